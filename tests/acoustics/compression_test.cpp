@@ -1,7 +1,7 @@
 #include "tools/springgen/acoustics/compression.hpp"
+#include "tests/support/catch.hpp"
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <random>
 
 namespace tetrachord::test {

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <complex>
 #include <future>
 
 #include "tests/acoustics/bodies.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/springgen/acoustics/boundary_elements.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"
 

@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <set>
 
 #include "tests/acoustics/bodies.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/geometry/triangle_tree.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"
 

@@ -1,9 +1,9 @@
-#include <catch2/catch.hpp>
 #include <thread>
 
 #include "runtime/base/frame_clock.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/base/ring.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord {
 namespace {

@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 #include "tests/convert/shapes.hpp"
+#include "tests/support/catch.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <catch2/catch.hpp>
 #include <fstream>
 #include <regex>
 
 #include "tests/convert/shapes.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/tetconvert/appearance.hpp"
 #include "tools/tetconvert/import/import.hpp"
 

@@ -1,7 +1,6 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/base/random.hpp"
 #include "tests/convert/shapes.hpp"
+#include "tests/support/catch.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;

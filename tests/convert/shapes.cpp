@@ -1,6 +1,6 @@
 #include "tests/convert/shapes.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <map>
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "runtime/device/loop_stream.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <cstring>
 
 namespace tetrachord::test {

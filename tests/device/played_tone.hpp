@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <sstream>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
 namespace tetrachord::test {

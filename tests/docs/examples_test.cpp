@@ -2,12 +2,12 @@
 // blocks run there in order.
 #include <fmt/core.h>
 
-#include <catch2/catch.hpp>
 #include <cstring>
 #include <map>
 
 #include "runtime/sound/wav.hpp"
 #include "tests/docs/markdown.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/signal.hpp"
 

@@ -1,9 +1,9 @@
 // What the manual points to is there.
-#include <catch2/catch.hpp>
 #include <set>
 
 #include "formats/support/text.hpp"
 #include "tests/docs/markdown.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -1,10 +1,10 @@
 // The reference pages agree with the programs.
-#include <catch2/catch.hpp>
 #include <map>
 #include <set>
 
 #include "formats/materials/materials.hpp"
 #include "tests/docs/markdown.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

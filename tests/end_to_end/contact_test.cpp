@@ -1,9 +1,9 @@
 // Physics and sound together, heard through tetplay. The shapes are those of the demos, which the build has
 // cooked.
-#include <catch2/catch.hpp>
 
 #include "formats/math.hpp"
 #include "tests/end_to_end/recording.hpp"
+#include "tests/support/catch.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;

@@ -1,9 +1,9 @@
-#include <catch2/catch.hpp>
 #include <set>
 #include <sstream>
 
 #include "formats/math.hpp"
 #include "tests/end_to_end/recording.hpp"
+#include "tests/support/catch.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;

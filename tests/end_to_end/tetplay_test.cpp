@@ -1,7 +1,6 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/sound/wav.hpp"
 #include "tests/end_to_end/recording.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 
 using namespace tetrachord;

@@ -1,7 +1,6 @@
-#include <catch2/catch.hpp>
-
 #include "formats/container.hpp"
 #include "runtime/base/random.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/workspace.hpp"
 

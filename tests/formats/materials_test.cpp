@@ -1,7 +1,6 @@
 #include "formats/materials/materials.hpp"
 
-#include <catch2/catch.hpp>
-
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tetrachord::test {

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <csignal>
 
 #include "formats/asset.hpp"
 #include "formats/support/text.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tetrachord::test {

@@ -1,7 +1,7 @@
 // Replays the fuzzers' starting points, and every input with which one found a fault.
-#include <catch2/catch.hpp>
 
 #include "tests/fuzz/targets.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tetrachord::test {

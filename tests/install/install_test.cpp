@@ -1,9 +1,9 @@
 // Tetrachord as a game's build meets it, in a folder outside the checkout.
-#include <catch2/catch.hpp>
 #include <cstring>
 #include <sstream>
 
 #include "runtime/sound/wav.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/signal.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,8 +1,8 @@
 // Holds the dependency rules of docs/architecture.md.
-#include <catch2/catch.hpp>
 #include <map>
 #include <sstream>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tetrachord::test {

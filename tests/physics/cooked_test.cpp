@@ -1,5 +1,4 @@
 // The cooked distance field against the shapes that it stands for, and cooked bodies in motion.
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -7,6 +6,7 @@
 #include "formats/field/distance.hpp"
 #include "formats/similarity.hpp"
 #include "tests/physics/rig.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tools/springgen/collision/collision.hpp"
 

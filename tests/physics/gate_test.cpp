@@ -1,8 +1,8 @@
 // Motion and events against closed forms.
-#include <catch2/catch.hpp>
 #include <cmath>
 
 #include "tests/physics/rig.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 
 namespace tetrachord::test {

@@ -1,9 +1,9 @@
 // The world's interface: events, sleep, scripts, queries, repeatability and absurd input.
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <limits>
 
 #include "tests/physics/rig.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 
 namespace tetrachord::test {

@@ -1,9 +1,8 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/scene_painter.hpp"
 #include "tests/render/pixels.hpp"
 #include "tests/script/rehearsal.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 
 using namespace tetrachord;

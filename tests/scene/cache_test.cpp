@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <map>
 
 #include "formats/cook_version.hpp"
 #include "runtime/scene/asset_cache.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,9 +1,8 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/scene/asset_cache.hpp"
 #include "runtime/scene/ground.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/sound/engine.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,6 +1,5 @@
-#include <catch2/catch.hpp>
-
 #include "tests/script/rehearsal.hpp"
+#include "tests/support/catch.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <thread>
 
 #include "runtime/sound/wav.hpp"
 #include "tests/script/rehearsal.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 
 using namespace tetrachord;

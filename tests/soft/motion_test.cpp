@@ -1,10 +1,10 @@
-#include <catch2/catch.hpp>
 #include <complex>
 
 #include "formats/asset.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/physics/soft/lattice.hpp"
 #include "tests/soft/rig.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -1,9 +1,9 @@
 // Soft bodies through tetplay, as a user meets them.
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
 #include "formats/math.hpp"
 #include "runtime/sound/wav.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,4 +1,3 @@
-#include <catch2/catch.hpp>
 #include <numeric>
 
 #include "formats/asset.hpp"
@@ -9,6 +8,7 @@
 #include "runtime/sound/soft_eigen.hpp"
 #include "runtime/sound/soft_model.hpp"
 #include "tests/soft/rig.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
 namespace tetrachord::test {

@@ -1,10 +1,9 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/base/random.hpp"
 #include "runtime/sound/profile.hpp"
 #include "runtime/sound/strike.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/sound/studio.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -1,8 +1,7 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/base/random.hpp"
 #include "tests/sound/game.hpp"
 #include "tests/sound/studio.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -3,8 +3,7 @@
 
 #include <tetrachord.h>
 
-#include <catch2/catch.hpp>
-
+#include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/signal.hpp"
 #include "tests/support/workspace.hpp"

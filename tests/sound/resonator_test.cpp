@@ -1,13 +1,12 @@
 #include <hwy/targets.h>
 
-#include <catch2/catch.hpp>
-
 #include "formats/math.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/sound/hertz.hpp"
 #include "runtime/sound/mix_kernels.hpp"
 #include "runtime/sound/resonator_bank.hpp"
 #include "runtime/sound/sinc.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
 namespace tetrachord::test {

@@ -4,13 +4,13 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-#include <catch2/catch.hpp>
 #include <mutex>
 #include <thread>
 
 #include "runtime/base/random.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/sound/studio.hpp"
+#include "tests/support/catch.hpp"
 
 namespace {
 

@@ -1,8 +1,8 @@
 #include "runtime/sound/wav.hpp"
 
 #include <bit>
-#include <catch2/catch.hpp>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace tetrachord::test {

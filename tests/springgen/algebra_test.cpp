@@ -1,7 +1,7 @@
 // Built once for each choice of TETRACHORD_SOLVER.
 #include "tools/springgen/solver/algebra.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <cmath>
 
 namespace tetrachord::springgen {

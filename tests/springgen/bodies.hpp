@@ -1,9 +1,9 @@
 // Bodies with known answers, and ways to solve them without the rest of a cook.
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <cmath>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 #include "tools/springgen/models/model.hpp"

@@ -1,7 +1,7 @@
 // Mesh in, sound out, through the real programs.
-#include <catch2/catch.hpp>
 
 #include "runtime/sound/wav.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/signal.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,9 +1,9 @@
 // What a game with a broken solver sends through the C API.
-#include <catch2/catch.hpp>
 #include <map>
 
 #include "runtime/base/random.hpp"
 #include "tests/sound/game.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -1,7 +1,7 @@
 // Scenes that no one means, and that someone will write.
-#include <catch2/catch.hpp>
 
 #include "tests/script/rehearsal.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
 namespace tetrachord::test {

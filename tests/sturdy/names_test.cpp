@@ -1,8 +1,8 @@
 // Names that would mean something to a shell, a parser of flags, JSON, TOML or a format string.
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 

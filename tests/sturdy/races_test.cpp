@@ -1,7 +1,7 @@
 // Cooks that run at once, as on a build farm.
-#include <catch2/catch.hpp>
 #include <future>
 
+#include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,6 +1,5 @@
 #include "tests/sturdy/soak.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 

@@ -1,9 +1,9 @@
-#include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "formats/materials/materials.hpp"
 #include "tests/render/pixels.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/workspace.hpp"
 #include "tools/tetview/facts.hpp"

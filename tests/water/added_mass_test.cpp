@@ -1,7 +1,7 @@
 // The water that a mode carries, against potential flow in closed form.
 #include "runtime/physics/water/added_mass.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <cmath>
 
 namespace tetrachord::test {

@@ -1,9 +1,9 @@
-#include <catch2/catch.hpp>
 #include <numeric>
 
 #include "runtime/physics/water/bubble_sizes.hpp"
 #include "runtime/sound/bubble_voice.hpp"
 #include "tests/sound/studio.hpp"
+#include "tests/support/catch.hpp"
 
 namespace tetrachord::test {
 namespace {

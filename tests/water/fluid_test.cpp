@@ -1,10 +1,10 @@
 #include <hwy/targets.h>
 
-#include <catch2/catch.hpp>
 #include <set>
 
 #include "runtime/base/random.hpp"
 #include "runtime/physics/water/neighbours.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 #include "tests/water/basin.hpp"
 

@@ -1,10 +1,10 @@
 // Water from a script to its sound.
-#include <catch2/catch.hpp>
 #include <numeric>
 #include <sstream>
 
 #include "runtime/scene/water_system.hpp"
 #include "tests/script/rehearsal.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
 namespace tetrachord::test {

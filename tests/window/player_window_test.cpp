@@ -1,6 +1,5 @@
-#include <catch2/catch.hpp>
-
 #include "runtime/tetplay/launch.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/window/listening.hpp"
 
 namespace tetrachord::test {

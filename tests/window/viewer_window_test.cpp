@@ -1,5 +1,4 @@
-#include <catch2/catch.hpp>
-
+#include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/window/listening.hpp"
 
