@@ -77,7 +77,7 @@ function(tetrachord_test name)
         return()
     endif()
     add_dependencies(tests test_${name})
-    add_test(NAME ${name} COMMAND test_${name})
+    add_test(NAME ${name} COMMAND test_${name} --rng-seed 0)  # Catch2 3 would draw one
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 

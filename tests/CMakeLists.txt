@@ -1,4 +1,4 @@
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 REQUIRED)
 add_custom_target(benchmarks)
 add_custom_target(tests)
 

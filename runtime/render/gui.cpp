@@ -7,7 +7,7 @@
 namespace tetrachord::render {
 namespace {
 
-/// The keys that edit a typed number. ImGui is told of each by its place in this list.
+/// The keys that edit a typed number.
 constexpr std::array<std::pair<ImGuiKey, const char*>, 9> editing_keys{{{ImGuiKey_LeftArrow, "left"},
                                                                         {ImGuiKey_RightArrow, "right"},
                                                                         {ImGuiKey_Home, "home"},
@@ -18,6 +18,22 @@ constexpr std::array<std::pair<ImGuiKey, const char*>, 9> editing_keys{{{ImGuiKe
                                                                         {ImGuiKey_Escape, "escape"},
                                                                         {ImGuiKey_A, "a"}}};
 constexpr std::array<const char*, 3> mouse_buttons{"mouse_left", "mouse_right", "mouse_middle"};
+
+void feed_keys(ImGuiIO& io, const Input& input) {
+#if IMGUI_VERSION_NUM >= 18900
+    io.ConfigInputTrickleEventQueue = false;  // an Input is one frame's worth already
+    io.AddKeyEvent(ImGuiMod_Ctrl, input.down("control"));
+    io.AddKeyEvent(ImGuiMod_Shift, input.down("shift"));
+    for (const auto& [key, name] : editing_keys) io.AddKeyEvent(key, input.down(name));
+#else
+    io.KeyCtrl = input.down("control");
+    io.KeyShift = input.down("shift");
+    for (int i = 0; const auto& [key, name] : editing_keys) {
+        io.KeyMap[key] = i;
+        io.KeysDown[i++] = input.down(name);
+    }
+#endif
+}
 
 /// The body font, then the title font: the first of these that the machine has, or else ImGui's own.
 void add_fonts(float scale) {
@@ -80,7 +96,6 @@ Gui::Gui(const Screen& screen) : screen_(screen) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
-    for (int i = 0; const auto& [key, name] : editing_keys) io.KeyMap[key] = i++;
     add_fonts(screen.scale());
     set_style(screen.scale());
     ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -97,10 +112,8 @@ Input Gui::begin(const Input& input) {
     io.DeltaTime = std::max(input.seconds, 1e-5F);
     io.MousePos = {input.pointer.x, input.pointer.y};
     io.MouseWheel = input.wheel;
-    io.KeyCtrl = input.down("control");
-    io.KeyShift = input.down("shift");
     for (int i = 0; const char* button : mouse_buttons) io.MouseDown[i++] = input.down(button);
-    for (int i = 0; const auto& [key, name] : editing_keys) io.KeysDown[i++] = input.down(name);
+    feed_keys(io, input);
     for (const char32_t letter : input.typed) io.AddInputCharacter(letter);
     gl.ActiveTexture(GL_TEXTURE0);
     ImGui_ImplOpenGL3_NewFrame();

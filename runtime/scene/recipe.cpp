@@ -1,6 +1,7 @@
 #include "runtime/scene/recipe.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,6 +1,7 @@
 #include "tools/batch/jobs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "tools/tetconvert/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

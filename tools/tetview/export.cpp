@@ -1,6 +1,7 @@
 #include "tools/tetview/export.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,7 @@
 #include "tools/tetconvert/import/import.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/intersect.hpp>
 
 #include "tools/tetview/facts.hpp"

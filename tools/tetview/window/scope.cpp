@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <complex>
 
 #include "runtime/render/widgets.hpp"
@@ -140,7 +141,8 @@ void Scope::show_spectrogram(Vec2 corner, Vec2 size) {
     }
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const Vec2 half_texel(0.5F / max_columns, 0.5F / rows);
-    list.AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{texture_->name()}), to_gui(corner),
+    // ImTextureID is a pointer or an integer, by ImGui's version.
+    list.AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture_->name()}), to_gui(corner),
                   to_gui(corner + size), to_gui(half_texel), to_gui(1.0F - half_texel));
     for (const double hz : {100, 1000, 10000}) {
         const std::string label = with_unit(hz, "Hz");
