@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -67,9 +68,31 @@ void limit(int resource, rlim_t soft, rlim_t hard) {
     setrlimit(resource, &bounds);
 }
 
+/// Libraries size their thread pools by the machine, some before `main` begins, and each thread reserves
+/// address space: 128 MiB for OpenBLAS's buffer, 64 MiB for a malloc arena, 8 MiB for a stack. A child whose
+/// address space is limited gets no pools, so that the limit means the same on every machine.
+std::vector<std::string> environment_for(const Command& command) {
+    std::vector<std::string> variables;
+    for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+    if (command.max_memory == 0) return variables;
+    for (const std::string name : {"OPENBLAS_NUM_THREADS=", "OMP_NUM_THREADS=", "OMP_THREAD_LIMIT=",
+                                   "BLIS_NUM_THREADS=", "MKL_NUM_THREADS=", "MALLOC_ARENA_MAX="}) {
+        std::erase_if(variables, [&](const std::string& variable) { return variable.starts_with(name); });
+        variables.push_back(name + "1");
+    }
+    return variables;
+}
+
+/// The list that exec takes, which ends with a null.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1, nullptr);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
 /// Runs between fork and exec, so it may only make system calls.
-[[noreturn]] void become(const Command& command, char* const* argv, pid_t parent, int out, int err,
-                         int failure) {
+[[noreturn]] void become(const Command& command, char* const* argv, char* const* envp, pid_t parent, int out,
+                         int err, int failure) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(127);
     limit(RLIMIT_CORE, 0, 0);
@@ -78,7 +101,7 @@ void limit(int resource, rlim_t soft, rlim_t hard) {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execv(argv[0], argv);
+    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execve(argv[0], argv, envp);
     const int why = errno;
     _exit(write(failure, &why, sizeof why) < 0 ? 126 : 127);
 }
@@ -125,8 +148,9 @@ Result<Outcome> run(const Command& command) {
     };
     std::vector<std::string> words = command.arguments;
     words.insert(words.begin(), std::filesystem::absolute(command.program).string());
-    std::vector<char*> argv(words.size() + 1, nullptr);
-    for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+    std::vector<std::string> variables = environment_for(command);
+    const std::vector<char*> argv = pointers_to(words);
+    const std::vector<char*> envp = pointers_to(variables);
 
     Pipe out;
     Pipe err;
@@ -136,7 +160,8 @@ Result<Outcome> run(const Command& command) {
     const pid_t child = fork();
     if (child < 0) return not_started(last_error());
     if (child == 0)
-        become(command, argv.data(), parent, out.into.number(), err.into.number(), failure.into.number());
+        become(command, argv.data(), envp.data(), parent, out.into.number(), err.into.number(),
+               failure.into.number());
     for (Pipe* pipe : {&out, &err, &failure}) pipe->into.reset();
 
     Outcome outcome = supervise(command, child, out, err);

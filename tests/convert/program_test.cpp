@@ -202,4 +202,53 @@ TEST_CASE("glTF nodes place their meshes, and a broken scene fails alone") {
     CHECK(facts.volume == Approx(0.008).epsilon(1e-4));
     CHECK(facts.origin.x == Approx(0.45).epsilon(1e-4));
 }
+
+/// A tetrahedron with legs of 1, 2 and 3 along the axes, in a file whose Z is up and whose unit is a metre.
+constexpr std::string_view z_up_fbx = R"(; FBX 7.4.0 project file
+FBXHeaderExtension: {
+    FBXVersion: 7400
+}
+GlobalSettings: {
+    Properties70: {
+        P: "UpAxis", "int", "Integer", "",2
+        P: "FrontAxis", "int", "Integer", "",1
+        P: "FrontAxisSign", "int", "Integer", "",-1
+        P: "UnitScaleFactor", "double", "Number", "",100
+    }
+}
+Objects: {
+    Geometry: 1, "Geometry::corner", "Mesh" {
+        Vertices: *12 {
+            a: 0,0,0,1,0,0,0,2,0,0,0,3
+        }
+        PolygonVertexIndex: *12 {
+            a: 0,2,-2,0,1,-4,0,3,-3,1,2,-4
+        }
+    }
+    Model: 2, "Model::corner", "Mesh" {
+        Version: 232
+    }
+}
+Connections: {
+    C: "OO",2,0
+    C: "OO",1,2
+}
+)";
+
+TEST_CASE("an FBX file keeps its own axes and unit, whichever Assimp reads it") {
+    const Workspace work;
+    work.write("corner.fbx", z_up_fbx);
+    REQUIRE(statuses(mesh_only(work, {"corner.fbx"})) == "cooked");
+    const Facts facts = must(load_asset(work / "corner.tetc")).facts;
+    for (int axis = 0; axis < 3; ++axis) CHECK(facts.origin[axis] == Approx((axis + 1) / 4.0).epsilon(1e-3));
+}
+
+TEST_CASE("the importer's memory limit holds on a machine with 64 hardware threads") {
+    const Workspace work;
+    const std::string preload = "LD_PRELOAD=" + (build_folder() / "tests/convert/libmany_cores.so").string();
+    REQUIRE(work.run_ok({"env", "-u", "OMP_NUM_THREADS", preload, "nproc"}) == "64\n");
+    work.write("corner.fbx", z_up_fbx);
+    work.run_ok({"env", preload, program_path("tetconvert").string(), "corner.fbx", "--mesh-only"});
+    CHECK(must(load_asset(work / "corner.tetc")).facts.volume == Approx(1).epsilon(1e-3));
+}
 #endif

@@ -56,6 +56,15 @@ TEST_CASE("each way that a child can end is told apart") {
     CHECK_THAT(run({.program = "no-such-program"}).error().message(), Contains("cannot be started"));
 }
 
+TEST_CASE("only a child with limited memory is denied thread pools, whatever the user has asked for") {
+    setenv("OMP_NUM_THREADS", "64", 1);
+    Command command{.program = program_path("printenv"), .arguments = {"OMP_NUM_THREADS"}};
+    CHECK(must(run(command)).out == "64\n");
+    command.max_memory = 1 << 30;
+    CHECK(must(run(command)).out == "1\n");
+    unsetenv("OMP_NUM_THREADS");
+}
+
 TEST_CASE("text loses its marks and odd line endings") {
     CHECK(to_plain_text("\xEF\xBB\xBFg\r\nh\ri\n") == "g\nh\ni\n");
     CHECK(to_utf8(std::string("\xFE\xFF\0\xE9\xD8\x3D\xDD\x14", 8)) == "\xC3\xA9\xF0\x9F\x94\x94");

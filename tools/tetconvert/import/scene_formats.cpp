@@ -119,6 +119,8 @@ Status import_scene(const Path& file, const Path& dump) {
     Assimp::Importer importer;
     const aiScene* scene = importer.ReadFile(file.string(), aiProcess_ValidateDataStructure);
     if (scene == nullptr || scene->mRootNode == nullptr) return Error{"", importer.GetErrorString(), ""};
+    // An FBX file's root has no transform. Assimp 5.4 gives it one that turns Y up, and 5.2 does not.
+    if (lower_case(file.extension().string()) == ".fbx") scene->mRootNode->mTransformation = aiMatrix4x4();
     const Result<Source> source = SceneFlattener(*scene, file).flatten();
     TETRACHORD_TRY(source);
     return write_file(dump, payload::encode(*source));
