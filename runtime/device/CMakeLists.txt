@@ -5,7 +5,7 @@ else()
     find_package(SFML 2.5 REQUIRED COMPONENTS audio)
     find_package(OpenAL REQUIRED)
     set(backend sfml.cpp)
-    set(libraries sfml-audio OpenAL::OpenAL)
+    set(libraries sfml-audio OpenAL::OpenAL ${CMAKE_DL_LIBS})
 endif()
 
 tetrachord_library(device

@@ -13,6 +13,11 @@ Result<Backend> backend_named(std::string_view name) {
                  "Choose from: auto, dsound, sfml, none"};
 }
 
+std::string describe_change(bool audible) {
+    return audible ? "a sound device was found, and is playing"
+                   : "the sound device was lost; sound will resume when there is one";
+}
+
 Result<std::unique_ptr<Device>> open(const Settings& settings, Pull pull) {
     if (settings.latency_ms < 10 || settings.latency_ms > 1000) {
         return Error{"", "the latency cannot be " + std::to_string(settings.latency_ms) + " ms",

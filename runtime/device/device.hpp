@@ -43,6 +43,9 @@ public:
     [[nodiscard]] virtual std::uint64_t underruns() const = 0;
 };
 
+/// What to tell the user when Device::audible has become `audible`.
+[[nodiscard]] std::string describe_change(bool audible);
+
 /// Starts pulling at once. A missing sound device is no error: see Device::audible.
 Result<std::unique_ptr<Device>> open(const Settings& settings, Pull pull);
 

@@ -9,11 +9,9 @@
 namespace tetrachord::device {
 namespace {
 
-constexpr double retry_seconds = 1;
 constexpr double frozen_seconds =
     0.5;                             // an unplugged device may go on answering, with cursors that stand still
 constexpr Frame piece_frames = 512;  // rendered before each lock, so that no lock is held for long
-constexpr Frame fade_frames = 128;
 
 }  // namespace
 
@@ -98,10 +96,7 @@ LoopBuffer::Reply LoopStream::fill(Frame end) {
     while (written_ < end) {
         const Frame frames = std::min(piece_frames, end - written_);
         pull_(std::span(samples_).first(2 * frames));
-        for (Frame i = 0; i < frames && faded_in_ < fade_frames; ++i, ++faded_in_) {
-            for (const Frame at : {2 * i, 2 * i + 1})
-                samples_[at] *= static_cast<float>(faded_in_) / fade_frames;
-        }
+        fade_in(std::span(samples_).first(2 * frames), faded_in_);
         if (const Reply reply = write(written_, frames, samples_.data()); reply != Reply::ok) return reply;
         written_ += frames;
     }

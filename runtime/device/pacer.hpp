@@ -7,6 +7,8 @@
 
 namespace tetrachord::device {
 
+inline constexpr double retry_seconds = 1;  // between attempts to open a missing device
+
 [[nodiscard]] inline double steady_seconds() noexcept {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

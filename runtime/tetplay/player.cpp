@@ -31,6 +31,7 @@ Result<std::unique_ptr<Player>> Player::open(const PlayOptions& options) {
         device::open(*settings, [self = player.get()](std::span<float> stereo) { self->pull(stereo); });
     TETRACHORD_TRY(device);
     player->device_ = *std::move(device);
+    player->told_audible_ = player->audible();
     player->origin_ = Clock::now();
     return player;
 }
@@ -81,6 +82,8 @@ void Player::tell_of_changes() {
         !options_.quiet) {
         tell_user("reloaded " + options_.scene);
     }
+    if (const bool now = audible(); std::exchange(told_audible_, now) != now)
+        tell_user(device::describe_change(now));
     const std::string problem = session_->problem() ? session_->problem()->message() : "";
     if (std::exchange(told_problem_, problem) != problem && !problem.empty()) tell_user(problem);
 }

@@ -75,6 +75,7 @@ private:
     bool skipped_ = false;  // the last beat was paused
 
     int told_generation_ = 0;
+    bool told_audible_ = false;
     std::string told_problem_;
     std::unique_ptr<device::Device> device_;  // last, so that it stops pulling first
 };

@@ -62,6 +62,10 @@ Status play_live(const sound::Clip& clip, const device::Settings& output) {
     }
     std::this_thread::sleep_for(
         std::chrono::milliseconds(1000 * clip.frames() / clip.sample_rate + 2 * output.latency_ms));
+    if (!(*speaker)->audible() && output.backend != device::Backend::none) {
+        return Error{"", "the sound device was lost",
+                     "Connect it again, or write the sound to a file with --wav"};
+    }
     return {};
 }
 

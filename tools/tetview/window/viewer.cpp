@@ -190,10 +190,13 @@ Status run_viewer(const ViewerOptions& options) {
     Workbench& bench = viewer.bench;
     TETRACHORD_TRY(viewer.start(options));
     TETRACHORD_TRY(bench.speaker().open(options.output));
-    if (!bench.speaker().audible() && options.output.backend != device::Backend::none) {
+    bool audible = bench.speaker().audible();
+    if (!audible && options.output.backend != device::Backend::none) {
         bench.report({"", "there is no sound device, so the sound is only drawn", ""});
     }
     for (std::optional<std::size_t> titled; viewer.update(window.poll());) {
+        if (const bool now = bench.speaker().audible(); std::exchange(audible, now) != now)
+            bench.report({"", device::describe_change(now), ""});
         viewer.draw();
         window.present();
         if (std::exchange(titled, bench.file_index) != bench.file_index) {
