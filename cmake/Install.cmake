@@ -26,6 +26,8 @@ file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${
 configure_file(cmake/tetrachord.pc.in tetrachord.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tetrachord.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+
 set(CPACK_PACKAGE_NAME tetrachord)
 set(CPACK_PACKAGE_CONTACT "The Tetrachord contributors")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)

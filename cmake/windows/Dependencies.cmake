@@ -2,8 +2,8 @@
 # by a target made here, so the other CMake files need not know that they are cross-compiling.
 
 set(TETRACHORD_SOURCES ${PROJECT_BINARY_DIR}/sources CACHE PATH "Where Debian's source packages are unpacked")
-set(compiled fmtlib highway imgui libsfml lua5.4 meshoptimizer tetgen)
-execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/fetch-sources ${TETRACHORD_SOURCES} ${compiled}
+set(TETRACHORD_SOURCE_PACKAGES fmtlib highway imgui libsfml lua5.4 meshoptimizer tetgen)
+execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/fetch-sources ${TETRACHORD_SOURCES} ${TETRACHORD_SOURCE_PACKAGES}
                 COMMAND_ERROR_IS_FATAL ANY)
 
 # Header-only libraries are the host's own. They are linked into one folder, which keeps Linux's headers out of reach.
@@ -83,15 +83,3 @@ target_compile_options(tetgen PRIVATE -w -O2)
 set_source_files_properties(${predicates} PROPERTIES COMPILE_OPTIONS -O0)
 set_target_properties(tetgen PROPERTIES UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS tetgen)
-
-# Everything linked in brings its licence. TetGen's, the AGPL, asks for its source too.
-foreach(package IN LISTS compiled)
-    install(FILES ${TETRACHORD_SOURCES}/${package}/debian/copyright DESTINATION licences RENAME ${package}.txt)
-endforeach()
-foreach(package libcereal-dev libcli11-dev libeigen3-dev libglm-dev libstb-dev libtomlplusplus-dev libxxhash-dev
-                nlohmann-json3-dev mingw-w64-common gcc-mingw-w64-base)
-    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-    install(FILES ${notice} DESTINATION licences RENAME ${package}.txt)
-endforeach()
-install(DIRECTORY /usr/share/common-licenses/ DESTINATION licences/common FILES_MATCHING REGEX "(Apache-2.0|GPL-3|MPL-2.0)$")
-install(DIRECTORY ${TETRACHORD_SOURCES}/tetgen/ DESTINATION licences/tetgen-source PATTERN .pc EXCLUDE)
