@@ -13,20 +13,22 @@ void set_lane(std::array<Pack<float>, 3>& packs, std::size_t i, Vec3 value) {
     for (int axis = 0; axis < 3; ++axis) packs[axis][i] = value[axis];
 }
 
+using Corners = std::span<const Pack<std::uint32_t>>;
+
 /// A term's corner, measured from its first.
-Vec3 side(const auto& pack, std::size_t i, int corner, const Vec4* x) {
-    return x[pack.nodes[corner][i] / node_floats] - x[pack.nodes[0][i] / node_floats];
+Vec3 side(Corners nodes, std::size_t i, int corner, const Vec4* x) {
+    return x[nodes[corner][i] / node_floats] - x[nodes[0][i] / node_floats];
 }
 
 /// Adds `force` to a corner and takes it from the first.
-void push_corner(const auto& pack, std::size_t i, int corner, Vec3 force, Vec4* out) {
-    out[pack.nodes[corner][i] / node_floats] += Vec4(force, 0);
-    out[pack.nodes[0][i] / node_floats] -= Vec4(force, 0);
+void push_corner(Corners nodes, std::size_t i, int corner, Vec3 force, Vec4* out) {
+    out[nodes[corner][i] / node_floats] += Vec4(force, 0);
+    out[nodes[0][i] / node_floats] -= Vec4(force, 0);
 }
 
 float spring_force(const SpringPack& pack, SpringState& state, std::size_t i, const Gains& gains,
                    const Vec4* x, Vec4* out) {
-    const Vec3 span = side(pack, i, 1, x);
+    const Vec3 span = side(pack.nodes, i, 1, x);
     const float now = state.length.now[i] = length(span);
     const float inverse = 1 / std::max(now, shortest_length);
     const float stiffness = pack.stiffness[i] * gains.spring;
@@ -37,13 +39,13 @@ float spring_force(const SpringPack& pack, SpringState& state, std::size_t i, co
     set_lane(state.direction, i, span * inverse);
     state.along[i] = stiffness + damper;
     state.across[i] = std::max(tension, 0.0F) * inverse;
-    push_corner(pack, i, 1, -tension * inverse * span, out);
+    push_corner(pack.nodes, i, 1, -tension * inverse * span, out);
     return (stiffness * stretch * stretch + damper * change * change) / 2;
 }
 
 float cell_force(const CellPack& pack, CellState& state, std::size_t i, const Gains& gains, const Vec4* x,
                  Vec4* out) {
-    const Mat3 sides(side(pack, i, 1, x), side(pack, i, 2, x), side(pack, i, 3, x));
+    const Mat3 sides(side(pack.nodes, i, 1, x), side(pack.nodes, i, 2, x), side(pack.nodes, i, 3, x));
     const float now = state.volume.now[i] = determinant(sides) / 6;
     const float growth = now - pack.rest[i];
     const float change = now - state.volume.base[i];
@@ -55,8 +57,8 @@ float cell_force(const CellPack& pack, CellState& state, std::size_t i, const Ga
     for (int k = 0; k < 3; ++k) {
         const Vec3 gradient = cross(sides[(k + 1) % 3], sides[(k + 2) % 3]) / 6.0F;
         set_lane(state.gradients[k], i, gradient);
-        push_corner(pack, i, k + 1, -(stiffness * growth + damper * change + barrier * crush) * gradient,
-                    out);
+        push_corner(pack.nodes, i, k + 1,
+                    -(stiffness * growth + damper * change + barrier * crush) * gradient, out);
     }
     return (stiffness * growth * growth + damper * change * change + barrier * crush * crush) / 2;
 }
@@ -78,11 +80,11 @@ void plain_multiply(const Terms& terms, const Vec4* p, Vec4* out) noexcept {
     for (std::size_t pack = 0; pack < terms.springs.size(); ++pack) {
         const SpringState& state = terms.spring_states[pack];
         for (std::size_t i = 0; i < pack_size; ++i) {
-            const Vec3 span = side(terms.springs[pack], i, 1, p);
+            const Vec3 span = side(terms.springs[pack].nodes, i, 1, p);
             const Vec3 direction = lane_of(state.direction, i);
             const Vec3 along = direction * dot(direction, span);
-            push_corner(terms.springs[pack], i, 1, state.along[i] * along + state.across[i] * (span - along),
-                        out);
+            push_corner(terms.springs[pack].nodes, i, 1,
+                        state.along[i] * along + state.across[i] * (span - along), out);
         }
     }
     for (std::size_t pack = 0; pack < terms.cells.size(); ++pack) {
@@ -90,10 +92,10 @@ void plain_multiply(const Terms& terms, const Vec4* p, Vec4* out) noexcept {
         for (std::size_t i = 0; i < pack_size; ++i) {
             float growth = 0;
             for (int k = 0; k < 3; ++k)
-                growth += dot(lane_of(state.gradients[k], i), side(terms.cells[pack], i, k + 1, p));
+                growth += dot(lane_of(state.gradients[k], i), side(terms.cells[pack].nodes, i, k + 1, p));
             for (int k = 0; k < 3; ++k) {
                 const Vec3 force = state.stiffness[i] * growth * lane_of(state.gradients[k], i);
-                push_corner(terms.cells[pack], i, k + 1, force, out);
+                push_corner(terms.cells[pack].nodes, i, k + 1, force, out);
             }
         }
     }
