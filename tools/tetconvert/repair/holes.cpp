@@ -41,7 +41,7 @@ std::vector<Hole> find_holes(std::span<const DVec3> points, const Patch& patch) 
     while (!steps.empty()) {
         const auto step = path.empty() ? steps.begin() : steps.lower_bound(path.back());
         if (path.empty() || step == steps.end() || step->first != path.back()) {
-            path = {steps.begin()->first};
+            path.assign(1, steps.begin()->first);
             places = {{path[0], 0}};
             continue;
         }
