@@ -3,11 +3,15 @@
 // Lua is linked as compiled for C++, so its errors are exceptions and destructors run.
 #pragma once
 
+// Not lua.hpp, which forces C linkage: Lua built as C++ has C++ linkage, except on Debian 12.
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
 #include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <lua.hpp>
 #include <memory>
 #include <mutex>
 #include <thread>
