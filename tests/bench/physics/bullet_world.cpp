@@ -9,21 +9,26 @@ namespace {
 
 using BulletShape = std::unique_ptr<btCollisionShape>;
 
+// Bullet's margins and contact thresholds suit bodies of about a metre, and the heap's are a tenth of that.
+// Scaling gravity with the lengths leaves the motion, and its timing, the same.
+constexpr float units_per_metre = 10;
+
 btVector3 to_bullet(Vec3 v) {
-    return {v.x, v.y, v.z};
+    return btVector3(v.x, v.y, v.z) * units_per_metre;
 }
 
 BulletShape bullet_shape(const physics::Shape& shape) {
     if (const auto* sphere = std::get_if<physics::Sphere>(&shape))
-        return std::make_unique<btSphereShape>(sphere->radius);
+        return std::make_unique<btSphereShape>(units_per_metre * sphere->radius);
     if (const auto* capsule = std::get_if<physics::Capsule>(&shape)) {
-        return std::make_unique<btCapsuleShape>(capsule->radius, capsule->length - 2 * capsule->radius);
+        return std::make_unique<btCapsuleShape>(units_per_metre * capsule->radius,
+                                                units_per_metre * (capsule->length - 2 * capsule->radius));
     }
     if (const auto* box = std::get_if<physics::Box>(&shape))
         return std::make_unique<btBoxShape>(to_bullet(box->size / 2.0F));
     if (const auto* cylinder = std::get_if<physics::Cylinder>(&shape)) {
         return std::make_unique<btCylinderShape>(
-            btVector3(cylinder->radius, cylinder->length / 2, cylinder->radius));
+            to_bullet({cylinder->radius, cylinder->length / 2, cylinder->radius}));
     }
     return std::make_unique<btStaticPlaneShape>(btVector3(0, 1, 0), 0);
 }

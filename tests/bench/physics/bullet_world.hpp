@@ -1,4 +1,4 @@
-// The peer: the same bodies in Bullet's btDiscreteDynamicsWorld, with its default solver.
+// The peer: the same bodies in Bullet's btDiscreteDynamicsWorld, with its default solver, at its own scale.
 #pragma once
 
 #include <functional>

@@ -6,7 +6,9 @@ add_custom_command(OUTPUT ${peer}
     DEPENDS faust_bank.arch faust_bank.dsp
     VERBATIM)
 set_source_files_properties(${peer} PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffast-math;-w")
-set_source_files_properties(multiply_add_limit.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+# Highway 1.0 cannot dispatch from a baseline that includes the later AVX-512 extensions, and this needs no dispatch.
+set_source_files_properties(multiply_add_limit.cpp PROPERTIES
+    COMPILE_OPTIONS "-O3;-march=native" COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
 find_package(hwy REQUIRED)
 
 tetrachord_bench(sound

@@ -68,17 +68,20 @@ void resonators() {
         limits.push_back(multiply_adds_a_second());
     }
     const double limit = percentile(limits, 0.5);
-    const auto rows = [&](const char* work, const std::vector<double>& ours, int multiply_adds) {
-        print_row(work, bank_rate(ours), "Faust " + bank_rate(faust),
-                  fmt::format("{:.1f} times faster", percentile(faust, 0.5) / percentile(ours, 0.5)));
+    const auto limit_row = [&](const std::vector<double>& ours, int multiply_adds) {
         const double rate = multiply_adds * bank_samples / percentile(ours, 0.5);
         print_row(fmt::format("  counted as {} multiply-adds a sample", multiply_adds),
                   fmt::format("{:.1f} G/s", 1e-9 * rate),
                   fmt::format("the core's limit {:.1f} G/s", 1e-9 * limit),
                   fmt::format("{:.0f}%", 100 * rate / limit));
     };
-    rows("Resonators, 200 voices of 128 modes, nothing culled", ringing, 2);
-    rows("The same, driven by scraping", driven, 3);
+    print_row("Resonators, 200 voices of 128 modes, driven by noise", bank_rate(driven),
+              "Faust " + bank_rate(faust),
+              fmt::format("{:.1f} times faster", percentile(faust, 0.5) / percentile(driven, 0.5)));
+    limit_row(driven, 3);
+    // Faust's filters always take an input, so they are no peer for a bank that takes none.
+    print_row("The same, ringing freely", bank_rate(ringing));
+    limit_row(ringing, 2);
 }
 
 struct Crowd {
