@@ -173,6 +173,7 @@ TEST_CASE("water sloshes with the period of a gravity wave, and comes to rest le
 }
 
 TEST_CASE("a dam break's front follows Martin and Moyce's measurements") {
+    // The walls' friction was fitted to this curve, so this guards a calibration.
     // A column 2.25 inches wide and twice as high: the time times sqrt(2 g / width), and the front in widths.
     // The points are those that the PySPH project read from the paper's figure 3.
     constexpr std::array<Vec2, 10> measured{{{0.832, 1.217},
