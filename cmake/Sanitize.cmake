@@ -17,8 +17,8 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgomp.so
 set(OpenMP_CXX_FLAGS -fopenmp=libgomp)
 set(OpenMP_CXX_LIB_NAMES gomp)
 
-# `threads` replaces the allocator, and the other two build hosts with the system's compiler.
-set(TETRACHORD_UNSANITIZED_TESTS docs install threads)
+# `threads` replaces the allocator, and the others build hosts with the system's compiler.
+set(TETRACHORD_UNSANITIZED_TESTS compatibility docs install threads)
 
 function(tetrachord_sanitize target)
     # What spends no time in loops of its own compiles in a third of the time unoptimised.

@@ -1,0 +1,211 @@
+/* Tetrachord's sound, for a game that has its own physics and its own mixer. C99.
+ *
+ * Units are SI and space is right-handed. Full scale is 2 Pa at the listener.
+ * The library opens no file, thread or device.
+ *
+ * Threads: an engine may be used by two at once. The audio thread calls tc_render and tc_read_body, which
+ * never allocate, free or lock. One other thread makes every other call, of which only tc_create,
+ * tc_load_model, tc_create_body and a failure allocate. One thread may also do both jobs. Engines share
+ * nothing.
+ */
+#ifndef TETRACHORD_H
+#define TETRACHORD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(TETRACHORD_BUILDING)
+#define TC_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define TC_API __attribute__((visibility("default")))
+#else
+#define TC_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct TcEngine TcEngine;
+
+/* Handles. 0 names nothing. A handle whose object is gone is refused, even after its place has been reused.
+ */
+typedef uint64_t TcModel;
+typedef uint64_t TcBody;
+
+typedef enum TcResult {
+    TC_OK = 0,
+    TC_BAD_ARGUMENT = 1, /* a null pointer, or a number that is not finite or is out of range */
+    TC_BAD_HANDLE = 2,
+    TC_BAD_MODEL = 3, /* the bytes are not a cooked asset with modes */
+    TC_FULL = 4,      /* a capacity of TcSettings is used up */
+    TC_OUT_OF_MEMORY = 5
+} TcResult;
+
+/* A call that fails changes nothing. This says why the calling thread's last one did, until its next failure.
+ */
+TC_API const char* tc_last_error(void);
+
+typedef struct TcVec3 {
+    float x, y, z;
+} TcVec3;
+
+typedef struct TcQuat {
+    float x, y, z, w; /* all zero is taken as no rotation */
+} TcQuat;
+
+/* In every struct below, a field left at zero takes its default, so start from `= {0}`. */
+
+/* ---- The engine ---- */
+
+typedef struct TcSettings {
+    uint32_t sample_rate; /* 8000 to 192000; default 48000 */
+    uint32_t max_models;  /* default 256; past it, tc_load_model gives TC_FULL */
+    uint32_t max_bodies;  /* default 1024; past it, tc_create_body gives TC_FULL */
+    uint32_t max_events;  /* waiting to be rendered; default 16384; past it, new ones give TC_FULL and are
+                             dropped */
+    uint32_t mode_budget; /* modes rendered at once; default 6000; past it, the least audible fade out */
+    float gain_db;        /* ahead of the limiter */
+    int no_limiter;       /* by default, tc_render stays under -1 dBFS */
+    int offline; /* tc_begin_tick's time is then exactly that of the frames rendered, never adjusted */
+    uint64_t seed;
+} TcSettings;
+
+/* `settings` may be null. */
+TC_API TcResult tc_create(const TcSettings* settings, TcEngine** engine);
+
+/* Neither thread may be in a call. Null is allowed. */
+TC_API void tc_destroy(TcEngine* engine);
+
+/* Call it once for each step of your physics, 0.0001 to 1 s long, before reporting that step's events. The
+ * engine then keeps the events' spacing, keeps your clock in step with the audio, and tells blows from
+ * jitter. If you never call it, events sound as soon as they can, and every impact is taken as a blow. */
+TC_API TcResult tc_begin_tick(TcEngine* engine, double seconds);
+
+/* The listener faces along its own -Z, with +X to its right. It starts at the origin. */
+TC_API TcResult tc_set_listener(TcEngine* engine, TcVec3 position, TcQuat rotation);
+
+/* -200 to 120 dB. */
+TC_API TcResult tc_set_gain(TcEngine* engine, float decibels);
+
+/* ---- Models ---- */
+
+/* Reads the bytes of a .tetc file, which you may then free. */
+TC_API TcResult tc_load_model(TcEngine* engine, const void* bytes, size_t size, TcModel* model);
+
+/* Bodies that use the model keep it until they go. */
+TC_API TcResult tc_release_model(TcEngine* engine, TcModel model);
+
+typedef struct TcModelInfo {
+    float mass;            /* kg */
+    TcVec3 centre_of_mass; /* in the source mesh's coordinates, in metres */
+    TcVec3 lower, upper;   /* the bounding box, from the centre of mass */
+    uint32_t mode_count;   /* that are played */
+    float lowest_hz;       /* 0 if there are none */
+} TcModelInfo;
+
+TC_API TcResult tc_get_model_info(TcEngine* engine, TcModel model, TcModelInfo* info);
+
+/* ---- Bodies ---- */
+
+typedef struct TcBodySettings {
+    TcModel model; /* 0 for a mute body, such as level geometry, which still shapes the sound of what touches
+                      it */
+    TcVec3 position; /* of the centre of mass */
+    TcQuat rotation;
+    int fixed; /* it never moves: it counts as infinitely heavy, and makes no click */
+    int mono;  /* it is left out of tc_render's mix, for you to place; see tc_read_body */
+
+    /* For a mute body only. */
+    float young;     /* Pa; default 5e10, stone */
+    float roughness; /* m, rms; default 1e-5 */
+    float mass;      /* kg; default: as if fixed */
+} TcBodySettings;
+
+TC_API TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody* body);
+
+/* The body fades out over about 0.1 s, and counts against max_bodies until it has. */
+TC_API TcResult tc_destroy_body(TcEngine* engine, TcBody body);
+
+/* Set the pose before reporting a tick's events on the body: their points are read against it. */
+TC_API TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQuat rotation);
+
+/* The designer's controls. They start at 1, 1, 1 and 0.
+ *   gain        0 to 1000, times the pressure
+ *   pitch       1/64 to 64, times every frequency
+ *   decay       0.001 to 1000, times every ring time
+ *   brightness  -24 to 24, dB per octave about 1 kHz */
+TC_API TcResult tc_set_controls(TcEngine* engine, TcBody body, float gain, float pitch, float decay,
+                                float brightness);
+
+/* ---- Events. Points and directions are in world space. ---- */
+
+/* Give the impulse, the speed, or both. It is safe to report every contact point of every tick. */
+typedef struct TcImpact {
+    TcBody a, b; /* either may be 0, for something mute, hard and fixed */
+    TcVec3 point;
+    TcVec3 normal;     /* the way that `a` is pushed; of any length */
+    float impulse;     /* N s, along the normal */
+    float speed;       /* m/s of approach, before the blow */
+    float mass;        /* kg, the pair's reduced mass; default: from the bodies */
+    float restitution; /* 0 to 1; it only converts between impulse and speed */
+    float
+        time; /* s into the tick; default: a random moment, so that many blows do not buzz at the tick rate */
+} TcImpact;
+
+TC_API TcResult tc_report_impact(TcEngine* engine, const TcImpact* impact);
+
+/* Two bodies that stay in touch: they scrape, roll, and damp each other. Report each pair once in every tick
+ * for as long as it moves. A pair last reported with no speeds rests, and stays damped until either body's
+ * pose changes. */
+typedef struct TcContact {
+    TcBody a, b;
+    TcVec3 point;
+    TcVec3 normal; /* the way that `a` is pushed */
+    float load;    /* N: the tick's normal impulse over its length */
+    float
+        slip_speed; /* m/s of one surface against the other; a solver's creep, 0.03 at 60 Hz, is taken off */
+    float roll_speed; /* m/s at which the contact rolls over both; likewise */
+} TcContact;
+
+TC_API TcResult tc_report_contact(TcEngine* engine, const TcContact* contact);
+
+/* A bubble of air, just closed off under water. It is heard in tc_render's mix. */
+typedef struct TcBubble {
+    TcVec3 position;
+    float radius; /* 0.0001 to 0.15 m; it rings at 3.287 / radius Hz */
+    float depth;  /* m below the surface; default 0.05. A shallow bubble rises in pitch */
+    float speed;  /* m/s of its wall as it closes, which sets its loudness; default 0.2 */
+    float time;   /* as for an impact */
+} TcBubble;
+
+TC_API TcResult tc_report_bubble(TcEngine* engine, const TcBubble* bubble);
+
+/* ---- Sound ---- */
+
+/* Audio thread. Fills `frames` pairs of left and right. The samples do not depend on how they are cut into
+ * calls. */
+TC_API void tc_render(TcEngine* engine, float* stereo, size_t frames);
+
+/* Audio thread. The last `frames` frames, at most 4096, that tc_render passed over, for one `mono` body: as
+ * heard from 1 m in the listener's direction, with no panning and no limiter. Silence for any other handle.
+ */
+TC_API void tc_read_body(TcEngine* engine, TcBody body, float* mono, size_t frames);
+
+typedef struct TcStatistics {
+    uint32_t voices_running; /* 0 once all is at rest */
+    uint32_t modes_rendered;
+    uint32_t modes_resting;  /* audible, but left out by the budget */
+    uint32_t latency_frames; /* from an event to its sound */
+    uint64_t blows;          /* found among the impacts; at most one for a pair in a tick */
+    uint64_t events_dropped;
+    float peak; /* the highest sample so far, before the limiter */
+} TcStatistics;
+
+TC_API TcResult tc_get_statistics(TcEngine* engine, TcStatistics* statistics);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
