@@ -6,7 +6,7 @@ tetrachord_library(sound
             model.cpp oscillator_voice.cpp player_voice.cpp profile.cpp resonator_bank.cpp resonator_reference.cpp
             rubs.cpp screening.cpp sinc.cpp strike.cpp surface_grid.cpp voice.cpp wav.cpp
             multipoles.cpp soft_eigen.cpp soft_model.cpp soft_modes.cpp soft_radiation.cpp soft_reference.cpp
-            soft_stiffness.cpp soft_voice.cpp
+            soft_stiffness.cpp soft_voice.cpp modal_oscillator.cpp spring_oscillator.cpp
     SIMD mix_kernels.cpp resonator_kernels.cpp soft_kernels.cpp
     PUBLIC tetrachord_base
     PRIVATE hwy::hwy)

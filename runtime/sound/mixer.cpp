@@ -126,7 +126,7 @@ void Mixer::mix_voices() noexcept {
             (!body->dozing() || stage_.start % (16 * block_frames) == 0)) {
             body->damping().expire(stage_.start, *voice, [&](BodyId other) { return voices_.find(other); });
         }
-        if (!voice->mix_into(stage_, block_)) link_.voices_reset.fetch_add(1, std::memory_order_relaxed);
+        voice->mix_into(stage_, block_);
         running += voice->running() ? 1 : 0;
         if (body != nullptr && body->ringing()) ringing_.push_back(body);
         if (voice->running() && voice->as_bubbles() != nullptr) bubbling_.push_back(voice->as_bubbles());
@@ -167,6 +167,7 @@ void Mixer::publish(float peak) noexcept {
     link_.modes_rendered.store(stage_.modes_rendered, relaxed);
     link_.modes_resting.store(budget_.modes_resting(), relaxed);
     link_.blows_simplified.store(stage_.blows_simplified, relaxed);
+    link_.voices_reset.store(stage_.voices_reset, relaxed);
     link_.soft_on_springs.store(stage_.soft_on_springs, relaxed);
     link_.soft_on_modes.store(stage_.soft_on_modes, relaxed);
     link_.soft_handovers.store(stage_.soft_handovers, relaxed);

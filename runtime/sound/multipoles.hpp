@@ -35,6 +35,11 @@ public:
     [[nodiscard]] float process(const Multipoles& velocities, const Multipoles& harmonics,
                                 double step) noexcept;
 
+    void scale(double factor) noexcept {
+        for (auto& integrals : states_) {
+            for (double& state : integrals) state *= factor;
+        }
+    }
     void reset() noexcept { states_ = {}; }
 
 private:

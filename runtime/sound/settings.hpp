@@ -118,7 +118,7 @@ struct Statistics {
     float peak_before_limiter = 0;     // the highest ever
     std::uint64_t events_dropped = 0;
     std::uint64_t blows_simplified = 0;  // too many in one block to render each one's pulse
-    std::uint64_t voices_reset = 0;      // after a bad number
+    std::uint64_t voices_reset = 0;      // after a bad number, or growth with no input
     std::uint32_t soft_on_springs = 0;   // soft bodies that sounded in the last block
     std::uint32_t soft_on_modes = 0;
     std::uint64_t soft_handovers = 0;  // times that one was too stiff or over the budget

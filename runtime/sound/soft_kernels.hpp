@@ -44,6 +44,11 @@ struct SoftKernels {
     void (*add_multiple)(std::span<double> to, double factor, const double* from) noexcept;
 };
 
+/// to += factor from
+inline void add_scaled(std::span<float> to, float factor, const float* from) noexcept {
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] += factor * from[i];
+}
+
 /// The plain loops that define what the vector kernels must do.
 [[nodiscard]] SoftKernels reference_soft_kernels();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "formats/asset.hpp"
@@ -44,10 +45,6 @@ std::vector<float> placed_tensions(const SoftNetwork& network) {
     return tensions;
 }
 
-void add_block(SpringLinks& links, std::size_t lane, const DMat3& block) {
-    for (int i = 0; i < 9; ++i) links.block[i][lane] += static_cast<float>(block[i % 3][i / 3]);
-}
-
 double product(const std::vector<float>& a, const std::vector<float>& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
@@ -85,6 +82,33 @@ Result<std::shared_ptr<const SoftModel>> SoftModel::create(const SoftNetwork& ne
     return std::shared_ptr<const SoftModel>(model);
 }
 
+/// Adds to `rounding` the size of what single precision loses in each row.
+void SoftModel::add_block(SpringMatrix& matrix, Index link, Index node, const DMat3& block,
+                          DVec3& rounding) const {
+    for (int i = 0; i < 9; ++i) {
+        float& entry = matrix.links[link].block[i][places[node] % slice_nodes];
+        const double exact = entry + block[i % 3][i / 3];
+        entry = static_cast<float>(exact);
+        rounding[i / 3] += std::abs(exact - entry);
+    }
+}
+
+/// Rounding can give a negative stiffness to a motion that has next to none: a rigid one, a mechanism, or a
+/// thin body's bending. Such a motion grows without end. With each row's error added to its diagonal, the
+/// rounded matrix is no softer than the true one in any direction, by Gershgorin's theorem. That ties the
+/// body to space at about 1e-4 of its top frequency.
+void SoftModel::cover_rounding(SpringMatrix& matrix, std::span<const DVec3> roundings) const {
+    for (Index node = 0; node < roundings.size(); ++node) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (roundings[node][axis] == 0) continue;
+            float& entry = matrix.links[diagonal_links_[node]].block[4 * axis][places[node] % slice_nodes];
+            const double least = entry + roundings[node][axis];
+            entry = static_cast<float>(least);
+            if (entry < least) entry = std::nextafter(entry, std::numeric_limits<float>::infinity());
+        }
+    }
+}
+
 /// Nodes with about as many neighbours share a slice, so that few lanes are padding.
 void SoftModel::lay_out(const Stiffness& stiffness) {
     const std::size_t count = stiffness.rows.size();
@@ -95,6 +119,8 @@ void SoftModel::lay_out(const Stiffness& stiffness) {
     places.resize(count);
     for (Index i = 0; i < count; ++i) places[order[i]] = i;
 
+    diagonal_links_.resize(count);
+    std::vector roundings(count, DVec3(0));
     for (std::size_t i = 0; i < count; ++i) {
         if (i % slice_nodes == 0) {
             slack_.slice_starts.push_back(slack_.links.size());
@@ -103,11 +129,13 @@ void SoftModel::lay_out(const Stiffness& stiffness) {
         Index link = slack_.slice_starts.back();
         for (const auto& [column, block] : stiffness.rows[order[i]]) {
             slack_.links[link].neighbours[i % slice_nodes] = 4 * places[column];
-            add_block(slack_.links[link++], i % slice_nodes, block);
+            if (column == order[i]) diagonal_links_[column] = link;
+            add_block(slack_, link++, order[i], block, roundings[order[i]]);
             pair_count += column < order[i] ? 1 : 0;
         }
     }
     slack_.slice_starts.push_back(slack_.links.size());
+    cover_rounding(slack_, roundings);
     slack_top_omega_ = stiffness.top_omega();
 
     for (const SoftNetwork::Spring& spring : network.springs) {
@@ -130,6 +158,7 @@ void SoftModel::append_field(const std::vector<double>& motion, std::vector<floa
 SoftTuning SoftModel::tune(std::span<const float> tensions) const {
     SoftTuning tuning{slack_};
     std::vector<float> pulls(places.size());  // bounds what the tensions add to any omega^2
+    std::vector roundings(places.size(), DVec3(0));
     for (std::size_t spring = 0; spring < tensions.size(); ++spring) {
         if (!(tensions[spring] > 0))
             continue;  // a strut that is pressed would buckle, which no small motion can
@@ -139,11 +168,12 @@ SoftTuning SoftModel::tune(std::span<const float> tensions) const {
         for (int i = 0; i < 4; ++i) {
             const double scale =
                 double{scales[ends[i / 2]]} * scales[ends[i % 2]] * (i / 2 == i % 2 ? 1 : -1);
-            add_block(tuning.matrix.links[spring_links_[spring][i]], places[ends[i / 2]] % slice_nodes,
-                      block * scale);
+            add_block(tuning.matrix, spring_links_[spring][i], ends[i / 2], block * scale,
+                      roundings[ends[i / 2]]);
         }
         for (const Index node : ends) pulls[node] += 2 * tensions[spring] * square(scales[node]);
     }
+    cover_rounding(tuning.matrix, roundings);
     tuning.top_omega = std::sqrt(square(slack_top_omega_) + std::ranges::max(pulls));
 
     // Each mode keeps its shape, and takes Rayleigh's quotient for its frequency.
@@ -156,6 +186,15 @@ SoftTuning SoftModel::tune(std::span<const float> tensions) const {
         tuning.omegas[mode] = std::sqrt(std::max(0.0, product(shape, force)));
     }
     return tuning;
+}
+
+void SoftModel::remove_rigid(std::span<float> field, std::size_t first) const noexcept {
+    const std::size_t count = rigid.size() / field.size();
+    if (count <= first) return;
+    std::array<float, 6> amounts{};
+    kernels_.project(&rigid[first * field.size()], field, std::span(amounts).first(count - first));
+    for (std::size_t i = first; i < count; ++i)
+        add_scaled(field, -amounts[i - first], &rigid[i * field.size()]);
 }
 
 void SoftModel::weigh_patches() {

@@ -56,6 +56,10 @@ public:
         return places[node] / slice_nodes * slice_floats + axis * slice_nodes + places[node] % slice_nodes;
     }
 
+    /// Takes from a field its part along the rigid motions, from the `first` on.
+    void remove_rigid(std::span<float> field, std::size_t first = 0) const noexcept;
+    static constexpr std::size_t first_turn = 3;
+
     SoftNetwork network;
     SoftTuning resting;
     std::vector<Index> places;   // of each node in the slices
@@ -77,10 +81,13 @@ private:
     void lay_out(const Stiffness& stiffness);
     void append_field(const std::vector<double>& motion, std::vector<float>& fields) const;
     void weigh_patches();
+    void add_block(SpringMatrix& matrix, Index link, Index node, const DMat3& block, DVec3& rounding) const;
+    void cover_rounding(SpringMatrix& matrix, std::span<const DVec3> roundings) const;
 
     SoftKernels kernels_ = vector_soft_kernels();
     SpringMatrix slack_;
     float slack_top_omega_ = 1;
+    std::vector<Index> diagonal_links_;               // where each node's own block lies
     std::vector<std::array<Index, 4>> spring_links_;  // where each spring's blocks lie: aa, ab, ba, bb
 };
 

@@ -32,7 +32,8 @@ Stiffness::Stiffness(const SoftNetwork& network, std::span<const Index> held) : 
         const std::array<DVec3, 4> gradients{-(slopes * DVec3(1)), slopes[0], slopes[1], slopes[2]};
         for (int i = 0; i < 16; ++i)
             add(nodes[i / 4], nodes[i % 4],
-                outerProduct(gradients[i / 4], gradients[i % 4]) * (modulus * determinant(sides) / 6));
+                outerProduct(gradients[i / 4], gradients[i % 4]) *
+                    (modulus * std::abs(determinant(sides)) / 6));
     }
     if (network.bonded) free_neighbourhoods(network);
 }
@@ -66,7 +67,11 @@ void Stiffness::free_neighbourhoods(const SoftNetwork& network) {
         }
     }
     for (std::size_t node = 0; node < rows.size(); ++node) {
-        const DMat3 give = inverse(resistances[node]);
+        // Bonds in one line do not resist a turn about it. A little more resistance outweighs the rounding.
+        const DMat3& resistance = resistances[node];
+        const double trace = resistance[0][0] + resistance[1][1] + resistance[2][2];
+        if (trace == 0) continue;
+        const DMat3 give = inverse(resistance + DMat3(1e-7 * trace));
         for (const auto& [row, first] : levers[node]) {
             for (const auto& [column, second] : levers[node])
                 add(row, column, cross_matrix(first) * give * cross_matrix(second));

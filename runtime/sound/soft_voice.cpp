@@ -9,11 +9,11 @@ namespace {
 
 constexpr double slowest_step_rate = 1500;  // Hz as heard, so that the interpolator's delay stays under 3 ms
 constexpr double step_angle = 2 * pi / SoftModel::oversampling;  // of the top frequency
-constexpr double widest_step_angle = 1.75;                       // at 2 the springs are unstable
-constexpr double highest_mode_angle = 2.3;  // a mode that turns further in a step is left out
-constexpr double passband_share = 0.34;     // of the step rate
+constexpr double passband_share = 0.34;                          // of the step rate
 
-constexpr int fade_steps = 96;  // from one tuning to the next, or from springs to modes
+constexpr int fade_steps = 96;               // from one tuning to the next, or from springs to modes
+constexpr double fade_steps_per_neper = 64;  // more, for a wide change of pitch
+constexpr double easing_span = 0.1;  // nepers of pitch over which radiation is taken to be a power of it
 constexpr std::size_t most_tunings_waiting = 256;
 constexpr double shortest_pulse_steps = 3;
 constexpr float facing_seconds = 0.015F;  // the lag that smooths the ticks' steps in the listener's direction
@@ -42,9 +42,9 @@ double pulse_reach(double angle) {
 }
 
 /// From 0 to 1 as `left` steps run out, with two smooth derivatives: the radiation takes several.
-float faded(int left) {
-    const float t = 1 - static_cast<float>(left) / fade_steps;
-    return t * t * t * (10 + t * (6 * t - 15));
+float faded(int left, int length) {
+    const float t = 1 - static_cast<float>(left) / static_cast<float>(length);
+    return std::min(1.0F, t * t * t * (10 + t * (6 * t - 15)));
 }
 
 /// Moves `value` a little way towards `aim`, and says whether it is there.
@@ -52,10 +52,6 @@ bool approach(double& value, double aim) {
     const double ratio = aim / value - 1;
     value = std::abs(ratio) < 1e-5 ? aim : value * (1 + std::clamp(ratio / 48, -0.015, 0.015));
     return value == aim;
-}
-
-void add_scaled(std::span<float> to, float factor, const float* from) {
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] += factor * from[i];
 }
 
 }  // namespace
@@ -69,9 +65,8 @@ SoftVoice::SoftVoice(const SoftDef& def, int sample_rate)
       from_{.tuning = &model_->resting, .stiffness = def.stiffness},
       to_(from_),
       latest_(from_),
-      position_(model_->field_size()),
-      velocity_(model_->field_size()),
-      nodes_(model_->field_size() / 3, Vec4(0)),
+      springs_(*model_),
+      modes_(*model_),
       delay_(def.travel_delay) {
     for (Pulse& pulse : pulses_) pulse.field.resize(model_->field_size());
     if (!can_step(*model_, def.voice.controls.pitch * std::sqrt(def.stiffness), sample_rate))
@@ -121,11 +116,28 @@ bool SoftVoice::strike(const NodeForce& force, Frame when) noexcept {
     return room;
 }
 
-double SoftVoice::wanted_step() const noexcept {
-    const double stable = step_angle / std::max(from_.tuning->top_omega, to_.tuning->top_omega);
-    const double one_frame = std::sqrt(latest_.stiffness) * controls().pitch / sample_rate_;
-    const double step = std::max(std::min(stable, longest_step_), one_frame);
-    return on_modes_ && handover_steps_ == 0 ? step : std::min(step, stable);
+double SoftVoice::root_at(float share) const noexcept {
+    return std::sqrt(from_.stiffness * std::pow(double{to_.stiffness} / from_.stiffness, share));
+}
+
+SoftModes SoftVoice::omegas_at(float share) const noexcept {
+    SoftModes omegas;
+    for (std::size_t i = 0; i < soft_mode_count; ++i)
+        omegas[i] =
+            std::sqrt(glm::mix(square(from_.tuning->omegas[i]), square(to_.tuning->omegas[i]), share));
+    return omegas;
+}
+
+/// The greatest eigenvalue of a blend of two matrices is at most that blend of theirs.
+double SoftVoice::top_omega() const noexcept {
+    return std::sqrt(
+        glm::mix(square<double>(from_.tuning->top_omega), square<double>(to_.tuning->top_omega), share_));
+}
+
+double SoftVoice::step_for(double root, double pitch, double top_omega) const noexcept {
+    const double stable = step_angle / top_omega;
+    const double step = std::max(std::min(stable, longest_step_), root * pitch / sample_rate_);
+    return on_springs() ? std::min(step, stable) : step;
 }
 
 /// A body that has passed to its modes stays on them until it has fallen silent.
@@ -133,7 +145,8 @@ void SoftVoice::choose_path(Stage& stage) noexcept {
     if (!ringing_) on_modes_ = false;
     if (on_modes_) return;
     const double speed = std::sqrt(latest_.stiffness) * controls().pitch;
-    const double work = speed / wanted_step() * static_cast<double>(model_->pair_count);
+    const double step = step_for(std::sqrt(latest_.stiffness), controls().pitch, latest_.tuning->top_omega);
+    const double work = speed / step * static_cast<double>(model_->pair_count);
     SoftPath path = SoftPath::springs;
     if (choice_ == SoftSound::automatic && work > stage.spring_updates_left) path = SoftPath::over_budget;
     if (speed * latest_.tuning->top_omega / step_angle > sample_rate_) path = SoftPath::too_stiff;
@@ -148,26 +161,20 @@ void SoftVoice::choose_path(Stage& stage) noexcept {
     if (path != SoftPath::modes) ++stage.soft_handovers;
     if (!ringing_) return;
     handover_steps_ = fade_steps;
-    kernels_.project(model_->modes.data(), position_, mode_positions_);
-    kernels_.project(model_->modes.data(), velocity_, mode_velocities_);
+    modes_.take_over(springs_, omegas_at(share_));
+
+    // Under tension the modes are not the springs' own, and their energies need not sum to the springs'.
+    const double had = glm::mix(springs_.energy(*from_.tuning), springs_.energy(*to_.tuning), share_);
+    if (modes_.energy() > had) modes_.scale(static_cast<float>(std::sqrt(had / modes_.energy())));
 }
 
 void SoftVoice::wake(const Stage& stage) noexcept {
     root_ = std::sqrt(latest_.stiffness);
     pitch_ = controls().pitch;
-    step_ = wanted_step();
+    step_ = step_for(root_, pitch_, top_omega());
     facing_.fill(solid_harmonics(listener_direction(stage)));
     settled_ = false;
     ringing_ = true;
-}
-
-void SoftVoice::remove_rigid(std::span<float> field, std::size_t first) const noexcept {
-    const std::size_t count = model_->rigid.size() / field.size();
-    if (count <= first) return;
-    std::array<float, 6> amounts{};
-    kernels_.project(&model_->rigid[first * field.size()], field, std::span(amounts).first(count - first));
-    for (std::size_t i = first; i < count; ++i)
-        add_scaled(field, -amounts[i - first], &model_->rigid[i * field.size()]);
 }
 
 void SoftVoice::begin_pulse(Pulse& pulse) noexcept {
@@ -192,7 +199,9 @@ void SoftVoice::begin_pulse(Pulse& pulse) noexcept {
                 add_scaled(pulse.field, pulse.kicks[i] - own[i], &model_->modes[i * pulse.field.size()]);
         }
     }
-    remove_rigid(pulse.field, 0);
+    model_->remove_rigid(pulse.field);
+    pulse.size =
+        std::sqrt(std::inner_product(pulse.field.begin(), pulse.field.end(), pulse.field.begin(), 0.0F));
     if (force.grain > 0) {
         pulse.noise = random_.uniform(-noise_peak, noise_peak);
         return;
@@ -206,6 +215,7 @@ void SoftVoice::begin_pulse(Pulse& pulse) noexcept {
     const auto share = static_cast<float>(std::sqrt(force.energy / energy));
     for (float& value : pulse.field) value *= share;
     for (float& kick : pulse.kicks) kick *= share;
+    pulse.size *= share;
     force.impulse_local *= share;
 }
 
@@ -232,8 +242,9 @@ void SoftVoice::drive(double frame) noexcept {
             const double given = pulse_integral(since / pulse.frames);
             const float share = scraping ? scrape(pulse, since / pulse.frames)
                                          : static_cast<float>(given - std::exchange(pulse.given, given));
-            if (on_modes_) add_scaled(mode_velocities_, share, pulse.kicks.data());
-            if (!on_modes_ || handover_steps_ > 0) add_scaled(velocity_, share, pulse.field.data());
+            if (on_modes_) modes_.kick(share, pulse.kicks);
+            if (on_springs()) springs_.kick(share, pulse.field);
+            guard_.allow(share * pulse.size);
             if (!scraping && !model_->rigid.empty())
                 drift_ += pulse.force.impulse_local * (share / model_->mass);
         }
@@ -249,79 +260,99 @@ void SoftVoice::drive(double frame) noexcept {
 /// of what is heard. Between them they would give 13% less, so they are raised by half of that.
 void SoftVoice::set_dampers() noexcept {
     const SoftNetwork& network = model_->network;
-    const double top = std::max(from_.tuning->top_omega, to_.tuning->top_omega);
-    const double low = std::max<double>(to_.tuning->omegas[0],
-                                        std::min(top / 3, 2 * pi * lowest_audible_hz / (root_ * pitch_)));
-    const double factor = latest_.damping / (controls().decay * pitch_);  // pitch leaves the ring time alone
+    const SoftModes omegas = omegas_at(share_);
+    const double top = top_omega();
+    const double low =
+        std::max<double>(omegas[0], std::min(top / 3, 2 * pi * lowest_audible_hz / (root_ * pitch_)));
+    // Pitch leaves the ring time alone.
+    const double factor = glm::mix(from_.damping, to_.damping, share_) / (controls().decay * pitch_);
     const double loss = 1.07 * network.loss;
     const double wanted = factor * (network.beta + loss / (4 * low));
     const bool stepped = top * step_ < 2;
     const double beta =
         stepped ? std::min(wanted, 0.4 * (4 - square(top * step_)) / (square(top) * step_)) : wanted;
     const double alpha = factor * (network.alpha + 0.75 * loss * low) + (wanted - beta) * square(low);
-    keep_ = static_cast<float>(std::exp(-alpha * step_));
-    lead_ = static_cast<float>(beta);
-    if (!on_modes_) return;
-    for (std::size_t i = 0; i < soft_mode_count; ++i) {
-        const double omega = glm::mix(from_.tuning->omegas[i], to_.tuning->omegas[i], faded(retune_steps_));
-        const double keep = std::exp(-(alpha + beta * square(omega)) * step_);
-        const bool playable = omega * step_ < highest_mode_angle;
-        mode_keeps_[i] = playable ? static_cast<float>(keep) : 0;
-        mode_pulls_[i] =
-            playable ? static_cast<float>((1 + keep - 2 * std::sqrt(keep) * std::cos(omega * step_)) / step_)
-                     : 0;
-    }
+    springs_.set_step(step_, alpha, beta);
+    if (on_modes_) modes_.set_step(omegas, step_, alpha, beta);
 }
 
 void SoftVoice::glide() noexcept {
-    if (retune_steps_ > 0) --retune_steps_;
     if (retune_steps_ == 0) {
         from_ = std::exchange(to_, latest_);
         oldest_in_use_.store(from_.serial, std::memory_order_release);
-        if (to_.tuning != from_.tuning) retune_steps_ = fade_steps;
+        if (to_.serial != from_.serial) {
+            const double nepers = std::abs(std::log(root_at(1) / root_at(0)));
+            retune_steps_ = retune_length_ = fade_steps + static_cast<int>(fade_steps_per_neper * nepers);
+            share_ = eased_until_ = 0;
+        }
     }
-    const std::array arrived{approach(root_, std::sqrt(latest_.stiffness)),
-                             approach(pitch_, controls().pitch), approach(step_, wanted_step())};
-    if (!on_modes_ || handover_steps_ > 0)
-        step_ = std::min<double>(step_, widest_step_angle / to_.tuning->top_omega);
-    settled_ = retune_steps_ == 0 && handover_steps_ == 0 && std::ranges::count(arrived, false) == 0;
+    const bool retuning = retune_steps_ > 0;
+    if (retuning) share_ = faded(--retune_steps_, retune_length_);
+    root_ = root_at(share_);
+    const bool pitched = approach(pitch_, controls().pitch);
+    const double wanted = step_for(root_, pitch_, top_omega());
+    step_ = std::min(step_, wanted);
+    settled_ = approach(step_, wanted) && pitched && !retuning && handover_steps_ == 0;
     set_dampers();
 }
 
-void SoftVoice::step_springs(Multipoles& out) noexcept {
-    const auto step = static_cast<float>(step_);
-    const float share = faded(retune_steps_);
-    backwards_ = !backwards_;
-    kernels_.accelerate(to_.tuning->matrix, nodes_.data(), share * step, backwards_, velocity_.data());
-    if (retune_steps_ > 0)
-        kernels_.accelerate(from_.tuning->matrix, nodes_.data(), (1 - share) * step, backwards_,
-                            velocity_.data());
-    // Tension alone would resist a turn of the whole body, which in truth the pressure that causes it
-    // assists.
-    if (to_.tuning->taut || from_.tuning->taut) remove_rigid(velocity_, 3);
-    kernels_.advance(position_, velocity_.data(), keep_, step, lead_, nodes_.data());
-    kernels_.project(model_->multipoles.data(), velocity_, out);
+/// A small body radiates as a high power of its frequency, so the same energy in a stiffer one would be a
+/// bang. Returns the factor on the state that keeps the level from rising as the retune goes on from
+/// `before`.
+float SoftVoice::ease_radiation(float before) noexcept {
+    if (share_ > eased_until_) {
+        if (!on_modes_) modes_.take_over(springs_, omegas_at(before));
+        const double lowest_rise = (to_.tuning->omegas[0] + 1.0) / (from_.tuning->omegas[0] + 1.0);
+        const double nepers = std::abs(std::log(root_at(1) / root_at(0))) + std::abs(std::log(lowest_rise));
+        eased_until_ = std::clamp(before + static_cast<float>(easing_span / (nepers + 1e-9)), share_, 1.0F);
+        const auto power = [&](float share) {
+            return modes_.audible_power(omegas_at(share), root_at(share), pitch_) + 1e-300;
+        };
+        const double rise = std::log(power(eased_until_) / power(before)) / 2;
+        easing_ = static_cast<float>(std::max(0.0, rise) / (eased_until_ - before));
+    }
+    return std::exp(-easing_ * (share_ - before));
 }
 
-void SoftVoice::step_modes(Multipoles& out) noexcept {
-    const auto step = static_cast<float>(step_);
-    for (std::size_t i = 0; i < soft_mode_count; ++i) {
-        mode_velocities_[i] = mode_keeps_[i] * mode_velocities_[i] - mode_pulls_[i] * mode_positions_[i];
-        mode_positions_[i] += step * mode_velocities_[i];
+/// Returns the factor on the state that leaves it no more energy than it was given.
+float SoftVoice::step_springs(float before) noexcept {
+    float factor = 1;
+    if (from_.tuning == to_.tuning) {
+        springs_.step(*to_.tuning);
+    } else {
+        factor = springs_.step(*from_.tuning, *to_.tuning, before, share_);
     }
-    kernels_.project(model_->mode_multipoles.data(), mode_velocities_, out);
+    if (guard_.wants_energy()) {
+        const double energy = springs_.energy(*to_.tuning);
+        guard_.note_energy(from_.tuning == to_.tuning ? energy
+                                                      : std::max(energy, springs_.energy(*from_.tuning)));
+    }
+    return factor * guard_.restrain(square(factor) * springs_.kinetic_energy());
+}
+
+/// The radiation's memory is scaled with the rest, so that this is heard as a change of gain alone.
+void SoftVoice::rescale(float factor) noexcept {
+    if (on_springs()) springs_.scale(factor);
+    modes_.scale(factor);
+    radiation_.scale(factor);
+    drift_ *= factor;
 }
 
 /// Returns pressure times distance, in units of full scale.
 float SoftVoice::step(double frame) noexcept {
+    const float before = retune_steps_ > 0 ? share_ : 0;
     if (!settled_) glide();
+    const bool retuning = from_.serial != to_.serial && share_ > before;
+    float factor = retuning ? ease_radiation(before) : 1;
     drive(frame);
-    Multipoles velocities;
-    on_modes_ ? step_modes(velocities) : step_springs(velocities);
+    if (on_modes_) modes_.step();
+    if (on_springs()) factor *= step_springs(before);
+    if (factor < 1) rescale(factor);
+
+    Multipoles velocities = on_modes_ ? modes_.multipoles() : springs_.multipoles();
     if (handover_steps_ > 0) {
-        Multipoles fading;
-        step_springs(fading);
-        const float share = faded(--handover_steps_);
+        const Multipoles fading = springs_.multipoles();
+        const float share = faded(--handover_steps_, fade_steps);
         for (std::size_t i = 0; i < multipole_count; ++i)
             velocities[i] = glm::mix(fading[i], velocities[i], share);
     }
@@ -369,15 +400,16 @@ Channels SoftVoice::render(Stage& stage, StereoBlock& out) noexcept {
     quiet_frames_ = quiet ? quiet_frames_ + block_frames : 0;
     delay_.process(out.left, static_cast<float>(listener_distance(stage) / sound_speed * sample_rate_),
                    fresh);
-    if (quiet_frames_ > silence_seconds * sample_rate_ + delay_.frames()) reset();
+    if (guard_.faded()) ++stage.voices_reset;
+    if (guard_.faded() || quiet_frames_ > silence_seconds * sample_rate_ + delay_.frames()) reset();
     return Channels::mono;
 }
 
 void SoftVoice::reset() noexcept {
-    std::ranges::fill(position_, 0.0F);
-    std::ranges::fill(velocity_, 0.0F);
-    std::ranges::fill(nodes_, Vec4(0));
-    mode_positions_ = mode_velocities_ = {};
+    springs_.clear();
+    modes_.clear();
+    guard_ = {};
+    share_ = 1;
     drift_ = Vec3(0);
     radiation_.reset();
     upsampler_ = {};

@@ -1,7 +1,7 @@
 // A soft body's oscillator: its springs, stepped by symplectic Euler, or else their lowest modes.
 //
 // The network runs on a clock of its own. Pitch and stiffness only change how fast that clock runs, so
-// neither can upset it. The rate of its steps depends on the springs alone, never on the time to spare.
+// neither gives it energy. The rate of its steps depends on the springs alone, never on the time to spare.
 #pragma once
 
 #include <deque>
@@ -10,7 +10,9 @@
 #include "runtime/base/random.hpp"
 #include "runtime/sound/commands.hpp"
 #include "runtime/sound/hermite.hpp"
-#include "runtime/sound/soft_model.hpp"
+#include "runtime/sound/modal_oscillator.hpp"
+#include "runtime/sound/runaway_guard.hpp"
+#include "runtime/sound/spring_oscillator.hpp"
 #include "runtime/sound/voice.hpp"
 
 namespace tetrachord::sound {
@@ -41,6 +43,7 @@ private:
         float noise = 0;    // of a scrape
         SoftModes kicks{};
         std::vector<float> field;  // the change in velocity that the whole of it gives
+        float size = 0;            // the norm of that
     };
     struct Owned {
         std::uint64_t serial;
@@ -50,7 +53,11 @@ private:
     Channels render(Stage& stage, StereoBlock& out) noexcept override;
     void reset() noexcept override;
 
-    [[nodiscard]] double wanted_step() const noexcept;
+    [[nodiscard]] bool on_springs() const noexcept { return !on_modes_ || handover_steps_ > 0; }
+    [[nodiscard]] double root_at(float share) const noexcept;
+    [[nodiscard]] SoftModes omegas_at(float share) const noexcept;
+    [[nodiscard]] double top_omega() const noexcept;
+    [[nodiscard]] double step_for(double root, double pitch, double top_omega) const noexcept;
     void choose_path(Stage& stage) noexcept;
     void wake(const Stage& stage) noexcept;
     void begin_pulse(Pulse& pulse) noexcept;
@@ -58,9 +65,9 @@ private:
     void drive(double frame) noexcept;
     void glide() noexcept;
     void set_dampers() noexcept;
-    void remove_rigid(std::span<float> field, std::size_t first) const noexcept;
-    void step_springs(Multipoles& out) noexcept;
-    void step_modes(Multipoles& out) noexcept;
+    [[nodiscard]] float ease_radiation(float before) noexcept;
+    [[nodiscard]] float step_springs(float before) noexcept;
+    void rescale(float factor) noexcept;
     float step(double frame) noexcept;
 
     std::shared_ptr<const SoftModel> model_;
@@ -79,7 +86,11 @@ private:
     SetSprings from_;
     SetSprings to_;
     SetSprings latest_;
-    int retune_steps_ = 0;  // that are left
+    int retune_length_ = 1;  // steps
+    int retune_steps_ = 0;   // that are left
+    float share_ = 1;        // of the way from one to the other
+    float eased_until_ = 0;  // the share up to which `easing_` holds
+    float easing_ = 0;       // nepers by which the state shrinks, for each unit of the share
 
     double step_ = 0;   // s on the network's clock
     double root_ = 1;   // of the stiffness factor: the body's seconds run so much faster than the network's
@@ -87,17 +98,9 @@ private:
     double phase_ = 0;  // of the output, between two steps
     bool settled_ = false;  // whether those three have reached their aims, and the dampers been set for them
 
-    std::vector<float> position_;
-    std::vector<float> velocity_;
-    std::vector<Vec4> nodes_;  // the position, led by the dampers' share of the velocity
-    bool backwards_ = false;   // the way in which the last step read the springs
-    float keep_ = 1;           // of the velocity in each step
-    float lead_ = 0;           // s
-
-    SoftModes mode_positions_{};
-    SoftModes mode_velocities_{};
-    SoftModes mode_pulls_{};
-    SoftModes mode_keeps_{};
+    SpringOscillator springs_;
+    ModalOscillator modes_;
+    RunawayGuard guard_;
     bool on_modes_ = false;
     int handover_steps_ = 0;  // for which the springs still run beside the modes
 

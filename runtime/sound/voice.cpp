@@ -74,20 +74,23 @@ Vec2 Voice::target_gains(const Stage& stage) const noexcept {
     return ear_gains(stage.listener, pose_.position, radius_) * (stage.gain * controls_.gain);
 }
 
-bool Voice::mix_into(Stage& stage, StereoBlock& mix) noexcept {
+void Voice::mix_into(Stage& stage, StereoBlock& mix) noexcept {
     StereoBlock own;
     const Channels channels = render(stage, own);
     const Block& right = channels == Channels::stereo ? own.right : own.left;
     const auto is_sane = [&](const Block& block) { return stage.kernels.is_within(block, runaway_level); };
     const bool sane =
         channels == Channels::silent || (is_sane(own.left) && (&right == &own.left || is_sane(right)));
-    if (!sane) reset();
+    if (!sane) {
+        reset();
+        ++stage.voices_reset;
+    }
     const bool was_running = std::exchange(running_, sane && channels != Channels::silent);
     const bool ending = stage.start >= end_.load(std::memory_order_relaxed);
     ended_ = ending && !running_;
     if (!running_) {
         if (tap_ != Tap::none) tap_line_.write(stage.start, {});
-        return sane;
+        return;
     }
 
     const Vec2 target = target_gains(stage);
@@ -108,7 +111,6 @@ bool Voice::mix_into(Stage& stage, StereoBlock& mix) noexcept {
         stage.kernels.add_ramped(right, from.y, gains_.y, alone.right);
         tap_line_.write(stage.start, alone);
     }
-    return true;
 }
 
 }  // namespace tetrachord::sound

@@ -32,6 +32,7 @@ struct Stage {
     double spring_updates_left = 0;  // a second
     std::uint32_t modes_rendered = 0;
     std::uint64_t blows_simplified = 0;
+    std::uint64_t voices_reset = 0;
     std::uint32_t soft_on_springs = 0;
     std::uint32_t soft_on_modes = 0;
     std::uint64_t soft_handovers = 0;
@@ -62,9 +63,8 @@ public:
     Voice& operator=(const Voice&) = delete;
     virtual ~Voice() = default;
 
-    /// Renders a block, places it and adds it to `mix`. Returns false if the voice gave a bad number and was
-    /// reset.
-    bool mix_into(Stage& stage, StereoBlock& mix) noexcept;
+    /// Renders a block, places it and adds it to `mix`. A voice that gives a bad number is reset.
+    void mix_into(Stage& stage, StereoBlock& mix) noexcept;
 
     void move_to(const Pose& pose, Frame when) noexcept;
     void set_controls(const Controls& controls) noexcept { controls_ = controls; }
