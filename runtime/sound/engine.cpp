@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/base/frame_clock.hpp"
+#include "runtime/base/random.hpp"
 #include "runtime/sound/mixer.hpp"
 #include "runtime/sound/oscillator_voice.hpp"
 #include "runtime/sound/player_voice.hpp"
@@ -19,7 +20,8 @@ struct Engine::State {
           mixer(chosen, link),
           ids(chosen.max_voices),
           voices(chosen.max_voices),
-          clock(chosen.sample_rate) {}
+          clock(chosen.sample_rate),
+          soft_seeds(chosen.seed) {}
 
     /// Frees the voices that the audio thread has finished with.
     void collect() {
@@ -63,6 +65,7 @@ struct Engine::State {
     HandlePool<BodyId> ids;
     std::vector<std::unique_ptr<Voice>> voices;  // by slot
     FrameClock clock;
+    Random soft_seeds;  // one for each soft voice, so that no two scrape alike
     std::atomic<std::uint64_t> events_dropped = 0;
 };
 
@@ -102,7 +105,8 @@ Result<BodyId> Engine::add(const WaterDef& water) {
 
 Result<BodyId> Engine::add(const SoftDef& soft) {
     TETRACHORD_TRY(check(soft, state_->settings.sample_rate));
-    return state_->adopt(std::make_unique<SoftVoice>(soft, state_->settings.sample_rate));
+    return state_->adopt(
+        std::make_unique<SoftVoice>(soft, state_->settings.sample_rate, state_->soft_seeds.next()));
 }
 
 void Engine::remove(BodyId voice, Frame when) {

@@ -56,7 +56,7 @@ bool approach(double& value, double aim) {
 
 }  // namespace
 
-SoftVoice::SoftVoice(const SoftDef& def, int sample_rate)
+SoftVoice::SoftVoice(const SoftDef& def, int sample_rate, std::uint64_t seed)
     : Voice(def.voice, std::max(0.02F, def.model->radius)),
       model_(def.model),
       choice_(def.sound),
@@ -67,6 +67,7 @@ SoftVoice::SoftVoice(const SoftDef& def, int sample_rate)
       latest_(from_),
       springs_(*model_),
       modes_(*model_),
+      random_(seed),
       delay_(def.travel_delay) {
     for (Pulse& pulse : pulses_) pulse.field.resize(model_->field_size());
     if (!can_step(*model_, def.voice.controls.pitch * std::sqrt(def.stiffness), sample_rate))

@@ -19,7 +19,7 @@ namespace tetrachord::sound {
 
 class SoftVoice final : public Voice {
 public:
-    explicit SoftVoice(const SoftDef& def, int sample_rate);
+    SoftVoice(const SoftDef& def, int sample_rate, std::uint64_t seed);
 
     [[nodiscard]] SoftVoice* as_soft() noexcept override { return this; }
 
@@ -106,7 +106,7 @@ private:
 
     std::array<Pulse, 6> pulses_;
     std::size_t pulse_count_ = 0;
-    Random random_{1};
+    Random random_;
     Vec3 drift_{0};  // m/s that blows have given the whole body
 
     std::array<Multipoles, 3> facing_{};  // the listener's harmonics, and the same smoothed once and twice
