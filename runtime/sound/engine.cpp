@@ -120,6 +120,12 @@ bool Engine::contains(BodyId voice) const {
     return state_->ids.contains(voice);
 }
 
+bool Engine::expect(std::size_t events) {
+    if (state_->link.commands.room() >= events) return true;
+    state_->events_dropped.fetch_add(1, std::memory_order_relaxed);
+    return false;
+}
+
 bool Engine::post(const Impact& impact) {
     return state_->send(is_usable(impact), impact.start, impact);
 }
@@ -173,8 +179,10 @@ bool Engine::audition(BodyId body, std::size_t mode, float level) {
 }
 
 void Engine::follow(Frame tick_start) {
-    state_->clock.follow(std::clamp<Frame>(tick_start, 0, never / 4),
-                         state_->link.frames.load(std::memory_order_relaxed));
+    const FrameClock::Shift shift = state_->clock.follow(std::clamp<Frame>(tick_start, 0, never / 4),
+                                                         state_->link.frames.load(std::memory_order_relaxed));
+    if (shift != FrameClock::Shift::none) state_->link.commands.hurry_settings();
+    if (shift == FrameClock::Shift::paused) state_->link.commands.drop_sounds();
 }
 
 const Settings& Engine::settings() const noexcept {
@@ -189,7 +197,7 @@ Statistics Engine::statistics() const noexcept {
             .modes_resting = link.modes_resting,
             .peak = link.peak,
             .peak_before_limiter = link.peak_before_limiter,
-            .events_dropped = state_->events_dropped + link.bubbles_dropped,
+            .events_dropped = state_->events_dropped + link.events_dropped,
             .blows_simplified = link.blows_simplified,
             .voices_reset = link.voices_reset,
             .soft_on_springs = link.soft_on_springs,

@@ -39,6 +39,10 @@ public:
     void remove(BodyId voice, Frame when = 0);
     [[nodiscard]] bool contains(BodyId voice) const;
 
+    /// For events that must be posted all or none. True if the queue has room for so many; if not, they count
+    /// as one that was dropped.
+    [[nodiscard]] bool expect(std::size_t events);
+
     // These return false for an event that was dropped: it held a bad number, or the queue was full.
     bool post(const Impact& impact);
     bool post(const Contact& contact);
@@ -59,6 +63,8 @@ public:
     /// For live play. Call it before posting each tick's events, with the time at which that tick starts. The
     /// engine then keeps the caller's clock just ahead of the audio clock, through drift, stalls and pauses.
     /// If it is never called, the two clocks are the same, as they should be offline.
+    /// Ticks that run 0.5 s ahead of `render` mean that the audio has paused: until it resumes, the sounds of
+    /// earlier ticks are dropped and counted, and only what they set is kept.
     void follow(Frame tick_start);
 
     [[nodiscard]] const Settings& settings() const noexcept;

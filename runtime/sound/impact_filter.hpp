@@ -27,10 +27,7 @@ public:
         bool repeat = false;  // set in a result: one more point of a blow that this tick has already had
     };
 
-    /// The blow within a report, with both its impulse and its speed; nothing if there is none.
-    [[nodiscard]] std::optional<Report> blow_in(std::uint64_t pair, Report report) noexcept;
-
-private:
+    /// What is known of one pair.
     struct History {
         std::uint64_t pair = 0;
         double time = -1;   // s, of the latest tick with a report
@@ -39,7 +36,21 @@ private:
         float load = 0;     // N: the most that was carried in earlier ticks, fading
         float echo = 0;     // N s: the last tick's blow, which a soft solver may still be finishing
     };
-    History& history_of(std::uint64_t pair) noexcept;
+
+    struct Verdict {
+        std::optional<Report> blow;  // within the report, with both its impulse and its speed
+        History history;             // with the report in it
+        std::size_t place = 0;
+    };
+
+    [[nodiscard]] Verdict judge(std::uint64_t pair, Report report) const noexcept;
+
+    /// Lets the latest verdict's report bear on those that follow.
+    void remember(const Verdict& verdict) noexcept { histories_[verdict.place] = verdict.history; }
+
+private:
+    [[nodiscard]] std::size_t place_of(std::uint64_t pair) const noexcept;
+    [[nodiscard]] History brought_forward(const History& history) const noexcept;
 
     std::vector<History> histories_;
     double now_ = 0;

@@ -95,7 +95,7 @@ void Mixer::obey(const Bubble& bubble, Frame when) noexcept {
     Voice* voice = bubble.voice ? voices_.find(bubble.voice) : &bubbles_;
     BubbleVoice* water = voice != nullptr ? voice->as_bubbles() : nullptr;
     if (water != nullptr && !water->start(bubble, when))
-        link_.bubbles_dropped.fetch_add(1, std::memory_order_relaxed);
+        link_.events_dropped.fetch_add(1, std::memory_order_relaxed);
 }
 
 void Mixer::obey(const ModeLoad& load, Frame /*when*/) noexcept {
@@ -142,9 +142,12 @@ void Mixer::mix_block() noexcept {
     link_.commands.receive();
     for (; const VoiceTable::Entry* entry = link_.arrivals.front(); link_.arrivals.pop())
         voices_.insert(*entry);
-    link_.commands.take_until(stage_.start + block_frames, [&](const Command& command) {
-        std::visit([&](const auto& what) { obey(what, std::max(command.when, stage_.start)); }, command.what);
-    });
+    const std::uint64_t dropped =
+        link_.commands.take_until(stage_.start + block_frames, [&](const Command& command) {
+            std::visit([&](const auto& what) { obey(what, std::max(command.when, stage_.start)); },
+                       command.what);
+        });
+    link_.events_dropped.fetch_add(dropped, std::memory_order_relaxed);
 
     block_ = {};
     stage_.pulse_passes_left = pulse_passes_per_block;

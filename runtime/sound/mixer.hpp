@@ -31,7 +31,7 @@ struct Link {
     std::atomic<float> peak_before_limiter = 0;
     std::atomic<std::uint64_t> blows_simplified = 0;
     std::atomic<std::uint64_t> voices_reset = 0;
-    std::atomic<std::uint64_t> bubbles_dropped = 0;
+    std::atomic<std::uint64_t> events_dropped = 0;  // bubbles with no room, and the sounds of a pause
     std::atomic<std::uint32_t> soft_on_springs = 0;
     std::atomic<std::uint32_t> soft_on_modes = 0;
     std::atomic<std::uint64_t> soft_handovers = 0;

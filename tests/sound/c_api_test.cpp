@@ -139,5 +139,127 @@ TEST_CASE("stale handles, bad numbers and full pools are refused, with a reason"
     CHECK(tc_destroy_body(game.engine, ~TcBody{0}) == TC_BAD_HANDLE);
 }
 
+TEST_CASE("a handle of another kind, of another engine or of a dead one is refused") {
+    TcBody dead = 0;
+    {
+        const Game gone;
+        dead = gone.bar;
+    }
+    const Game game({}, 1);
+    const Game other;
+    REQUIRE(game.report(game.under_bar(1)) == TC_OK);
+    std::ignore = game.listen(2000);
+    std::vector<float> mono(2000);
+    for (const TcBody wrong : {dead, other.bar, game.model}) {
+        CHECK(tc_set_pose(game.engine, wrong, {}, {}) == TC_BAD_HANDLE);
+        CHECK(game.report({.a = game.bar, .b = wrong, .normal = {0, 1, 0}, .impulse = 1}) == TC_BAD_HANDLE);
+        CHECK_THAT(tc_last_error(), Catch::StartsWith("impact->b "));
+        CHECK(tc_destroy_body(game.engine, wrong) == TC_BAD_HANDLE);
+        tc_read_body(game.engine, wrong, mono.data(), mono.size());
+        CHECK(peak(mono) == 0);
+    }
+    CHECK_THAT(tc_last_error(), Contains("is a model"));
+    for (const TcModel wrong : {other.model, game.bar})
+        CHECK(tc_release_model(game.engine, wrong) == TC_BAD_HANDLE);
+    tc_read_body(game.engine, game.bar, mono.data(), mono.size());
+    CHECK(peak(mono) > 0);
+}
+
+TEST_CASE("reports that find the queue full leave no trace, and can be made again") {
+    const Game game({.max_events = 16, .offline = 1});
+    const Game twin({.max_events = 16, .offline = 1});
+    const TcContact scrape{
+        .a = game.bar, .point = {0.2F, -0.01F, -1}, .normal = {0, 1, 0}, .load = 2000, .slip_speed = 0.3F};
+    const TcBubble bubble{.position = {0, 0, -1}, .radius = 0.003F};
+    const auto on_both = [&](int times, auto&& call) {
+        for (int i = 0; i < times; ++i) REQUIRE((call(game) == TC_OK && call(twin) == TC_OK));
+    };
+    const auto fill = [](const Game& each) { return tc_set_gain(each.engine, 0); };
+    on_both(1, [](const Game& each) { return tc_begin_tick(each.engine, 0.1); });
+    on_both(13, fill);
+    CHECK(tc_report_contact(game.engine, &scrape) == TC_FULL);  // it takes six places
+    on_both(3, fill);
+    CHECK(game.report(game.under_bar(20)) == TC_FULL);
+    CHECK(tc_report_bubble(game.engine, &bubble) == TC_FULL);
+    CHECK(game.statistics().blows == 0);
+    CHECK(game.statistics().events_dropped == 3);
+    CHECK((game.listen(512) == twin.listen(512)));
+
+    CHECK(game.report({.a = game.bar, .normal = {0, 1, 0}, .impulse = 1e9F, .mass = 1e-3F}) ==
+          TC_BAD_ARGUMENT);
+    on_both(1, [](const Game& each) { return each.report(each.under_bar(20)); });
+    on_both(1, [&](const Game& each) { return tc_report_bubble(each.engine, &bubble); });
+    const std::vector<float> heard = game.listen(9600);
+    CHECK(peak(heard) > 0);
+    CHECK((heard == twin.listen(9600)));
+    CHECK(game.statistics().blows == 1);
+}
+
+TEST_CASE("after a pause in the audio, what was struck is not heard and what was set holds") {
+    const int paused_ticks = GENERATE(45, 200, 610);
+    const Game game;
+    const auto tick = [&] { REQUIRE(tc_begin_tick(game.engine, 1.0 / 60) == TC_OK); };
+    TcImpact tap = game.under_bar(0);
+    tap.speed = 1;
+    tap.mass = 0.001F;
+    for (int i = 0; i < paused_ticks; ++i) {
+        tick();
+        REQUIRE(game.report(tap) == TC_OK);
+        REQUIRE(tc_set_controls(game.engine, game.bar, 1, i + 1 < paused_ticks ? 1 : 1.5F, 1, 0) == TC_OK);
+    }
+    for (int i = 0; i < 40; ++i) {
+        tick();
+        REQUIRE(peak(game.listen(800)) == 0);
+    }
+    CHECK(std::cmp_equal(game.statistics().events_dropped, paused_ticks));
+
+    tick();
+    REQUIRE(game.report(tap) == TC_OK);
+    const std::vector<float> heard = game.listen(9600);
+    CHECK(peak(between(heard, 0, 0.05)) > 0);  // with no delay left over
+    CHECK(amplitude_at(heard, 750) > 5 * amplitude_at(heard, 500));
+}
+
+TEST_CASE("when the clock catches up after a short pause, no setting undoes a later one") {
+    const Game game;
+    for (int i = 0; i < 200; ++i) {
+        REQUIRE(tc_begin_tick(game.engine, 1.0 / 60) == TC_OK);
+        // The lead of 0.4 s is cut at tick 120.
+        if (i <= 125) REQUIRE(tc_set_controls(game.engine, game.bar, i < 125 ? 0 : 1, 1, 1, 0) == TC_OK);
+        if (i >= 24) std::ignore = game.listen(800);
+    }
+    REQUIRE(game.report(game.under_bar(5)) == TC_OK);
+    CHECK(peak(game.listen(9600)) > 0);
+    CHECK(game.statistics().events_dropped == 0);
+}
+
+TEST_CASE("an error names the argument") {
+    const Game game;
+    const auto names = [](TcResult result, const std::string& name) {
+        CHECK(result == TC_BAD_ARGUMENT);
+        CHECK_THAT(tc_last_error(), Catch::StartsWith(name + " "));
+    };
+    TcEngine* engine = nullptr;
+    const TcSettings settings{.max_events = 3};
+    names(tc_create(&settings, &engine), "settings->max_events");
+    names(tc_begin_tick(nullptr, 0.01), "engine");
+    names(tc_begin_tick(game.engine, 2), "seconds");
+    names(tc_get_statistics(game.engine, nullptr), "statistics");
+    names(tc_set_gain(game.engine, 500), "decibels");
+    names(tc_set_listener(game.engine, {NAN, 0, 0}, {}), "position");
+    names(tc_set_pose(game.engine, game.bar, {}, {NAN, 0, 0, 1}), "rotation");
+    names(tc_set_controls(game.engine, game.bar, 1, 1, 0, 0), "decay");
+    TcBody made = 0;
+    const TcBodySettings body{.roughness = 2};
+    names(tc_create_body(game.engine, &body, &made), "settings->roughness");
+    names(game.report({.a = game.bar, .impulse = 1}), "impact->normal");
+    names(game.report({.point = {0, NAN, 0}, .normal = {0, 1, 0}}), "impact->point");
+    names(game.report({.normal = {0, 1, 0}, .restitution = 2}), "impact->restitution");
+    const TcContact contact{.normal = {0, 1, 0}, .roll_speed = -1};
+    names(tc_report_contact(game.engine, &contact), "contact->roll_speed");
+    const TcBubble bubble{.radius = 1};
+    names(tc_report_bubble(game.engine, &bubble), "bubble->radius");
+}
+
 }  // namespace
 }  // namespace tetrachord::test

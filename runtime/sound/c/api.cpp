@@ -1,171 +1,53 @@
-// The C edge: it checks handles and numbers, turns world space into each body's own, and stops exceptions.
+// The C API's engines, models and bodies. No exception passes it.
 #include <algorithm>
-#include <cmath>
-#include <cstdio>
 #include <utility>
 
-#include "runtime/base/random.hpp"
-#include "runtime/sound/c/tetrachord.h"
-#include "runtime/sound/engine.hpp"
-#include "runtime/sound/impact_filter.hpp"
+#include "runtime/sound/c/host_engine.hpp"
 #include "runtime/sound/model.hpp"
-#include "runtime/sound/screening.hpp"
 
 using namespace tetrachord;
+using namespace tetrachord::c_api;
 
 namespace {
 
-using ModelId = Handle<struct ModelTag>;
+constexpr Range gain_range{-200, 120, " dB"};
 
-constexpr std::uint32_t most_models = 1 << 20;
-constexpr std::size_t pairs_per_body = 4;
-// A game's solver never quite comes to rest, and the longer its tick, the faster it creeps.
-constexpr float least_creep_speed = 0.01F;  // m/s
-constexpr float creep_acceleration = 2;     // m/s^2
-constexpr float nominal_mass = 1;           // kg, for a pair of which neither side has one
-
-struct HostBody {
-    Pose pose;
-    float inverse_mass = 0;
-    Mat3 inverse_inertia{0};
-};
-
-thread_local std::array<char, 512> last_error{};
-
-TcResult fail(TcResult result, const char* why) {
-    std::snprintf(last_error.data(), last_error.size(), "%s", why);
-    return result;
-}
-
-TcResult fail(TcResult result, const Error& error) {
-    return fail(result, error.message().c_str());
-}
-
-TcResult no_such_body() {
-    return fail(TC_BAD_HANDLE,
-                "the body does not exist. Use a handle from tc_create_body that has not been destroyed.");
-}
-
-TcResult no_such_model() {
-    return fail(TC_BAD_HANDLE,
-                "the model does not exist. Use a handle from tc_load_model that has not been released.");
-}
-
-TcResult bad_number() {
-    return fail(
-        TC_BAD_ARGUMENT,
-        "a number is not finite or is out of range, or a normal is zero. tetrachord.h gives the ranges.");
-}
-
-TcResult queued(bool accepted) {
-    return accepted ? TC_OK : fail(TC_FULL, "the event queue is full. Call tc_render, or raise max_events.");
-}
-
-/// Runs `call` if none of the pointers is null. Only a lack of memory can throw beneath it.
-TcResult guarded(std::initializer_list<const void*> pointers, auto&& call) noexcept {
-    if (std::ranges::count(pointers, nullptr) > 0) return fail(TC_BAD_ARGUMENT, "a pointer is null.");
-    try {
-        return call();
-    } catch (...) {
-        return fail(TC_OUT_OF_MEMORY, "out of memory.");
-    }
-}
-
-template <class Id>
-Id unpack(std::uint64_t handle) {
-    return {static_cast<std::uint32_t>(handle), static_cast<std::uint32_t>(handle >> 32)};
-}
-
-std::uint64_t pack(auto id) {
-    return std::uint64_t{id.generation} << 32 | id.slot;
-}
-
-template <class T>
-T or_default(T value, T fallback) {
-    return value == 0 ? fallback : value;
-}
-
-Vec3 to_vec(TcVec3 v) {
-    return {v.x, v.y, v.z};
+TcResult fail_on(TcResult result, const char* name, const Error& error) {
+    return fail(result, "%s: %s", name, error.message().c_str());
 }
 
 TcVec3 from_vec(Vec3 v) {
     return {v.x, v.y, v.z};
 }
 
-Pose to_pose(TcVec3 position, TcQuat q) {
-    const Quat rotation(q.w, q.x, q.y, q.z);
-    return {to_vec(position), rotation == Quat(0, 0, 0, 0) ? no_rotation : rotation / length(rotation)};
+bool are_usable(const TcSettings& settings) {
+    return zero_or_in_range("settings->sample_rate", settings.sample_rate, {8000, 192000, " Hz"}) &&
+           zero_or_in_range("settings->max_models", settings.max_models, {1, most_slots}) &&
+           zero_or_in_range("settings->max_bodies", settings.max_bodies, {1, most_slots}) &&
+           zero_or_in_range("settings->max_events", settings.max_events, {16, 1 << 22}) &&
+           in_range("settings->gain_db", settings.gain_db, gain_range);
 }
 
-bool are_sizes(std::initializer_list<float> values) {
-    return std::ranges::all_of(values, [](float value) { return value >= 0 && std::isfinite(value); });
+bool are_usable(const TcBodySettings& settings) {
+    const bool mute = settings.model == 0;  // any other body has its model's material
+    return is_position("settings->position", settings.position) &&
+           is_rotation("settings->rotation", settings.rotation) &&
+           zero_or_in_range("settings->young", settings.young, mute ? Range{1, 1e15, " Pa"} : Range{}) &&
+           in_range("settings->roughness", settings.roughness, mute ? Range{0, 1, " m"} : Range{}) &&
+           in_range("settings->mass", settings.mass);
 }
 
 }  // namespace
 
-struct TcEngine {
-    TcEngine(const sound::Settings& settings, std::uint32_t max_models, bool is_offline)
-        : sound(settings),
-          model_ids(max_models),
-          models(max_models),
-          bodies(settings.max_voices),
-          filter(pairs_per_body * settings.max_voices),
-          offline(is_offline) {}
-
-    [[nodiscard]] Frame frame_at(double seconds_into_tick) const {
-        return std::llround((tick_start + seconds_into_tick) * sound.settings().sample_rate);
-    }
-
-    /// The frame of an event's `time`. With none given, events of one tick that share a `key` share their
-    /// moment.
-    [[nodiscard]] Frame moment(float time, std::uint64_t key) const {
-        Random random(key ^ Random(sound.settings().seed + frame_at(0)).next());
-        return frame_at(time > 0 ? std::min<double>(time, tick_seconds) : random.uniform() * tick_seconds);
-    }
-
-    [[nodiscard]] float creep_speed() const {
-        return std::max(least_creep_speed, creep_acceleration * static_cast<float>(tick_seconds));
-    }
-
-    [[nodiscard]] bool knows(TcBody body) const { return body == 0 || sound.contains(unpack<BodyId>(body)); }
-
-    [[nodiscard]] Touch touch(TcBody body, TcVec3 point, Vec3 push) const {
-        const auto id = unpack<BodyId>(body);
-        const Pose pose = body != 0 ? bodies[id.slot].pose : Pose{};
-        return {.body = id,
-                .point_local = pose.to_local(to_vec(point)),
-                .push_local = conjugate(pose.rotation) * normalize(push)};
-    }
-
-    /// The change of speed at the point that a unit impulse there gives.
-    [[nodiscard]] float mobility(const Touch& touch) const {
-        if (!touch.body) return 0;
-        const HostBody& body = bodies[touch.body.slot];
-        const Vec3 arm = cross(touch.point_local, touch.push_local);
-        return body.inverse_mass + dot(arm, body.inverse_inertia * arm);
-    }
-
-    sound::Engine sound;
-    HandlePool<ModelId> model_ids;
-    std::vector<std::shared_ptr<const sound::Model>> models;
-    std::vector<HostBody> bodies;
-    sound::ImpactFilter filter;
-    bool offline;
-    double tick_start = 0;  // s
-    double tick_seconds = 0;
-    std::uint64_t blows = 0;
-    std::uint64_t bubbles = 0;
-};
-
 const char* tc_last_error() {
-    return last_error.data();
+    return last_error().data();
 }
 
 TcResult tc_create(const TcSettings* settings, TcEngine** engine) {
-    return guarded({engine}, [&] {
+    return guarded({{"engine", engine}}, [&] {
         *engine = nullptr;
         const TcSettings given = settings != nullptr ? *settings : TcSettings{};
+        if (!are_usable(given)) return TC_BAD_ARGUMENT;
         const sound::Settings chosen{
             .sample_rate = or_default(static_cast<int>(given.sample_rate), default_sample_rate),
             .seed = given.seed,
@@ -174,8 +56,6 @@ TcResult tc_create(const TcSettings* settings, TcEngine** engine) {
             .max_voices = or_default(given.max_bodies, 1024U),
             .max_events = or_default(given.max_events, 16384U),
             .mode_budget = or_default(given.mode_budget, sound::Settings{}.mode_budget)};
-        if (const Status status = check(chosen); !status) return fail(TC_BAD_ARGUMENT, status.error());
-        if (given.max_models > most_models) return fail(TC_BAD_ARGUMENT, "max_models is over 1048576.");
         *engine = new TcEngine(chosen, or_default(given.max_models, 256U), given.offline != 0);
         return TC_OK;
     });
@@ -186,8 +66,8 @@ void tc_destroy(TcEngine* engine) {
 }
 
 TcResult tc_begin_tick(TcEngine* engine, double seconds) {
-    return guarded({engine}, [&] {
-        if (!(seconds >= 1e-4 && seconds <= 1)) return bad_number();
+    return guarded({{"engine", engine}}, [&] {
+        if (!in_range("seconds", seconds, {1e-4, 1})) return TC_BAD_ARGUMENT;
         engine->tick_start += std::exchange(engine->tick_seconds, seconds);
         engine->filter.begin_tick(seconds);
         if (!engine->offline) engine->sound.follow(engine->frame_at(0));
@@ -196,45 +76,43 @@ TcResult tc_begin_tick(TcEngine* engine, double seconds) {
 }
 
 TcResult tc_set_listener(TcEngine* engine, TcVec3 position, TcQuat rotation) {
-    return guarded({engine}, [&] {
-        const Pose pose = to_pose(position, rotation);
-        return sound::is_usable(pose) ? queued(engine->sound.set_listener(pose, engine->frame_at(0)))
-                                      : bad_number();
+    return guarded({{"engine", engine}}, [&] {
+        if (!is_position("position", position) || !is_rotation("rotation", rotation)) return TC_BAD_ARGUMENT;
+        return queued(engine->sound.set_listener(to_pose(position, rotation), engine->frame_at(0)));
     });
 }
 
 TcResult tc_set_gain(TcEngine* engine, float decibels) {
-    return guarded({engine}, [&] {
-        return sound::is_usable_gain(decibels)
-                   ? queued(engine->sound.set_gain_db(decibels, engine->frame_at(0)))
-                   : bad_number();
+    return guarded({{"engine", engine}}, [&] {
+        if (!in_range("decibels", decibels, gain_range)) return TC_BAD_ARGUMENT;
+        return queued(engine->sound.set_gain_db(decibels, engine->frame_at(0)));
     });
 }
 
 TcResult tc_load_model(TcEngine* engine, const void* bytes, size_t size, TcModel* model) {
-    return guarded({engine, bytes, model}, [&] {
+    return guarded({{"engine", engine}, {"bytes", bytes}, {"model", model}}, [&] {
         *model = 0;
         Result<Asset> asset = decode_asset({static_cast<const std::byte*>(bytes), size});
-        if (!asset) return fail(TC_BAD_MODEL, asset.error());
+        if (!asset) return fail_on(TC_BAD_MODEL, "bytes", asset.error());
         const auto heard = std::make_shared<const Asset>(Asset{.facts = std::move(asset->facts),
                                                                .material = std::move(asset->material),
                                                                .surface = std::move(asset->surface),
                                                                .modes = std::move(asset->modes),
                                                                .acoustics = std::move(asset->acoustics)});
         const auto made = sound::Model::create(heard);
-        if (!made) return fail(TC_BAD_MODEL, made.error());
+        if (!made) return fail_on(TC_BAD_MODEL, "bytes", made.error());
         const ModelId id = engine->model_ids.acquire();
         if (!id) return fail(TC_FULL, "all the models are in use. Release one, or raise max_models.");
         engine->models[id.slot] = *made;
-        *model = pack(id);
+        *model = engine->model_handles.issue(id);
         return TC_OK;
     });
 }
 
 TcResult tc_release_model(TcEngine* engine, TcModel model) {
-    return guarded({engine}, [&] {
-        const auto id = unpack<ModelId>(model);
-        if (!engine->model_ids.contains(id)) return no_such_model();
+    return guarded({{"engine", engine}}, [&] {
+        const ModelId id = engine->live_model("model", model);
+        if (!id) return TC_BAD_HANDLE;
         engine->models[id.slot].reset();
         engine->model_ids.release(id);
         return TC_OK;
@@ -242,9 +120,9 @@ TcResult tc_release_model(TcEngine* engine, TcModel model) {
 }
 
 TcResult tc_get_model_info(TcEngine* engine, TcModel model, TcModelInfo* info) {
-    return guarded({engine, info}, [&] {
-        const auto id = unpack<ModelId>(model);
-        if (!engine->model_ids.contains(id)) return no_such_model();
+    return guarded({{"engine", engine}, {"info", info}}, [&] {
+        const ModelId id = engine->live_model("model", model);
+        if (!id) return TC_BAD_HANDLE;
         const Asset& asset = engine->models[id.slot]->asset();
         const std::span resonators = engine->models[id.slot]->resonators();
         *info = {.mass = static_cast<float>(asset.mass()),
@@ -258,21 +136,21 @@ TcResult tc_get_model_info(TcEngine* engine, TcModel model, TcModelInfo* info) {
 }
 
 TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody* body) {
-    return guarded({engine, settings, body}, [&] {
+    return guarded({{"engine", engine}, {"settings", settings}, {"body", body}}, [&] {
         *body = 0;
-        const auto model = unpack<ModelId>(settings->model);
-        if (settings->model != 0 && !engine->model_ids.contains(model)) return no_such_model();
-        if (!are_sizes({settings->young, settings->roughness, settings->mass})) return bad_number();
+        const ModelId model =
+            settings->model != 0 ? engine->live_model("settings->model", settings->model) : ModelId{};
+        if (settings->model != 0 && !model) return TC_BAD_HANDLE;
+        if (!are_usable(*settings)) return TC_BAD_ARGUMENT;
         const sound::BodyDef def{.voice = {.pose = to_pose(settings->position, settings->rotation),
                                            .tap = settings->mono != 0 ? sound::Tap::mono : sound::Tap::none},
-                                 .model = settings->model != 0 ? engine->models[model.slot] : nullptr,
+                                 .model = model ? engine->models[model.slot] : nullptr,
                                  .material = {.young = or_default(settings->young, 5e10F),
                                               .poisson = 0.3,
                                               .roughness = or_default(settings->roughness, 1e-5F)},
                                  .fixed = settings->fixed != 0};
-        if (const Status status = check(def); !status) return fail(TC_BAD_ARGUMENT, status.error());
         const Result<BodyId> id = engine->sound.add(def);
-        if (!id) return fail(TC_FULL, id.error());
+        if (!id) return fail(TC_FULL, "all the bodies are in use. Destroy one, or raise max_bodies.");
 
         HostBody& kept = engine->bodies[id->slot] = {.pose = def.voice.pose};
         if (!def.fixed && def.model) {
@@ -282,25 +160,26 @@ TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody
         } else if (!def.fixed && settings->mass > 0) {
             kept.inverse_mass = 1 / settings->mass;
         }
-        *body = pack(*id);
+        *body = engine->body_handles.issue(*id);
         return TC_OK;
     });
 }
 
 TcResult tc_destroy_body(TcEngine* engine, TcBody body) {
-    return guarded({engine}, [&] {
-        if (body == 0 || !engine->knows(body)) return no_such_body();
-        engine->sound.remove(unpack<BodyId>(body), engine->frame_at(engine->tick_seconds));
+    return guarded({{"engine", engine}}, [&] {
+        const BodyId id = engine->live_body("body", body);
+        if (!id) return TC_BAD_HANDLE;
+        engine->sound.remove(id, engine->frame_at(engine->tick_seconds));
         return TC_OK;
     });
 }
 
 TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQuat rotation) {
-    return guarded({engine}, [&] {
-        if (body == 0 || !engine->knows(body)) return no_such_body();
-        const auto id = unpack<BodyId>(body);
+    return guarded({{"engine", engine}}, [&] {
+        const BodyId id = engine->live_body("body", body);
+        if (!id) return TC_BAD_HANDLE;
+        if (!is_position("position", position) || !is_rotation("rotation", rotation)) return TC_BAD_ARGUMENT;
         const Pose pose = to_pose(position, rotation);
-        if (!sound::is_usable(pose)) return bad_number();
         Pose& kept = engine->bodies[id.slot].pose;
         const bool accepted = pose == kept || engine->sound.set_pose(id, pose, engine->frame_at(0));
         if (accepted) kept = pose;
@@ -310,76 +189,16 @@ TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQuat rota
 
 TcResult tc_set_controls(TcEngine* engine, TcBody body, float gain, float pitch, float decay,
                          float brightness) {
-    return guarded({engine}, [&] {
-        if (body == 0 || !engine->knows(body)) return no_such_body();
-        const sound::Controls controls{gain, pitch, decay, brightness};
-        if (!sound::is_usable(controls)) return bad_number();
-        return queued(engine->sound.set_controls(unpack<BodyId>(body), controls, engine->frame_at(0)));
-    });
-}
-
-TcResult tc_report_impact(TcEngine* engine, const TcImpact* impact) {
-    return guarded({engine, impact}, [&] {
-        if (!engine->knows(impact->a) || !engine->knows(impact->b)) return no_such_body();
-        Impact event{.a = engine->touch(impact->a, impact->point, to_vec(impact->normal)),
-                     .b = engine->touch(impact->b, impact->point, -to_vec(impact->normal)),
-                     .impulse = or_default(impact->impulse, 1.0F),
-                     .speed = 1,
-                     .restitution = impact->restitution};
-        if (!are_sizes({impact->speed, impact->mass, impact->time}) || !sound::is_usable(event))
-            return bad_number();
-
-        const float mobility = engine->mobility(event.a) + engine->mobility(event.b);
-        const float mass = or_default(impact->mass, mobility > 0 ? 1 / mobility : nominal_mass);
-        const std::uint64_t pair =
-            Random(std::min(impact->a, impact->b)).next() ^ std::max(impact->a, impact->b);
-        const auto blow =
-            engine->filter.blow_in(pair, {impact->impulse, impact->speed, mass, impact->restitution});
-        if (!blow) return TC_OK;
-
-        event.start = engine->moment(impact->time, pair);
-        event.impulse = blow->impulse;
-        event.speed = blow->speed;
-        if (!sound::is_usable(event)) return bad_number();
-        engine->blows += blow->repeat ? 0 : 1;
-        return queued(engine->sound.post(event));
-    });
-}
-
-TcResult tc_report_contact(TcEngine* engine, const TcContact* contact) {
-    return guarded({engine, contact}, [&] {
-        if (!engine->knows(contact->a) || !engine->knows(contact->b)) return no_such_body();
-        const auto moving = [&](float speed) { return std::max(0.0F, speed - engine->creep_speed()); };
-        Contact event{.a = engine->touch(contact->a, contact->point, to_vec(contact->normal)),
-                      .b = engine->touch(contact->b, contact->point, -to_vec(contact->normal)),
-                      .load = contact->load,
-                      .slip_speed = moving(contact->slip_speed),
-                      .travel_speed_a = moving(contact->roll_speed),
-                      .travel_speed_b = moving(contact->roll_speed)};
-        if (!are_sizes({contact->slip_speed, contact->roll_speed}) || !sound::is_usable(event))
-            return bad_number();
-
-        // The engine expects a report in each of its own ticks, so a longer one is filled with copies.
-        const int copies =
-            std::max(1, static_cast<int>(std::ceil(engine->tick_seconds * ticks_per_second - 0.1)));
-        bool accepted = true;
-        for (int copy = 0; copy < copies && accepted; ++copy) {
-            event.start = engine->frame_at(engine->tick_seconds * copy / copies);
-            accepted = engine->sound.post(event);
+    return guarded({{"engine", engine}}, [&] {
+        const BodyId id = engine->live_body("body", body);
+        if (!id) return TC_BAD_HANDLE;
+        if (!in_range("gain", gain, {0, 1000}) || !in_range("pitch", pitch, {1.0 / 64, 64}) ||
+            !in_range("decay", decay, {0.000999, 1000}) ||
+            !in_range("brightness", brightness, {-24, 24, " dB per octave"})) {
+            return TC_BAD_ARGUMENT;
         }
-        return queued(accepted);
-    });
-}
-
-TcResult tc_report_bubble(TcEngine* engine, const TcBubble* bubble) {
-    return guarded({engine, bubble}, [&] {
-        Bubble event{.position = to_vec(bubble->position),
-                     .radius = bubble->radius,
-                     .depth = or_default(bubble->depth, Bubble{}.depth),
-                     .wall_speed = or_default(bubble->speed, Bubble{}.wall_speed)};
-        if (!are_sizes({bubble->time}) || !sound::is_usable(event)) return bad_number();
-        event.start = engine->moment(bubble->time, engine->bubbles++);
-        return queued(engine->sound.post(event));
+        const sound::Controls controls{gain, pitch, decay, brightness};
+        return queued(engine->sound.set_controls(id, controls, engine->frame_at(0)));
     });
 }
 
@@ -391,12 +210,12 @@ void tc_render(TcEngine* engine, float* stereo, size_t frames) {
 
 void tc_read_body(TcEngine* engine, TcBody body, float* mono, size_t frames) {
     if (mono == nullptr) return;
-    if (engine != nullptr) return engine->sound.read_tap(unpack<BodyId>(body), {mono, frames});
+    if (engine != nullptr) return engine->sound.read_tap(engine->body_handles.find(body), {mono, frames});
     std::fill_n(mono, frames, 0.0F);
 }
 
 TcResult tc_get_statistics(TcEngine* engine, TcStatistics* statistics) {
-    return guarded({engine, statistics}, [&] {
+    return guarded({{"engine", engine}, {"statistics", statistics}}, [&] {
         const sound::Statistics now = engine->sound.statistics();
         *statistics = {.voices_running = now.voices_running,
                        .modes_rendered = now.modes_rendered,

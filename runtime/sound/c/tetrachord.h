@@ -29,7 +29,7 @@ extern "C" {
 typedef struct TcEngine TcEngine;
 
 /* Handles. 0 names nothing. A handle whose object is gone is refused, even after its place has been reused.
- */
+ * So is one of the other kind, or of another engine, living or destroyed. */
 typedef uint64_t TcModel;
 typedef uint64_t TcBody;
 
@@ -42,8 +42,9 @@ typedef enum TcResult {
     TC_OUT_OF_MEMORY = 5
 } TcResult;
 
-/* A call that fails changes nothing. This says why the calling thread's last one did, until its next failure.
- */
+/* A call that fails changes nothing, except that it zeroes the handle that it would have given, and that
+ * events_dropped counts an event that found the queue full. This says why the calling thread's last one
+ * failed, and names the argument, until its next failure. */
 TC_API const char* tc_last_error(void);
 
 typedef struct TcVec3 {
@@ -79,7 +80,10 @@ TC_API void tc_destroy(TcEngine* engine);
 
 /* Call it once for each step of your physics, 0.0001 to 1 s long, before reporting that step's events. The
  * engine then keeps the events' spacing, keeps your clock in step with the audio, and tells blows from
- * jitter. If you never call it, events sound as soon as they can, and every impact is taken as a blow. */
+ * jitter. If you never call it, events sound as soon as they can, and every impact is taken as a blow.
+ *
+ * Unless the engine is offline, ticks that run 0.5 s ahead of tc_render mean that the audio has paused. Their
+ * impacts, scrapes and bubbles are dropped and counted; poses, controls and gain hold when it resumes. */
 TC_API TcResult tc_begin_tick(TcEngine* engine, double seconds);
 
 /* The listener faces along its own -Z, with +X to its right. It starts at the origin. */
