@@ -126,6 +126,7 @@ void AssetCache::look_up(const std::shared_ptr<Order>& order) {
     if (const Path* file = recipe.cooked_source()) {
         Result<Asset> asset = load_asset(*file);
         if (!asset) return finish(*order, asset.error());
+        if (const Status fits = check_lattice(*asset, recipe); !fits) return finish(*order, fits.error());
         if (satisfies(*asset, recipe))
             return finish(*order, std::make_shared<const Asset>(*std::move(asset)));
     }

@@ -152,6 +152,7 @@ std::string Recipe::settings() const {
     if (const Primitive* primitive = std::get_if<Primitive>(&source)) {
         text += fmt::format("{} {}\n", primitive->description(), primitive_version);
     }
+    if (max_nodes > 0) text += fmt::format("at most {} nodes\n", max_nodes);
     return text + fmt::format("{}\n{}", fmt::join(flags, "\n"), material ? material_table(*material) : "");
 }
 
@@ -185,6 +186,15 @@ Result<Fingerprint> fingerprint(const Recipe& recipe) {
     return print;
 }
 
+Status check_lattice(const Asset& asset, const Recipe& recipe) {
+    const std::size_t nodes = asset.lattice.mesh.nodes.size();
+    if (recipe.max_nodes == 0 || nodes <= recipe.max_nodes) return {};
+    return Error{"",
+                 fmt::format("the lattice of {} has {} nodes, and cannot have more than {}", recipe.title(),
+                             nodes, recipe.max_nodes),
+                 "Cook it with fewer --tets"};
+}
+
 bool satisfies(const Asset& asset, const Recipe& recipe) {
     return asset.can_sound() && recipe.flags.empty() &&
            (!recipe.material || material_table(*recipe.material) == material_table(asset.material));
@@ -209,6 +219,8 @@ Status cook_recipe(const Recipe& recipe, const Path& tools, const Path& scratch,
     Command command{
         .program = *program, .arguments = {input.string(), "-o", output.string()}, .cancel = &cancel};
     std::ranges::copy(recipe.flags, std::back_inserter(command.arguments));
+    if (recipe.max_nodes > 0 && recipe.cooked_source() == nullptr)
+        command.arguments.push_back(fmt::format("--max-nodes={}", recipe.max_nodes));
     if (recipe.material) {
         const Path table = scratch / "material.toml";
         TETRACHORD_TRY(write_file(table, material_table(*recipe.material)));

@@ -16,6 +16,7 @@ struct Recipe {
     std::optional<Material> material;      // none for a .tetc's own, or that of a mesh's settings
     std::vector<std::string> flags;        // for the cook, each as --name=value
     bool silent = false;                   // a regular primitive then needs no cooking
+    std::size_t max_nodes = 0;  // a lattice with more is refused before anything is solved; 0 for no limit
 
     /// "bowl.obj in ceramic"
     [[nodiscard]] std::string title() const;
@@ -35,6 +36,9 @@ struct Fingerprint {
 };
 
 Result<Fingerprint> fingerprint(const Recipe& recipe);
+
+/// Whether a loaded .tetc is within the recipe's `max_nodes`.
+Status check_lattice(const Asset& asset, const Recipe& recipe);
 
 /// Whether a loaded .tetc already is what the recipe asks for.
 [[nodiscard]] bool satisfies(const Asset& asset, const Recipe& recipe);

@@ -15,6 +15,8 @@ namespace {
 // With 400, a block sags up to 15% too little, and a ball bounces off with twice the stray spin.
 constexpr int soft_tets = 600;
 constexpr int hollow_tets = 800;
+// A mesh has fewer than 7 tets to a node, so no lattice of more is within the limit on nodes.
+constexpr int most_soft_tets = 7 * soft::max_nodes;
 constexpr int soft_modes = 40;  // they only lend their radiation to the springs
 constexpr double soft_tolerance = 0.03;
 
@@ -96,6 +98,19 @@ void read_wall(Fields& fields, Recipe& recipe) {
     }
 }
 
+/// Refuses a lattice that is too fine as soon as that can be known: from its budget, or else once it is
+/// meshed.
+void limit_lattice(Fields& fields, Recipe& recipe) {
+    if (recipe.cooked_source() == nullptr && !fields.has("tets")) return;
+    recipe.max_nodes = soft::max_nodes;
+    const int tets = fields.whole_number("tets", {1, 1e6}).value_or(0);
+    if (tets <= most_soft_tets) return;
+    fields.fail("tets", {"",
+                         fmt::format("a soft body cannot have more than {} nodes, and {} tets need more",
+                                     soft::max_nodes, tets),
+                         "Use fewer: a node serves about 3 tets in a thin shape, and 5 in a stout one"});
+}
+
 std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyWords& body, soft::Kind kind) {
     Entity& entity = body.placement.def.entity;
     Recipe& recipe = *body.placement.def.recipe;
@@ -107,6 +122,7 @@ std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyWords& body,
     }
     if (body.particle) fields.fail("shape", {"", "a particle cannot be soft", "Use shape = \"sphere\""});
     read_wall(fields, recipe);
+    if (kind != soft::Kind::particles) limit_lattice(fields, recipe);  // particles lie on a grid of their own
     if (recipe.cooked_source() == nullptr) {
         if (!fields.has("material")) recipe.material = *script.materials.find("rubber");
         if (!fields.has("tets"))

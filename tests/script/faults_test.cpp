@@ -1,5 +1,6 @@
 #include "tests/script/rehearsal.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/meshes.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::test;
@@ -100,5 +101,23 @@ TEST_CASE("a script means the same however it was saved") {
         Rehearsal rehearsal;
         CHECK_THAT(rehearsal.open(saved).error().place, Catch::EndsWith("scene.lua:4"));
         CHECK(rehearsal.printed == "d\u00E9\ta\nb\n");
+    }
+}
+
+TEST_CASE("a soft body with too many nodes is refused before the work") {
+    Rehearsal rehearsal;
+    const Status opened = rehearsal.open("\nbody { kind = 'soft', shape = 'box', tets = 200000 }");
+    REQUIRE(!opened);
+    CHECK_THAT(opened.error().message(), Contains("scene.lua:2: ") && Contains("more than 4096 nodes"));
+
+    // Where only the lattice can tell, the cook stops there, and an asset is not cooked again.
+    const Workspace work;
+    work.write("bar.obj", to_obj(box_surface({0.2, 0.02, 0.01})));
+    work.run_ok({"tetconvert", "bar.obj", "--mesh-only", "--tets=100", "--max-nodes=400"});
+    AssetCache cache({.tools = build_folder() / "bin"});
+    for (const char* file : {"bar.obj", "bar.tetc"}) {
+        const auto order = cache.order({.source = work / file, .max_nodes = 7});
+        cache.wait(*order);
+        CHECK_THAT(order->error.message(), Contains("nodes, and cannot have more than 7"));
     }
 }

@@ -66,6 +66,15 @@ std::string summary_of(const Asset& asset) {
         asset.lattice.mesh.tets.size());
 }
 
+Status check_nodes(const Asset& asset, const Recipe& recipe) {
+    const std::size_t nodes = asset.lattice.mesh.nodes.size();
+    if (nodes <= recipe.max_nodes.value_or(nodes)) return {};
+    return Error{
+        "", fmt::format("the lattice has {} nodes, and cannot have more than {}", nodes, *recipe.max_nodes),
+        fmt::format("Ask for fewer than {} tets",
+                    asset.lattice.mesh.tets.size() * *recipe.max_nodes / nodes)};
+}
+
 Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool force,
                              const batch::Progress& progress) {
     const Result<Material> material = recipe.sound.material();
@@ -78,6 +87,7 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool f
     if (!force) {
         const Result<Asset> old = load_asset(job.output);
         if (old && old->facts.recipe_hash == hash && old->material == *material) {
+            TETRACHORD_TRY(check_nodes(*old, recipe));
             return batch::Done{.up_to_date = true, .warnings = warnings_of(*old)};
         }
     }
@@ -89,6 +99,7 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool f
                 {find_program("tetgen"), &batch::interrupted(),
                  [&](std::string_view stage, double share) { progress(stage, meshing * share); }});
     TETRACHORD_TRY(asset);
+    TETRACHORD_TRY(check_nodes(*asset, recipe));
     asset->material = *material;
     asset->facts.source_name = name;
     asset->facts.recipe_hash = hash;

@@ -14,6 +14,7 @@ namespace tetrachord::convert {
 class Recipe {
 public:
     Options shape;
+    std::optional<std::size_t> max_nodes;
     bool mesh_only = false;
     springgen::Flags sound;
 
@@ -66,6 +67,10 @@ private:
                        fmt::format("The budget for the lattice (default {})", default_tets))
             ->type_name("N")
             ->check(between(least_tets, most_tets))
+            ->group("Shape");
+        app.add_option("--max-nodes", max_nodes, "Refuse a lattice of more nodes, before anything is solved")
+            ->type_name("N")
+            ->check(between(4, 1e6))
             ->group("Shape");
         app.add_flag("--mesh-only", mesh_only, "Stop before the springs and modes")->group("Shape");
         const std::vector<CLI::Option*> all = app.get_options();

@@ -40,6 +40,12 @@ void scatter(std::vector<T>& terms) {
     for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = before[i * stride % terms.size()];
 }
 
+Status check_nodes(const TetMesh& lattice) {
+    if (lattice.nodes.size() <= max_nodes) return {};
+    return Error{"", "a soft body cannot have more than " + std::to_string(max_nodes) + " nodes",
+                 "Give it a coarser lattice"};
+}
+
 struct Lame {
     explicit Lame(const Material& material) {
         const double poisson = std::min(material.poisson, highest_poisson);
@@ -164,10 +170,6 @@ void guard_volume(Model& model, double volume, const Lame& lame) {
 /// `first_hz` is the lowest mode's frequency, or 0 to take that of a ball as large.
 Made finish_solid(Model model, const Material& material, double first_hz) {
     SoftNetwork& network = model.network;
-    if (network.masses.size() > max_nodes) {
-        return Error{"", "a soft body cannot have more than " + std::to_string(max_nodes) + " nodes",
-                     "Give it a coarser lattice"};
-    }
     centre_network(model);
     const double volume = model.mass / material.density;
     const double speed = std::sqrt(material.young / material.density);
@@ -192,6 +194,7 @@ Made finish_solid(Model model, const Material& material, double first_hz) {
 Made model_on_grid(const SurfaceView& surface, int cubes, Material material, float mass,
                    const DMat3& compliance, Model model) {
     const Grid grid(surface, cubes);
+    TETRACHORD_TRY(check_nodes(grid.mesh));
     material.density = mass / std::accumulate(grid.solid_volumes.begin(), grid.solid_volumes.end(), 0.0);
     if (model.kind == Kind::particles) {
         link_particles(grid, material, compliance, model);
@@ -281,6 +284,7 @@ Made make_model(const Asset& asset, Kind kind, Vec3 orthotropy) {
         for (float& volume : scaled.solid_volumes) volume *= asset.facts.volume / sampled;
         return std::make_shared<const Model>(std::move(scaled));
     }
+    TETRACHORD_TRY(check_nodes(lattice.mesh));
     if (kind == Kind::springs) {
         copy_cooked_springs(asset, model);
     } else {
@@ -288,11 +292,9 @@ Made make_model(const Asset& asset, Kind kind, Vec3 orthotropy) {
     }
     for (std::size_t i = 0; i < lattice.vertex_tets.size(); ++i)
         model.vertices.push_back({lattice.mesh.tets[lattice.vertex_tets[i]], lattice.vertex_weights[i]});
-    if (lattice.mesh.nodes.size() <= max_nodes)
-        make_shell(
-            lattice.mesh,
-            asset.surface.empty() ? drawn : SurfaceView{asset.surface.positions, asset.surface.triangles},
-            model);
+    make_shell(lattice.mesh,
+               asset.surface.empty() ? drawn : SurfaceView{asset.surface.positions, asset.surface.triangles},
+               model);
     const std::vector<double>& hz = asset.springs.frequencies_hz;
     return finish_solid(std::move(model), asset.material, hz.empty() ? 0 : hz.front());
 }
