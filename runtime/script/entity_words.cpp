@@ -168,7 +168,7 @@ void define_entity_type(Script& script) {
         lua_pushstring(lua, self ? (*self)->name.c_str() : "a removed entity");
         return 1;
     });
-    method("__lt", [](lua_State* lua) -> Result<int> {  // so that `pairs` can order them
+    method("__lt", [](lua_State* lua) -> Result<int> {  // so that table.sort can order them
         const EntityId* a = as_entity(lua, 1);
         const EntityId* b = as_entity(lua, 2);
         if (a == nullptr || b == nullptr)

@@ -230,10 +230,12 @@ void Fields::require(const char* key, std::string_view example) {
 Status Fields::check_keys() {
     // The least stray key is the one reported, as the order of a table's keys differs from run to run.
     std::optional<std::string> stray;
-    std::optional<std::string> keyless;
+    std::optional<std::pair<double, std::string>> keyless;  // its place in the list, and the value
     for (lua_pushnil(lua_); lua_next(lua_, index_) != 0; lua_pop(lua_, 1)) {
         if (lua_type(lua_, -2) != LUA_TSTRING) {
-            if (!keyless) keyless = describe_value(lua_, -1);
+            const std::pair value(lua_isinteger(lua_, -2) != 0 ? lua_tonumber(lua_, -2) : HUGE_VAL,
+                                  describe_value(lua_, -1));
+            if (!keyless || value < *keyless) keyless = value;
             continue;
         }
         const std::string_view key = lua_tostring(lua_, -2);
@@ -246,7 +248,7 @@ Status Fields::check_keys() {
                      fmt::format("{} has no key '{}'", word_, *stray), suggest(*stray, known_)};
     }
     if (!keyless) return {};
-    return Error{"", fmt::format("{} has a value with no key: {}", word_, *keyless),
+    return Error{"", fmt::format("{} has a value with no key: {}", word_, keyless->second),
                  "Write key = value, with braces around a vector and a point in decimals"};
 }
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "formats/support/text.hpp"
+#include "runtime/script/repeatable.hpp"
 
 namespace tetrachord {
 namespace embedded {
@@ -21,6 +22,7 @@ constexpr int steps_per_count = 1000;
 constexpr int steps_per_word = 100;
 constexpr std::size_t bytes_per_step = 16;  // allocating is work too
 constexpr int max_statement_lines = 40;
+constexpr std::uint64_t objects_per_sweep = 50'000;  // of weak tables; a few megabytes
 
 /// The line that the script is at, however deep in the library it has called; 0 if it is not running.
 int running_line(lua_State* lua) {
@@ -67,11 +69,11 @@ std::string remedy_for_global(lua_State* lua, const std::string& name) {
     std::vector<std::string> names;
     lua_pushglobaltable(lua);
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
-        if (lua_type(lua, -2) == LUA_TSTRING && names.size() < 1000)
-            names.emplace_back(lua_tostring(lua, -2));
+        if (lua_type(lua, -2) == LUA_TSTRING) names.emplace_back(lua_tostring(lua, -2));
     }
     lua_pop(lua, 1);
     std::ranges::sort(names);
+    names.resize(std::min<std::size_t>(names.size(), 1000));
     const std::string advice = suggest(name, names);
     return advice.substr(0, advice.find("Choose from")) + "Check the spelling, or define it first";
 }
@@ -111,6 +113,7 @@ void Interpreter::open_libraries(std::uint64_t seed) {
                                     {"coroutine", luaopen_coroutine}}) {
         luaL_requiref(lua_, library.name, library.func, 1);
     }
+    open_repeatable(lua_);
     lua_getglobal(lua_, "math");
     lua_getfield(lua_, -1, "randomseed");
     lua_pushinteger(lua_, static_cast<lua_Integer>(seed));
@@ -129,7 +132,9 @@ void Interpreter::open_libraries(std::uint64_t seed) {
         count_steps(lua, nullptr);
         return 0;
     });
-    lua_call(lua_, 3, 0);
+    push_key_functions(lua_);
+    lua_call(lua_, 5, 1);
+    sweep_weak_tables_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
 
     lua_pushglobaltable(lua_);
     lua_createtable(lua_, 0, 1);
@@ -184,6 +189,11 @@ Status Interpreter::run() {
 Status Interpreter::protect(const std::function<Status(lua_State*)>& work) {
     if (stopped_) return *stopped_;
     Word word = [&](lua_State* lua) -> Result<int> {
+        if (objects_ - objects_at_sweep_ >= objects_per_sweep) {
+            objects_at_sweep_ = objects_;
+            lua_rawgeti(lua, LUA_REGISTRYINDEX, sweep_weak_tables_);
+            lua_call(lua, 0, 0);
+        }
         TETRACHORD_TRY(work(lua));
         return 0;
     };
@@ -238,14 +248,19 @@ Status Interpreter::check_for_undefined_value(lua_State* lua) {
 
 void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::size_t new_size) {
     Interpreter& interpreter = *static_cast<Interpreter*>(self);
+    // For a new block, Lua passes the type of the object in place of the old size.
+    const bool numbered =
+        block == nullptr && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION || old_size == LUA_TTHREAD);
     if (block == nullptr) old_size = 0;
+    BlockHeader* header = block != nullptr ? static_cast<BlockHeader*>(block) - 1 : nullptr;
     if (new_size == 0) {
-        std::free(block);
+        std::free(header);
         interpreter.memory_ -= old_size;
         return nullptr;
     }
     const bool over = new_size > old_size && interpreter.memory_ + (new_size - old_size) > max_script_memory;
-    void* moved = over ? nullptr : std::realloc(block, new_size);
+    auto* moved =
+        static_cast<BlockHeader*>(over ? nullptr : std::realloc(header, sizeof(BlockHeader) + new_size));
     if (moved == nullptr) {
         // Lua answers a refusal by collecting all its garbage, which a script could ask for over and over.
         interpreter.charge(max_script_steps / 8);
@@ -253,7 +268,8 @@ void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::
     }
     interpreter.memory_ += new_size - old_size;
     interpreter.steps_left_ -= static_cast<std::int64_t>(new_size / bytes_per_step);
-    return moved;
+    if (numbered) moved->serial = ++interpreter.objects_;
+    return moved + 1;
 }
 
 void Interpreter::count_steps(lua_State* lua, lua_Debug* /*where*/) {

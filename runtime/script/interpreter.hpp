@@ -92,6 +92,9 @@ private:
     std::deque<Word> words_;
 
     std::size_t memory_ = 0;
+    std::uint64_t objects_ = 0;  // tables, functions and coroutines made so far
+    std::uint64_t objects_at_sweep_ = 0;
+    Held sweep_weak_tables_ = LUA_NOREF;
     std::int64_t steps_left_ = max_script_steps;
     std::optional<Error> stopped_;                        // why, once a limit has been passed
     std::optional<Error> raised_;                         // the latest error, in its parts

@@ -1,15 +1,20 @@
 -- Runs before every script: closes the holes that Lua's own library leaves, and adds vectors.
-local vector, stopped, charge = ...
+local vector, stopped, charge, least_key, sorted_keys = ...
 
-local error, next, rawget, select, type = error, next, rawget, select, type
-local sort = table.sort
+local error, rawget, rawset, select, type = error, rawget, rawset, select, type
+local raw_next, collect = next, collectgarbage
 
 dofile, loadfile, load, collectgarbage, warn, string.dump = nil
 
 -- Finalisers, and message handlers after a stop, would run with the instruction count switched off.
 local raw_setmetatable, raw_xpcall = setmetatable, xpcall
+local weak_modes = raw_setmetatable({}, { __mode = "k" }) -- by metatable; see sweep_weak_tables
+local any_weak = false
 function setmetatable(object, meta)
     if type(meta) == "table" and rawget(meta, "__gc") ~= nil then error("a scene cannot use __gc", 0) end
+    if type(meta) == "table" and rawget(meta, "__mode") ~= nil then
+        any_weak, weak_modes[meta], meta.__mode = true, meta.__mode, nil
+    end
     return raw_setmetatable(object, meta)
 end
 function xpcall(work, handler, ...)
@@ -28,21 +33,41 @@ function table.move(from, first, last, ...)
 end
 
 -- Lua orders a table's keys differently on every run, and with them the bodies that a loop makes.
-local ranks = { number = 1, string = 2, boolean = 3, userdata = 4 }
-local function before(a, b)
-    local kind = type(a)
-    if kind ~= type(b) then return (ranks[kind] or 5) < (ranks[type(b)] or 5) end
-    if kind == "boolean" then return b and not a end
-    return ranks[kind] ~= nil and a < b
+local walks = raw_setmetatable({}, { __mode = "k" }) -- by table: its sorted keys, while `next` goes through them
+local function start_walk(object, key)
+    local keys = sorted_keys(object)
+    if rawget(object, key) == nil then -- cleared since it was given, and still the place to go on from
+        local with_key = { [key] = true }
+        for i = 1, #keys do with_key[keys[i]] = true end
+        keys = sorted_keys(with_key)
+    end
+    local places = {}
+    for i = 1, #keys do places[keys[i]] = i end
+    walks[object] = { keys = keys, places = places }
+    return walks[object]
+end
+function next(object, key)
+    if type(object) ~= "table" then error("next needs a table, not " .. type(object), 0) end
+    if key == nil then
+        walks[object], key = nil, least_key(object)
+        if key == nil then return nil end
+        return key, rawget(object, key)
+    end
+    local walk = walks[object]
+    if not (walk and walk.places[key]) then walk = start_walk(object, key) end
+    for at = walk.places[key] + 1, #walk.keys do
+        local value = rawget(object, walk.keys[at])
+        if value ~= nil then return walk.keys[at], value end
+    end
+    walks[object] = nil
+    return nil
 end
 local raw_pairs = pairs
 function pairs(object)
     local step, state, first = raw_pairs(object)
-    if step ~= next then return step, state, first end
+    if step ~= raw_next then return step, state, first end
     if type(state) ~= "table" then error("pairs needs a table, not " .. type(state), 0) end
-    local keys, at = {}, 0
-    for key in next, state do keys[#keys + 1] = key end
-    sort(keys, before)
+    local keys, at = sorted_keys(state), 0
     return function()
         repeat at = at + 1 until keys[at] == nil or state[keys[at]] ~= nil
         if keys[at] ~= nil then return keys[at], state[keys[at]] end
@@ -77,3 +102,14 @@ function methods.cross(a, b)
 end
 function methods.length(a) return a:dot(a) ^ 0.5 end
 function methods.unit(a) return a:length() > 0 and a / a:length() or a end
+
+-- When Lua's collector runs depends on its hash seed. So tables are weak only during this collection, which the
+-- interpreter calls for at moments that repeat.
+local function sweep_weak_tables()
+    if not any_weak then return end
+    for meta, mode in raw_next, weak_modes do rawset(meta, "__mode", mode) end
+    for object in raw_next, walks do walks[object] = nil end
+    collect()
+    for meta in raw_next, weak_modes do rawset(meta, "__mode", nil) end
+end
+return sweep_weak_tables

@@ -1,6 +1,7 @@
 // The words that set the stage: the world, the viewpoint, the lights, and what the user is told.
 #include <fmt/core.h>
 
+#include "runtime/script/repeatable.hpp"
 #include "runtime/script/script.hpp"
 
 namespace tetrachord {
@@ -144,7 +145,7 @@ Result<int> print_values(Script& script, lua_State* lua) {
     std::string line;
     for (int i = 1, count = lua_gettop(lua); i <= count && line.size() < max_print_bytes; ++i) {
         line += i > 1 ? "\t" : "";
-        line += std::string_view(luaL_tolstring(lua, i, nullptr)).substr(0, max_print_bytes);
+        line += std::string_view(push_text_of(lua, i)).substr(0, max_print_bytes);
         lua_pop(lua, 1);
     }
     script.interpreter.charge(steps_per_print + 10 * std::ssize(line));
