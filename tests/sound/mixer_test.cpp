@@ -186,5 +186,17 @@ TEST_CASE("a full engine refuses, and a voice's place is reused only after its f
     CHECK(studio.statistics().events_dropped == 4);
 }
 
+TEST_CASE("a soft body's scrape repeats with the seed, and differs with another") {
+    const auto scrape = [](std::uint64_t seed) {
+        Studio studio({.seed = seed, .max_voices = 4, .max_events = 16});
+        const BodyId body =
+            must(studio.add(sound::SoftDef{.voice = {.pose = {ahead}}, .model = soft_tetrahedron()}));
+        studio.post(soft_tap_on(body, 0, 1e-3F));
+        return studio.record(0.1);
+    };
+    CHECK((scrape(1) == scrape(1)));
+    CHECK((scrape(1) != scrape(2)));
+}
+
 }  // namespace
 }  // namespace tetrachord::test

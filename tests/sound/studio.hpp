@@ -3,6 +3,7 @@
 
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/model.hpp"
+#include "runtime/sound/soft_model.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/signal.hpp"
 #include "tests/support/workspace.hpp"
@@ -49,6 +50,34 @@ inline Impact tap_on(BodyId body, Vec3 point = bar_end, Frame when = 0) {
             .b = {.curvature = 1000},
             .impulse = 1e-3F,
             .speed = 2};
+}
+
+/// Four masses of 10 g, each joined to the others, which ring at about 300 Hz.
+inline std::shared_ptr<const sound::SoftModel> soft_tetrahedron() {
+    SoftNetwork network{.positions = {{0.03F, 0.03F, 0.03F},
+                                      {0.03F, -0.03F, -0.03F},
+                                      {-0.03F, 0.03F, -0.03F},
+                                      {-0.03F, -0.03F, 0.03F}},
+                        .masses = std::vector(4, 0.01F),
+                        .alpha = 40};
+    for (Index a = 0; a < 4; ++a) {
+        const Vec3 position = network.positions[a];
+        network.patches.push_back({{.nodes = {a, a, a, a}}, position, 0.003F * normalize(position)});
+        for (Index b = 0; b < a; ++b)
+            network.springs.push_back({{b, a}, distance(position, network.positions[b]), 1e4F});
+    }
+    return must(sound::SoftModel::create(network));
+}
+
+/// On a soft_tetrahedron: a blow, or with a grain a piece of a scrape.
+inline NodeForce soft_tap_on(BodyId body, Frame when = 0, float grain = 0) {
+    return {.body = body,
+            .start = when,
+            .duration = grain > 0 ? 0.03F : 0.001F,
+            .energy = 1,
+            .impulse_local = Vec3(-1e-3F),
+            .shares = {1},
+            .grain = grain};
 }
 
 }  // namespace tetrachord::test

@@ -85,7 +85,7 @@ TEST_CASE("the traps catch an allocation and a lock") {
 /// them.
 Result<BodyId> add_any_voice(Engine& engine, const Asset& asset, Random& random) {
     const VoiceDef voice{.pose = {ahead}, .tap = random.next() % 2 == 0 ? Tap::stereo : Tap::none};
-    switch (random.next() % 4) {
+    switch (random.next() % 8) {
         case 0:
             return engine.add(OscillatorDef{.voice = voice, .wave = Wave::saw});
         case 1:
@@ -93,9 +93,30 @@ Result<BodyId> add_any_voice(Engine& engine, const Asset& asset, Random& random)
                 PlayerDef{.voice = voice,
                           .clip = std::make_shared<const Clip>(Clip{44100, 1, std::vector(999, 0.1F)}),
                           .loop = true});
+        case 2:
+            return engine.add(WaterDef{voice});
+        case 3:
+            return engine.add(SoftDef{.voice = voice, .model = soft_tetrahedron(), .travel_delay = true});
+        case 4:
+            return engine.add(
+                SoftDef{.voice = voice, .model = soft_tetrahedron(), .sound = SoftSound::modes});
         default:
             return engine.add(BodyDef{.voice = voice, .model = model_of(asset)});
     }
+}
+
+/// The events of soft bodies and of water. A voice ignores those that are not for its kind.
+void post_soft_and_wet(Engine& engine, BodyId voice, Frame now, Random& random) {
+    engine.post(soft_tap_on(voice, now, random.next() % 2 == 0 ? 1e-3F : 0));
+    const std::vector tensions(6, random.uniform(0, 100));
+    // Now and then it is too stiff to step, and passes to its modes.
+    const float stiffness = random.next() % 16 == 0 ? 1e4F : random.uniform(0.5F, 2);
+    engine.post(Retune{voice, now, stiffness, random.uniform(0.5F, 2), tensions});
+    engine.post(
+        Bubble{.start = now, .position = ahead, .radius = random.uniform(0.001F, 0.01F), .voice = voice});
+    ModeLoad load{.start = now, .body = voice, .first = static_cast<Index>(random.next() % 40)};
+    load.factors.fill({random.uniform(0.5F, 1), random.uniform(0.1F, 1)});
+    engine.post(load);
 }
 
 TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the control thread does") {
@@ -125,9 +146,13 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
     std::array<BodyId, 12> ids{};
     const auto any = [&]() -> BodyId& { return ids[random.next() % ids.size()]; };
     int added = 0;
+    std::uint32_t on_springs = 0;
+    std::uint32_t on_modes = 0;
+    Frame skipped = 0;
     for (Frame now = 0; now < 200 * 800; now += 800) {
         allowed.store(now + 1600, std::memory_order_relaxed);
-        studio.follow(now);
+        skipped += now == 190 * 800 ? 48000 : 0;  // as after a pause in the audio
+        studio.follow(now + skipped);
         BodyId& replaced = any();
         studio.remove(replaced, now);
         if (const Result<BodyId> id = add_any_voice(studio, asset, random)) {
@@ -140,12 +165,19 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
         studio.set_pose(any(), {{random.uniform(-1, 1), 0, -1}}, now);
         studio.set_controls(any(), {.pitch = random.uniform(0.5F, 2), .brightness = 1}, now);
         studio.audition(any(), 3);
+        for (const BodyId voice : {any(), any(), any(), BodyId{}})
+            post_soft_and_wet(studio, voice, now, random);
+        on_springs += studio.statistics().soft_on_springs;
+        on_modes += studio.statistics().soft_on_modes;
         while (studio.statistics().frames < now) std::this_thread::sleep_for(std::chrono::microseconds(100));
     }
     audio.request_stop();
     audio.join();
     CHECK(audio_calls == 0);
     CHECK(added > 100);
+    CHECK(on_springs > 0);
+    CHECK(on_modes > 0);
+    CHECK(studio.statistics().soft_handovers > 0);
     CHECK((loudest > 0.1 && loudest < 1));
 }
 
