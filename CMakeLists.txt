@@ -26,6 +26,7 @@ include(cmake/TetrachordCook.cmake)
 
 add_subdirectory(formats)
 if(TETRACHORD_SOUND_ONLY)
+    add_subdirectory(formats/wav)
     add_subdirectory(runtime/base)
     add_subdirectory(runtime/sound)
 else()

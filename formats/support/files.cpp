@@ -4,24 +4,14 @@
 
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 #include "formats/asset_stream.hpp"
-#include "formats/support/system.hpp"
+#include "formats/support/ledger.hpp"
+#include "formats/support/output_file.hpp"
 
 namespace tetrachord {
 namespace fs = std::filesystem;
 namespace {
-
-std::string unique_suffix() {
-    std::random_device random;
-    return fmt::format("{:08x}{:08x}", random(), random());
-}
-
-Error write_failure(const Path& path, const std::error_code& why) {
-    return {path.string(), "cannot be written: " + why.message(),
-            "Check the folder's permissions and free space, or choose another place"};
-}
 
 Error read_failure(const Path& path) {
     return {path.string(), "cannot be read: " + std::generic_category().message(errno),
@@ -50,6 +40,7 @@ Result<std::uint64_t> open_file(const Path& path, std::uint64_t max_bytes, std::
 }  // namespace
 
 Result<std::string> read_file(const Path& path, std::uint64_t max_bytes) {
+    note_input(path);
     std::ifstream in;
     const Result<std::uint64_t> size = open_file(path, max_bytes, in);
     TETRACHORD_TRY(size);
@@ -60,29 +51,23 @@ Result<std::string> read_file(const Path& path, std::uint64_t max_bytes) {
 
 Status write_file(const Path& path, std::string_view bytes) {
     std::error_code why;
-    if (fs::is_directory(path, why)) {
-        return Error{path.string(), "cannot be written: this is a folder", "Name a file in it"};
-    }
-    if (fs::is_other(path, why)) {  // a pipe or a device, which a rename would replace
+    if (fs::is_other(path, why)) {  // a pipe or a device, for which whole bytes need no draft
         std::ofstream out(path, std::ios::binary);
         if (out.write(bytes.data(), std::ssize(bytes)).flush()) return {};
         return write_failure(path, {errno, std::generic_category()});
     }
-    const Path target = fs::is_symlink(path, why) ? fs::weakly_canonical(path, why) : path;
-    const Path folder = target.has_parent_path() ? target.parent_path() : ".";
-    fs::create_directories(folder, why);
-    if (why) return write_failure(path, why);
-
-    const Path temporary = folder / (".tetrachord-" + unique_suffix() + ".part");
-    why = write_new_file(temporary, bytes);
-    if (!why) fs::rename(temporary, target, why);
-    if (!why) return {};
-    std::error_code ignored;
-    fs::remove(temporary, ignored);
-    return write_failure(path, why);
+    Result<OutputFile> file = OutputFile::create(path);
+    TETRACHORD_TRY(file);
+    TETRACHORD_TRY(file->write(0, bytes));
+    return file->commit();
 }
 
 Result<Asset> load_asset(const Path& path) {
+    note_input(path);
+    return load_earlier_output(path);
+}
+
+Result<Asset> load_earlier_output(const Path& path) {
     std::ifstream in;
     const Result<std::uint64_t> size = open_file(path, max_asset_bytes, in);
     TETRACHORD_TRY(size);
@@ -103,7 +88,7 @@ Status save_asset(const Path& path, const Asset& asset) {
 
 Result<ScratchFolder> ScratchFolder::create() {
     std::error_code why;
-    const Path path = fs::temp_directory_path(why) / ("tetrachord-" + unique_suffix());
+    const Path path = fs::temp_directory_path(why) / unique_name();
     if (!why) fs::create_directory(path, why);
     if (!why) fs::permissions(path, fs::perms::owner_all, why);
     if (why) {

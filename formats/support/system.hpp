@@ -1,4 +1,4 @@
-// What differs between operating systems: child programs, and getting bytes safely onto a disk.
+// What differs between operating systems: child programs, and the program's own surroundings.
 #pragma once
 
 #include <atomic>
@@ -52,8 +52,5 @@ Result<Outcome> run(const Command& command);
 
 /// Whether standard error is a terminal.
 [[nodiscard]] bool on_terminal();
-
-/// Creates a file that does not yet exist, and returns once its bytes are on the disk.
-[[nodiscard]] std::error_code write_new_file(const Path& path, std::string_view bytes);
 
 }  // namespace tetrachord

@@ -203,22 +203,4 @@ bool on_terminal() {
     return isatty(STDERR_FILENO) != 0;
 }
 
-std::error_code write_new_file(const Path& path, std::string_view bytes) {
-    // The file is written nameless where the file system allows, so that even a kill leaves no part of it.
-    Descriptor file(open(path.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
-    const std::string alias = "/proc/self/fd/" + std::to_string(file.number());
-    const bool nameless = access(alias.c_str(), F_OK) == 0;
-    if (!nameless) file.reset(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
-    if (file.number() < 0) return last_error();
-    while (!bytes.empty()) {
-        const ssize_t count = write(file.number(), bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR) return last_error();
-        if (count > 0) bytes.remove_prefix(count);
-    }
-    if (fsync(file.number()) != 0 && errno != EINVAL) return last_error();
-    if (nameless && linkat(AT_FDCWD, alias.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0)
-        return last_error();
-    return {};
-}
-
 }  // namespace tetrachord

@@ -181,18 +181,6 @@ bool on_terminal() {
     return _isatty(_fileno(stderr)) != 0;
 }
 
-std::error_code write_new_file(const Path& path, std::string_view bytes) {
-    const Owned file(
-        CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr));
-    if (file.get() == INVALID_HANDLE_VALUE) return last_error();
-    for (DWORD count = 0; !bytes.empty(); bytes.remove_prefix(count)) {
-        if (WriteFile(file.get(), bytes.data(), std::min<std::size_t>(bytes.size(), 1 << 30), &count,
-                      nullptr) == 0)
-            return last_error();
-    }
-    return FlushFileBuffers(file.get()) != 0 ? std::error_code() : last_error();
-}
-
 std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     // The narrow arguments are in the system's code page, which cannot hold every script.
     SetConsoleOutputCP(CP_UTF8);

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
+#include <cstring>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -93,8 +96,38 @@ void add_named_files(std::string_view text, std::string_view keyword, bool quote
     }
 }
 
+/// For formats that only Assimp parses: the files of all names that end as an image's or a buffer's does.
+std::vector<Path> files_mentioned(std::string_view bytes, const Path& folder) {
+    constexpr std::size_t longest_name = 1024;
+    constexpr std::array endings{".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tga", ".bin"};
+    const auto in_name = [](unsigned char letter) {
+        return letter >= ' ' && letter != '"' && letter != '<' && letter != '>';
+    };
+    std::vector<Path> files;
+    for (std::size_t dot = bytes.find('.'); dot != std::string_view::npos; dot = bytes.find('.', dot + 1)) {
+        const std::string rest = lower_case(bytes.substr(dot, 5));
+        const auto* ending =
+            std::ranges::find_if(endings, [&](const char* end) { return rest.starts_with(end); });
+        if (ending == endings.end()) continue;
+        std::size_t start = dot;
+        while (start > 0 && dot - start < longest_name && in_name(bytes[start - 1])) --start;
+        std::string name(trimmed(bytes.substr(start, dot - start + std::strlen(*ending))));
+        std::ranges::replace(name, '\\', '/');
+        if (name.starts_with("file://")) name.erase(0, std::strlen("file://"));
+        for (std::size_t at = 0; (at = name.find("%20", at)) != std::string::npos;) name.replace(at, 3, " ");
+        for (const Path& file : {folder / name, folder / Path(name).filename()}) {
+            std::error_code ignored;
+            if (std::filesystem::is_regular_file(file, ignored) && std::ranges::count(files, file) == 0)
+                files.push_back(file);
+        }
+    }
+    return files;
+}
+
 std::vector<Path> companions_of(const Path& file, const std::string& bytes) {
     const std::string extension = lower_case(file.extension().string());
+    if (extension == ".glb" || extension == ".fbx" || extension == ".dae" || extension == ".3ds")
+        return files_mentioned(bytes, file.parent_path());
     const char* keyword = extension == ".obj"    ? "mtllib"
                           : extension == ".mtl"  ? "map_kd"
                           : extension == ".ply"  ? "texturefile"

@@ -205,10 +205,17 @@ public:
     /// The scene's one system of a type, made from the scene on first use. They step in order of making.
     template <class T>
     T& system() {
-        for (const auto& [type, made] : systems_) {
-            if (type == typeid(T)) return static_cast<T&>(*made);
-        }
+        if (T* made = find_system<T>()) return *made;
         return static_cast<T&>(*systems_.emplace_back(typeid(T), std::make_unique<T>(*this)).second);
+    }
+
+    /// The same, but null if it has not been made.
+    template <class T>
+    [[nodiscard]] T* find_system() {
+        for (const auto& [type, made] : systems_) {
+            if (type == typeid(T)) return static_cast<T*>(made.get());
+        }
+        return nullptr;
     }
 
 private:

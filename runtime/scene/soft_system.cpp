@@ -1,7 +1,5 @@
 #include "runtime/scene/soft_system.hpp"
 
-#include <fmt/format.h>
-
 #include "runtime/scene/scene.hpp"
 #include "runtime/scene/soft_part.hpp"
 #include "runtime/sound/engine.hpp"
@@ -10,12 +8,6 @@
 namespace tetrachord {
 
 namespace soft = physics::soft;
-
-namespace {
-
-constexpr std::size_t max_trace_rows = 2'000'000;
-
-}  // namespace
 
 SoftSystem::SoftSystem(Scene& scene) : scene_(scene), world_(*soft::World::create()) {}
 
@@ -72,18 +64,9 @@ Result<std::shared_ptr<const sound::SoftModel>> SoftSystem::sound_model(
 
 void SoftSystem::trace(soft::SoftId id, Index spring) {
     traced_ = id;
+    ++traces_begun_;
     samples_.clear();
     world_.trace(id, spring);
-}
-
-Result<std::string> SoftSystem::trace_csv() const {
-    if (!traced_) return Error{"", "the scene traces no spring", "Add trace = true to one of its springs"};
-    std::string text = "time_s,length_m,stretch_m,rate_m_s,tension_n\n";
-    for (const auto& [tick, sample] : samples_) {
-        fmt::format_to(std::back_inserter(text), "{:.7f},{},{},{},{}\n", tick + sample.time, sample.length,
-                       sample.stretch, sample.rate, sample.tension);
-    }
-    return text;
 }
 
 void SoftSystem::before_step(Scene& scene) {
@@ -126,9 +109,8 @@ void SoftSystem::after_step(Scene& scene) {
                                     0, load.slip_speed});
         sound(load.soft, load.scrape);
     }
-    for (const soft::Sample& sample : world_.samples(traced_)) {
-        if (samples_.size() < max_trace_rows) samples_.emplace_back(scene.time(), sample);
-    }
+    samples_.clear();
+    for (const soft::Sample& sample : world_.samples(traced_)) samples_.emplace_back(scene.time(), sample);
 }
 
 }  // namespace tetrachord

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "runtime/physics/soft/world.hpp"
 #include "runtime/scene/part.hpp"
@@ -37,8 +38,11 @@ public:
     /// Records one spring's length at every sub-step. There is one such spring in a scene.
     void trace(physics::soft::SoftId id, Index spring);
 
-    /// That record as CSV, or an error if no spring was traced.
-    [[nodiscard]] Result<std::string> trace_csv() const;
+    /// How often `trace` has begun a record afresh.
+    [[nodiscard]] int traces_begun() const { return traces_begun_; }
+
+    /// The latest tick's part of that record, each sample with the time of the tick. It is given once.
+    [[nodiscard]] auto take_samples() { return std::exchange(samples_, {}); }
 
     void before_step(Scene& scene) override;
     void after_step(Scene& scene) override;
@@ -60,7 +64,8 @@ private:
         sound_models_;
 
     physics::soft::SoftId traced_;
-    std::vector<std::pair<double, physics::soft::Sample>> samples_;  // each with the time of its tick
+    int traces_begun_ = 0;
+    std::vector<std::pair<double, physics::soft::Sample>> samples_;
 };
 
 }  // namespace tetrachord

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/support/ledger.hpp"
 #include "runtime/scene/folders.hpp"
 #include "runtime/sound/wav.hpp"
 
@@ -31,6 +32,7 @@ Path Script::resolve(std::string name) {
     }
     Path file = folder / name;
     files.add(file);
+    note_input(file);  // a texture is read only if it is drawn
     return file;
 }
 

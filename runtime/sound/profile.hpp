@@ -9,10 +9,9 @@
 #include "formats/math.hpp"
 #include "formats/result.hpp"
 #include "runtime/sound/block.hpp"
+#include "runtime/sound/wav.hpp"
 
 namespace tetrachord::sound {
-
-struct Clip;
 
 class Profile {
 public:

@@ -6,13 +6,13 @@
 #include "formats/material.hpp"
 #include "formats/result.hpp"
 #include "runtime/base/events.hpp"
+#include "runtime/sound/wav.hpp"
 
 namespace tetrachord::sound {
 
 class Model;      // model.hpp
 class Profile;    // profile.hpp
 class SoftModel;  // soft_model.hpp
-struct Clip;      // wav.hpp
 
 inline constexpr float full_scale_pa = 2;
 inline constexpr Frame latency_frames = 332;  // a block, the pulses' filter and the limiter's look-ahead

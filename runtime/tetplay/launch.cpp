@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "formats/support/ledger.hpp"
 #include "runtime/scene/folders.hpp"
 #include "runtime/tetplay/demos.hpp"
 
@@ -59,7 +60,9 @@ Result<std::unique_ptr<Session>> launch(const PlayOptions& options, bool live) {
         tell_user(error.message());
         std::_Exit(EXIT_FAILURE);
     };
-    return Session::open(std::move(session));
+    Result<std::unique_ptr<Session>> opened = Session::open(std::move(session));
+    if (opened) TETRACHORD_TRY(check_claims());
+    return opened;
 }
 
 }  // namespace tetrachord

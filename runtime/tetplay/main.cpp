@@ -1,6 +1,6 @@
-#include <set>
-
 #include "formats/materials/materials.hpp"
+#include "formats/support/ledger.hpp"
+#include "formats/support/output_file.hpp"
 #include "formats/support/program.hpp"
 #include "runtime/tetplay/demos.hpp"
 #include "runtime/tetplay/flags.hpp"
@@ -39,18 +39,22 @@ Status cook_scenes(PlayOptions options, const std::vector<std::string>& scenes) 
     return {};
 }
 
+/// The single files that the command line asks for. With --variations, --wav only names their folder.
+std::vector<Path> output_files(const Flags& flags) {
+    if (flags.strike.options.variations > 0) return {};
+    const PlayOptions& options = flags.options;
+    std::vector<Path> files{options.wav, options.stats, options.csv, options.screenshot, options.video};
+    std::erase(files, Path());
+    return files;
+}
+
 /// Refuses a command line on which one file would be written over another, or over an input.
-Status check_outputs(const PlayOptions& options, const Path& input) {
-    std::set<Path> seen;
-    for (const Path& file :
-         {input, options.mesh, options.wav, options.stats, options.csv, options.screenshot, options.video}) {
-        std::error_code why;
-        const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(file, why), why);
-        if (file.empty() || why || std::filesystem::is_other(file, why) || seen.insert(whole).second)
-            continue;
-        return Error{file.string(), "this file is named twice, and would be overwritten",
-                     "Give each output its own name"};
-    }
+Status claim_outputs(const Flags& flags) {
+    const Result<Path> script = find_scene(flags.options.scene);
+    if (script) note_input(*script);
+    for (const Path& input : {flags.options.mesh, flags.strike.options.asset, flags.strike.materials})
+        note_input(input);
+    for (const Path& file : output_files(flags)) TETRACHORD_TRY(claim_output(file));
     return {};
 }
 
@@ -97,9 +101,11 @@ int run_tetplay(int argc, char** argv) {
         }
         if (const Status taken = check_command_flags(app); !taken)
             return report(app, taken.error(), exit_usage);
-        const Status distinct =
-            check_outputs(options, *flags.strike_command ? flags.strike.options.asset : Path(options.scene));
-        if (!distinct) return report(app, distinct.error(), exit_usage);
+        if (const Status distinct = claim_outputs(flags); !distinct)
+            return report(app, distinct.error(), exit_usage);
+        for (const Path& file : output_files(flags)) {
+            if (const Status writable = check_writable(file); !writable) return report(app, writable.error());
+        }
         if (!*flags.strike_command && !*flags.cook_command) return play_scene(app, options);
         const Status status =
             *flags.strike_command ? strike_asset(options, flags.strike) : cook_scenes(options, flags.scenes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/support/ledger.hpp"
 #include "runtime/scene/stopwatch.hpp"
 #include "runtime/tetplay/launch.hpp"
 
@@ -73,6 +74,7 @@ void Player::beat() {
         const Tally& tally = session_->scene().tally;
         cost_ = {tally.collision_ms, tally.oscillation_ms, audio_ms_, cost_.render};
         if (!options_.stats.empty() && session_->running()) statistics_.record(*session_, cost_);
+        std::ignore = trace_.record(*session_);  // `close` tells of a failure
     }
     if (session_->running()) ++beats_played_;
 }
@@ -112,7 +114,8 @@ Meters Player::meters() const {
 }
 
 Status Player::close() {
-    TETRACHORD_TRY(write_spring_trace(options_.csv, session_->scene()));
+    TETRACHORD_TRY(check_claims());
+    TETRACHORD_TRY(trace_.commit(*session_));
     if (!options_.stats.empty())
         TETRACHORD_TRY(statistics_.write(options_.stats, *session_, device_->underruns()));
     // A run of a set length may have had no one watching it.

@@ -7,6 +7,7 @@
 #include "runtime/device/device.hpp"
 #include "runtime/script/session.hpp"
 #include "runtime/tetplay/options.hpp"
+#include "runtime/tetplay/spring_trace.hpp"
 #include "runtime/tetplay/statistics.hpp"
 
 namespace tetrachord {
@@ -46,7 +47,7 @@ public:
     void record_render_time(float milliseconds);
     [[nodiscard]] Meters meters() const;
 
-    /// Writes --stats, if it was asked for.
+    /// Writes --stats and --csv, if they were asked for.
     Status close();
 
     bool paused = false;
@@ -64,6 +65,7 @@ private:
     PlayOptions options_;
     std::unique_ptr<Session> session_;
     Statistics statistics_;
+    SpringTrace trace_{options_.csv};
     FrameCost cost_;
     std::atomic<float> audio_ms_{0};
 

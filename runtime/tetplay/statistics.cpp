@@ -4,8 +4,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "runtime/scene/soft_system.hpp"
-
 namespace tetrachord {
 namespace {
 
@@ -94,12 +92,6 @@ Status Statistics::write(const Path& file, Session& session, std::uint64_t under
                            {"speed_m_s", impact.speed}});
     }
     return write_file(file, all.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
-}
-
-Status write_spring_trace(const Path& file, Scene& scene) {
-    if (file.empty()) return {};
-    const Result<std::string> text = scene.system<SoftSystem>().trace_csv();
-    return text ? write_file(file, *text) : text.error().in(file.string());
 }
 
 }  // namespace tetrachord

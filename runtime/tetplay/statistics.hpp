@@ -39,7 +39,4 @@ private:
     std::uint32_t most_modes_ = 0;
 };
 
-/// Does nothing for an empty path.
-Status write_spring_trace(const Path& file, Scene& scene);
-
 }  // namespace tetrachord

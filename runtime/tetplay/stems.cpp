@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
+#include "formats/support/ledger.hpp"
 #include "formats/support/text.hpp"
-#include "runtime/tetplay/wav_file.hpp"
 
 namespace tetrachord {
 namespace {
 
 constexpr std::size_t longest_stem_name = 200;  // bytes; most file systems allow 255
+constexpr std::size_t most_open_stems = 200;    // a process may often hold only 1,024 files open
 
 /// Windows opens a device for these names, whatever extension follows.
 bool is_windows_device(const std::string& name) {
@@ -40,31 +42,64 @@ std::string stem_file_name(const std::string& entity, std::set<std::string>& tak
 
 }  // namespace
 
-Status Stems::record(Session& session, Frame position, std::size_t frames) {
-    std::vector<float> stereo(2 * frames);
-    for (const Stem& stem : session.scene().stems()) {
-        std::vector<Piece>& pieces = pieces_[stem.name];
-        session.engine().read_tap(stem.voice, stereo);
-        if (std::ranges::all_of(stereo, [](float sample) { return sample == 0; })) continue;
-        pieces.push_back({position, stereo});
-        bytes_ += stereo.size() * sizeof(float);
-    }
-    if (bytes_ <= max_bytes) return {};
-    return Error{"--stems", fmt::format("the stems hold more than {} GiB of sound", max_bytes >> 30),
-                 "Render fewer seconds, or fewer bodies"};
+Result<Stems> Stems::create(const Path& folder, Frame frames, int sample_rate) {
+    Stems stems(folder, frames, sample_rate);
+    Result<WavFile> trial = WavFile::create(folder / "NAME.wav", stems.layout_);
+    TETRACHORD_TRY(trial);
+    TETRACHORD_TRY(trial->reserve(frames));
+    return stems;
 }
 
-Status Stems::write(const Path& folder, Frame frames, int sample_rate) const {
-    std::set<std::string> taken;
-    for (const auto& [name, pieces] : pieces_) {
-        sound::Clip clip{sample_rate, 2, std::vector<float>(2 * frames)};
-        for (const Piece& piece : pieces) {
-            const Frame first = std::max<Frame>(0, -2 * piece.position);
-            const Frame last = std::min<Frame>(std::ssize(piece.stereo), 2 * (frames - piece.position));
-            for (Frame i = first; i < last; ++i) clip.samples[2 * piece.position + i] += piece.stereo[i];
-        }
-        TETRACHORD_TRY(write_wav(folder / stem_file_name(name, taken), clip));
+Status Stems::claim(const Path& file) {
+    return claimed_.insert(file).second ? claim_output(file) : Status();
+}
+
+/// Which of several like names gains a number is known only at the end, so `finish` has the last word.
+Status Stems::add_track(const std::string& entity) {
+    std::set<std::string> none_taken;
+    const Path likely = folder_ / stem_file_name(entity, none_taken);
+    if (likely_names_.insert(lower_case(likely.string())).second) TETRACHORD_TRY(claim(likely));
+    Result<WavFile> wav = WavFile::create(likely, layout_);
+    TETRACHORD_TRY(wav);
+    const bool parked = tracks_.size() >= most_open_stems;
+    if (parked) TETRACHORD_TRY(wav->file().park());
+    tracks_.emplace(entity, Track{*std::move(wav), parked});
+    return {};
+}
+
+Status Stems::record(Session& session, Frame position, std::size_t count) {
+    std::vector<float> stereo(2 * count);
+    std::map<std::string, std::vector<float>> sums;  // an entity may have several voices
+    for (const Stem& stem : session.scene().stems()) {
+        if (!tracks_.contains(stem.name)) TETRACHORD_TRY(add_track(stem.name));
+        session.engine().read_tap(stem.voice, stereo);
+        if (std::ranges::all_of(stereo, [](float sample) { return sample == 0; })) continue;
+        std::vector<float>& sum = sums.try_emplace(stem.name, stereo.size()).first->second;
+        std::ranges::transform(sum, stereo, sum.begin(), std::plus());
     }
+    const Frame wanted = std::clamp(frames_ - position, Frame{0}, static_cast<Frame>(count));
+    for (const auto& [name, sum] : sums) {
+        Track& track = tracks_.at(name);
+        TETRACHORD_TRY(track.wav.write(position, std::span(sum).first(2 * wanted)));
+        if (track.parked) TETRACHORD_TRY(track.wav.file().park());
+    }
+    return {};
+}
+
+Status Stems::finish() {
+    std::set<std::string> taken;
+    for (auto& [name, track] : tracks_) {
+        const Path file = folder_ / stem_file_name(name, taken);
+        TETRACHORD_TRY(claim(file));
+        TETRACHORD_TRY(track.wav.finish(frames_));
+        TETRACHORD_TRY(track.wav.file().redirect(file));
+        if (track.parked) TETRACHORD_TRY(track.wav.file().park());
+    }
+    return {};
+}
+
+Status Stems::commit() {
+    for (auto& [name, track] : tracks_) TETRACHORD_TRY(track.wav.file().commit());
     return {};
 }
 

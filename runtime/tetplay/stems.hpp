@@ -2,29 +2,42 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "runtime/script/session.hpp"
+#include "runtime/tetplay/wav_file.hpp"
 
 namespace tetrachord {
 
 class Stems {
 public:
-    static constexpr std::uint64_t max_bytes = std::uint64_t{4} << 30;  // held in memory; silence takes none
+    /// Every file has `frames` frames. Fails if such a file could not be written into the folder.
+    static Result<Stems> create(const Path& folder, Frame frames, int sample_rate);
 
-    /// Reads what the engine has just rendered: `frames` frames, which go at `position` in the files.
-    Status record(Session& session, Frame position, std::size_t frames);
+    /// Reads what the engine has just rendered: `count` frames, which go at `position` in the files.
+    Status record(Session& session, Frame position, std::size_t count);
 
-    /// Every file has `frames` frames.
-    Status write(const Path& folder, Frame frames, int sample_rate) const;
+    /// Names and completes the files. Nothing is replaced yet.
+    Status finish();
+    Status commit();
 
 private:
-    struct Piece {
-        Frame position;
-        std::vector<float> stereo;
+    struct Track {
+        WavFile wav;
+        bool parked;  // between writes
     };
 
-    std::map<std::string, std::vector<Piece>> pieces_;  // by entity
-    std::uint64_t bytes_ = 0;
+    Stems(Path folder, Frame frames, int sample_rate)
+        : folder_(std::move(folder)), frames_(frames), layout_{sample_rate} {}
+    Status claim(const Path& file);
+    Status add_track(const std::string& entity);
+
+    Path folder_;
+    Frame frames_;
+    WavLayout layout_;
+    std::map<std::string, Track> tracks_;  // by entity
+    std::set<std::string> likely_names_;   // in lower case
+    std::set<Path> claimed_;
 };
 
 }  // namespace tetrachord

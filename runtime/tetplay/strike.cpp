@@ -51,7 +51,7 @@ Result<StrikeRig> set_up_rig(const StrikeOptions& options) {
     return rig;
 }
 
-Status play_live(const sound::Clip& clip, const device::Settings& output) {
+Status play_live(const Clip& clip, const device::Settings& output) {
     std::size_t played = 0;
     const auto speaker = device::open(output, [&](std::span<float> stereo) {
         for (float& sample : stereo) sample = played < clip.samples.size() ? clip.samples[played++] : 0;
@@ -69,6 +69,33 @@ Status play_live(const sound::Clip& clip, const device::Settings& output) {
     return {};
 }
 
+/// Returns the peak after the limiter, in dBFS.
+double warn_if_limited(float peak, const StrikeOptions& options) {
+    const double peak_db = 20 * std::log10(std::max(peak, 1e-10F));
+    if (peak_db > -1)
+        fmt::print(stderr, "The limiter took off {:.1f} dB. Use --gain {:.0f} to keep clear of it.\n",
+                   peak_db + 1, std::floor(options.gain_db - peak_db - 1));
+    return std::min(peak_db, -1.0);
+}
+
+Status write_hit(const StrikeRig& rig, const StrikeOptions& options) {
+    const int rate = rig.settings.sample_rate;
+    Result<WavFile> wav = WavFile::create(options.wav, {rate, 2, sample_format(options.bits)});
+    TETRACHORD_TRY(wav);
+    if (options.seconds) TETRACHORD_TRY(wav->reserve(std::lround(*options.seconds * rate)));
+    std::int64_t frames = 0;
+    const Result<float> peak = render_hit(rig, options.seconds, [&](std::span<const float> block) {
+        return wav->write(std::exchange(frames, frames + std::ssize(block) / 2), block);
+    });
+    TETRACHORD_TRY(peak);
+    const double peak_db = warn_if_limited(*peak, options);
+    TETRACHORD_TRY(wav->finish(frames));
+    TETRACHORD_TRY(wav->file().commit());
+    fmt::print(stderr, "Wrote {}: {:.1f} s, peak {:.1f} dBFS.\n", options.wav.string(),
+               static_cast<double>(frames) / rate, peak_db);
+    return {};
+}
+
 }  // namespace
 
 Status run_strike(const StrikeOptions& options) {
@@ -79,18 +106,12 @@ Status run_strike(const StrikeOptions& options) {
                    options.asset.string());
     }
     if (options.variations > 0) return write_variations(*rig, options);
+    if (!options.wav.empty()) return write_hit(*rig, options);
 
     const Result<Take> take = record(*rig, options.seconds);
     TETRACHORD_TRY(take);
-    const double peak_db = 20 * std::log10(std::max(take->peak, 1e-10F));
-    if (peak_db > -1)
-        fmt::print(stderr, "The limiter took off {:.1f} dB. Use --gain {:.0f} to keep clear of it.\n",
-                   peak_db + 1, std::floor(options.gain_db - peak_db - 1));
-    if (options.wav.empty()) return play_live(take->clip, options.output);
-    TETRACHORD_TRY(write_wav(options.wav, take->clip, options.bits == 0 ? 32 : options.bits));
-    fmt::print(stderr, "Wrote {}: {:.1f} s, peak {:.1f} dBFS.\n", options.wav.string(),
-               static_cast<double>(take->clip.frames()) / take->clip.sample_rate, std::min(peak_db, -1.0));
-    return {};
+    warn_if_limited(take->peak, options);
+    return play_live(take->clip, options.output);
 }
 
 }  // namespace tetrachord::tetplay

@@ -6,7 +6,8 @@
 
 namespace tetrachord::tetplay {
 
-Result<Take> record(const StrikeRig& rig, std::optional<double> seconds) {
+Result<float> render_hit(const StrikeRig& rig, std::optional<double> seconds,
+                         const std::function<Status(std::span<const float>)>& take) {
     constexpr float rung_out = 1e-4F;
     sound::Engine engine(rig.settings);
     const Result<BodyId> body = engine.add(sound::BodyDef{.model = rig.model});
@@ -18,23 +19,31 @@ Result<Take> record(const StrikeRig& rig, std::optional<double> seconds) {
     engine.set_listener(sound::looking_at(rig.listener, Vec3(0)));
     engine.post(sound::strike(*rig.model, *body, rig.point, striker));
 
-    Take take{.clip = {.sample_rate = rig.settings.sample_rate}};
-    std::vector<float>& samples = take.clip.samples;
+    std::vector<float> block;
     const std::size_t second = 2 * rig.settings.sample_rate;
     const std::size_t most = 2 * std::lround(seconds.value_or(30) * rig.settings.sample_rate);
     float loudest = 0;
-    while (samples.size() < most) {
-        const std::size_t done = samples.size();
-        samples.resize(std::min(most, done + second / 8 * 2));
-        engine.render(std::span(samples).subspan(done));
+    for (std::size_t done = 0; done < most;) {
+        block.assign(std::min(most - done, second / 8 * 2), 0);
+        engine.render(block);
+        TETRACHORD_TRY(take(block));
+        done += block.size();
         float latest = 0;
-        for (const float sample : std::span(samples).subspan(done))
-            latest = std::max(latest, std::abs(sample));
+        for (const float sample : block) latest = std::max(latest, std::abs(sample));
         loudest = std::max(loudest, latest);
-        if (!seconds && samples.size() >= second && latest <= rung_out * loudest) break;
+        if (!seconds && done >= second && latest <= rung_out * loudest) break;
     }
-    take.peak = engine.statistics().peak_before_limiter;
-    return take;
+    return engine.statistics().peak_before_limiter;
+}
+
+Result<Take> record(const StrikeRig& rig, std::optional<double> seconds) {
+    Clip clip{.sample_rate = rig.settings.sample_rate};
+    const Result<float> peak = render_hit(rig, seconds, [&](std::span<const float> block) {
+        clip.samples.insert(clip.samples.end(), block.begin(), block.end());
+        return Status();
+    });
+    TETRACHORD_TRY(peak);
+    return Take{std::move(clip), *peak};
 }
 
 }  // namespace tetrachord::tetplay

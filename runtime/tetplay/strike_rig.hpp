@@ -1,8 +1,10 @@
 // One asset hung in the air with a ball and a microphone: what a single strike and its variations share.
 #pragma once
 
+#include <functional>
+
+#include "formats/wav/wav.hpp"
 #include "runtime/sound/strike.hpp"
-#include "runtime/sound/wav.hpp"
 #include "runtime/tetplay/strike.hpp"
 
 namespace tetrachord::tetplay {
@@ -16,11 +18,16 @@ struct StrikeRig {
 };
 
 struct Take {
-    sound::Clip clip;
+    Clip clip;
     float peak = 0;  // before the limiter
 };
 
-/// One hit. With no length given, it runs until it has fallen 80 dB, for 1 to 30 s.
+/// One hit, handed to `take` a stereo block at a time. With no length given, it runs until it has fallen 80
+/// dB, for 1 to 30 s. Returns its peak before the limiter.
+Result<float> render_hit(const StrikeRig& rig, std::optional<double> seconds,
+                         const std::function<Status(std::span<const float>)>& take);
+
+/// The same, in memory.
 Result<Take> record(const StrikeRig& rig, std::optional<double> seconds);
 
 /// Writes a folder of different hits.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/materials/materials.hpp"
+#include "formats/support/output_file.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/tetplay/strike_rig.hpp"
 #include "runtime/tetplay/wav_file.hpp"
@@ -58,8 +59,8 @@ std::vector<StrikeRig> vary(const StrikeRig& rig, const StrikeOptions& options) 
 }
 
 /// The listener faces the object, so both channels are the same and the left will do.
-sound::Clip trimmed_mono(const Take& take, float gain) {
-    sound::Clip mono{.sample_rate = take.clip.sample_rate, .channels = 1};
+Clip trimmed_mono(const Take& take, float gain) {
+    Clip mono{.sample_rate = take.clip.sample_rate, .channels = 1};
     std::vector<float>& samples = mono.samples;
     for (std::size_t i = 0; i < take.clip.samples.size(); i += 2)
         samples.push_back(gain * take.clip.samples[i]);
@@ -84,6 +85,12 @@ Status write_variations(const StrikeRig& rig, const StrikeOptions& options) {
     const std::string name = options.asset.stem().string();
     Path folder = options.folder.empty() ? Path(options.wav).replace_extension() : options.folder;
     if (folder.empty()) folder = name + "_hits";
+    const std::size_t digits = std::max<std::size_t>(2, std::to_string(options.variations).size());
+    std::vector<Path> files;
+    for (int number = 1; number <= options.variations; ++number) {
+        files.push_back(folder / fmt::format("{}_{:0{}}.wav", name, number, digits));
+        TETRACHORD_TRY(prepare_output(files.back()));
+    }
 
     // Each hit is rendered twice, first for its peak, so that memory does not grow with their number.
     const std::vector<StrikeRig> hits = vary(rig, options);
@@ -95,12 +102,13 @@ Status write_variations(const StrikeRig& rig, const StrikeOptions& options) {
     }
     const auto gain =
         static_cast<float>(loudest_hit / peak * std::pow(10, std::min(options.gain_db, 0.0) / 20));
-    const std::size_t digits = std::max<std::size_t>(2, std::to_string(hits.size()).size());
     for (std::size_t i = 0; i < hits.size(); ++i) {
         const Result<Take> take = record(hits[i], options.seconds);
         TETRACHORD_TRY(take);
-        const Path path = folder / fmt::format("{}_{:0{}}.wav", name, i + 1, digits);
-        TETRACHORD_TRY(write_wav(path, trimmed_mono(*take, gain), options.bits == 0 ? 24 : options.bits));
+        const Result<std::string> bytes =
+            encode_wav(trimmed_mono(*take, gain), sample_format(options.bits == 0 ? 24 : options.bits));
+        TETRACHORD_TRY(bytes);
+        TETRACHORD_TRY(write_file(files[i], *bytes));
     }
     fmt::print(stderr, "Wrote {} hits into {}, all with a gain of {:+.1f} dB.\n", hits.size(),
                folder.string(), 20 * std::log10(gain));

@@ -27,9 +27,6 @@ void catch_signals() {
     for (const int signal : {SIGINT, SIGTERM}) {
         if (std::signal(signal, note_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
     }
-#ifdef SIGXFSZ
-    std::signal(SIGXFSZ, SIG_IGN);  // so that a quota fails one write, as a full disk does
-#endif
 }
 
 Result<Done> attempt(const Job& job, const Work& work, const Progress& progress) {

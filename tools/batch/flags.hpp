@@ -1,6 +1,7 @@
 // The command-line flags of a program that cooks batches.
 #pragma once
 
+#include "formats/support/ledger.hpp"
 #include "formats/support/program.hpp"
 #include "tools/batch/batch.hpp"
 
@@ -23,9 +24,17 @@ public:
     Flags& operator=(const Flags&) = delete;
 
     /// Does the work for every input, and returns the exit status. Folders are searched for the `extensions`.
-    [[nodiscard]] int run(std::span<const std::string_view> extensions, const Work& work) const {
+    /// `read_inputs` reads all that a job would. It is run ahead of the work where one job might otherwise
+    /// replace a file that a later one needs.
+    [[nodiscard]] int run(std::span<const std::string_view> extensions, const Work& work,
+                          const std::function<void(const Job&)>& read_inputs = {}) const {
         const Result<std::vector<Job>> jobs = gather_jobs(inputs_, output_, extensions);
-        return jobs ? run_jobs(*jobs, settings_, work) : report(app_, jobs.error(), exit_usage);
+        if (!jobs) return report(app_, jobs.error(), exit_usage);
+        if (read_inputs && jobs->size() > 1 && std::ranges::any_of(*jobs, replaces_other_than_asset))
+            std::ranges::for_each(*jobs, read_inputs);
+        if (const Status own = settings_.json ? claim_standard_output() : Status(); !own)
+            return report(app_, own.error(), exit_usage);
+        return run_jobs(*jobs, settings_, work);
     }
 
 private:

@@ -4,9 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <set>
 
+#include "formats/support/ledger.hpp"
+#include "formats/support/output_file.hpp"
 #include "formats/support/text.hpp"
 
 namespace tetrachord::batch {
@@ -23,14 +26,6 @@ Path output_for(const Path& input, const Path& relative, const Path& folder) {
     return (folder.empty() ? Path(input) : folder / relative).replace_extension(".tetc");
 }
 
-/// The same text for every way of naming one file.
-std::string identity(const Path& path) {
-    std::error_code why;
-    const Path real = fs::weakly_canonical(fs::absolute(path, why), why);
-    const std::string text = (why ? path : real).generic_string();
-    return Path::preferred_separator == '/' ? text : lower_case(text);
-}
-
 struct FolderSearch {
     Path output;
     Extensions extensions;
@@ -38,7 +33,7 @@ struct FolderSearch {
     std::set<std::string> above;  // the folders being searched, so that a link to one of them is not followed
 
     void search(const Path& folder, const Path& relative) {
-        const auto [self, fresh] = above.insert(identity(folder));
+        const auto [self, fresh] = above.insert(path_key(folder));
         if (!fresh) return;
         std::error_code why;
         std::vector<Path> names;
@@ -67,7 +62,7 @@ struct FolderSearch {
 void drop_repeats(std::vector<Job>& jobs) {
     std::set<std::pair<std::string, std::string>> seen;
     std::erase_if(jobs, [&](const Job& job) {
-        return !seen.emplace(identity(job.input), identity(job.output)).second;
+        return !seen.emplace(path_key(job.input), path_key(job.output)).second;
     });
 }
 
@@ -80,7 +75,7 @@ void refuse_collisions(std::vector<Job>& jobs) {
     };
     for (Job& job : jobs) {
         if (job.refusal) continue;
-        const auto [first, alone] = writers.emplace(identity(job.output), &job);
+        const auto [first, alone] = writers.emplace(path_key(job.output), &job);
         if (alone) continue;
         refuse(job, *first->second);
         refuse(*first->second, job);
@@ -117,7 +112,24 @@ Result<std::vector<Job>> gather_jobs(std::span<const std::string> inputs, const 
     }
     drop_repeats(jobs);
     refuse_collisions(jobs);
+    for (const Job& job : jobs) note_input(job.input);
     return jobs;
+}
+
+Status prepare_output(const Job& job) {
+    // A link to the input was hardly meant as a cook in place.
+    const auto spelling = [](const Path& path) { return fs::absolute(path).lexically_normal(); };
+    const bool in_place =
+        spelling(job.input) == spelling(job.output) && path_key(job.input) == path_key(job.output);
+    return in_place ? check_writable(job.output) : tetrachord::prepare_output(job.output);
+}
+
+bool replaces_other_than_asset(const Job& job) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(job.output, ignored)) return false;
+    std::string start(4, ' ');
+    std::ifstream(job.output, std::ios::binary).read(start.data(), std::ssize(start));
+    return start != "TETC";
 }
 
 }  // namespace tetrachord::batch

@@ -22,4 +22,11 @@ struct Job {
 Result<std::vector<Job>> gather_jobs(std::span<const std::string> inputs, const std::string& output,
                                      std::span<const std::string_view> extensions);
 
+/// Call it once the job's inputs are read, and before it cooks. Refuses an output that is unwritable or is an
+/// input of the batch, unless it is the job's own input under the same name: a cook in place.
+Status prepare_output(const Job& job);
+
+/// Whether a file stands at the job's output that no cook wrote, and so may be something that a source names.
+[[nodiscard]] bool replaces_other_than_asset(const Job& job);
+
 }  // namespace tetrachord::batch

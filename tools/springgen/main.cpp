@@ -21,6 +21,7 @@ Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optio
     TETRACHORD_TRY(asset);
     const Result<Material> material = flags.material(asset->material);
     TETRACHORD_TRY(material);
+    TETRACHORD_TRY(batch::prepare_output(job));
     asset->material = *material;
     if (size) resize(*asset, *size);
     const Result<Report> report = cook(*asset, flags.options, progress);

@@ -81,9 +81,11 @@ Result<Asset> convert(Source source, const Options& options, const Context& cont
     TETRACHORD_TRY(repaired);
     context.progress("meshing the solid", 0.2);
     const Region region(std::move(repaired->shells));
+    Result<TetMesh> tets = make_solid(region, context, log);
+    TETRACHORD_TRY(tets);
     Asset asset;
-    Solid& solid = asset.solid = {make_solid(region, context, log), std::move(repaired->sheet),
-                                  repaired->sheet_thickness * metres};
+    Solid& solid =
+        asset.solid = {*std::move(tets), std::move(repaired->sheet), repaired->sheet_thickness * metres};
     if (solid.empty())
         return Error{"", "the surface encloses no volume", "Check the mesh in a modelling program"};
     context.progress("meshing the lattice", 0.65);

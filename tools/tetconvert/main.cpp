@@ -1,4 +1,5 @@
 // tetconvert: cooks source meshes into assets.
+#include "formats/support/ledger.hpp"
 #include "formats/support/system.hpp"
 #include "tools/batch/flags.hpp"
 #include "tools/tetconvert/import/import.hpp"
@@ -52,6 +53,13 @@ Result<Settings> settings_for(const Path& mesh, const Recipe& command_line) {
     return settings;
 }
 
+/// For the ledger's sake alone: the job itself reports what is wrong with them.
+void read_inputs(const batch::Job& job, const Recipe& command_line) {
+    const Result<Settings> settings = settings_for(job.input, command_line);
+    if (JobRecipe own; settings && own.read(*settings)) std::ignore = own.recipe.sound.material();
+    std::ignore = read_source(job.input, &batch::interrupted());
+}
+
 std::vector<std::string> warnings_of(const Asset& asset) {
     std::vector<std::string> warnings = asset.facts.warnings;
     warnings.insert(warnings.end(), asset.modes.warnings.begin(), asset.modes.warnings.end());
@@ -85,12 +93,13 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool f
     const std::string name = job.input.filename().string();
     const std::uint64_t hash = recipe.hash(*source, name);
     if (!force) {
-        const Result<Asset> old = load_asset(job.output);
+        const Result<Asset> old = load_earlier_output(job.output);
         if (old && old->facts.recipe_hash == hash && old->material == *material) {
             TETRACHORD_TRY(check_nodes(*old, recipe));
             return batch::Done{.up_to_date = true, .warnings = warnings_of(*old)};
         }
     }
+    TETRACHORD_TRY(batch::prepare_output(job));
 
     batch::Done done{.lines = source->notes};
     const double meshing = recipe.mesh_only ? 1 : 0.3;  // its share of the time
@@ -137,13 +146,15 @@ int main(int argc, char** argv) {
     app.add_flag("--force", force, "Cook even what is up to date");
     Recipe command_line(app);
     return run_program(app, argc, argv, [&] {
-        return jobs.run(mesh_extensions,
-                        [&](const batch::Job& job, const batch::Progress& progress) -> Result<batch::Done> {
-                            const Result<Settings> settings = settings_for(job.input, command_line);
-                            TETRACHORD_TRY(settings);
-                            JobRecipe own;
-                            TETRACHORD_TRY(own.read(*settings));
-                            return cook_job(job, own.recipe, force, progress);
-                        });
+        return jobs.run(
+            mesh_extensions,
+            [&](const batch::Job& job, const batch::Progress& progress) -> Result<batch::Done> {
+                const Result<Settings> settings = settings_for(job.input, command_line);
+                TETRACHORD_TRY(settings);
+                JobRecipe own;
+                TETRACHORD_TRY(own.read(*settings));
+                return cook_job(job, own.recipe, force, progress);
+            },
+            [&](const batch::Job& job) { read_inputs(job, command_line); });
     });
 }

@@ -1,3 +1,5 @@
+#include "formats/support/ledger.hpp"
+#include "formats/support/output_file.hpp"
 #include "formats/support/program.hpp"
 #include "tools/tetview/export.hpp"
 #include "tools/tetview/facts.hpp"
@@ -85,12 +87,20 @@ Status inspect(const Request& request) {
     }
     if (request.json) fmt::print("{}", facts_json(*file));
     if (request.info) fmt::print("{}", facts_text(*file));
-    if (std::fflush(stdout) != 0)
-        return Error{"standard output", "it cannot be written", "Check that the disk has room"};
+    return {};
+}
+
+Status prepare_outputs(const Request& request) {
+    note_input(request.asset);
+    if (request.json || request.info) TETRACHORD_TRY(claim_standard_output());
+    for (const std::string& file : {request.export_file, request.screenshot}) {
+        if (!file.empty()) TETRACHORD_TRY(prepare_output(file));
+    }
     return {};
 }
 
 Status obey(const Request& request) {
+    TETRACHORD_TRY(prepare_outputs(request));
     if (request.inspects()) TETRACHORD_TRY(inspect(request));
     if (!request.screenshot.empty()) return save_screenshot(request.viewer, request.screenshot);
     return request.inspects() ? Status() : run_viewer(request.viewer);

@@ -71,9 +71,13 @@ Status Film::add_frame(Session& session, bool last) {
     return {};
 }
 
-Status Film::finish(const Path& wav) {
+Path Film::soundtrack() const {
+    return state_->video ? state_->video->soundtrack() : Path();
+}
+
+Status Film::finish() {
     if (!state_->screenshot.empty()) TETRACHORD_TRY(render::save_png(state_->screenshot, state_->last_frame));
-    return state_->video ? state_->video->finish(wav) : Status();
+    return state_->video ? state_->video->finish() : Status();
 }
 
 }  // namespace tetrachord

@@ -17,8 +17,12 @@ public:
     /// After every tick.
     Status add_frame(Session& session, bool last);
 
-    /// Writes the files. `wav` is the video's sound.
-    Status finish(const Path& wav);
+    /// Where the video's sound must stand, as a WAV file, by the time of `finish`. Empty if there is no
+    /// video.
+    [[nodiscard]] Path soundtrack() const;
+
+    /// Writes the files.
+    Status finish();
 
 private:
     struct State;

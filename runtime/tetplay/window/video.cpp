@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <fstream>
 
+#include "formats/support/output_file.hpp"
 #include "formats/support/system.hpp"
 #include "formats/support/text.hpp"
 
@@ -11,7 +13,6 @@ namespace tetrachord {
 namespace {
 
 constexpr std::size_t largest_batch_bytes = std::size_t{256} << 20;
-constexpr std::uint64_t largest_video_bytes = std::uint64_t{4} << 30;
 
 std::string batch_name(int number) {
     return fmt::format("batch{}.mp4", number);
@@ -42,8 +43,7 @@ Status Video::add(const render::Image& frame) {
     std::ofstream out(raw, std::ios::binary | (batch_bytes_ > 0 ? std::ios::app : std::ios::trunc));
     out.write(reinterpret_cast<const char*>(frame.pixels.data()), static_cast<std::streamsize>(bytes));
     out.close();
-    if (!out)
-        return Error{raw.string(), "the video's frames cannot be written", "Free some space on that disk"};
+    if (!out) return write_failure(raw, {errno, std::generic_category()});
     batch_bytes_ += bytes;
     return batch_bytes_ >= largest_batch_bytes ? encode_batch() : Status();
 }
@@ -74,20 +74,20 @@ Status Video::encode_batch() {
                        batch_name(batches_++)});
 }
 
-Status Video::finish(const Path& wav) {
+Status Video::finish() {
     TETRACHORD_TRY(encode_batch());
     std::string list;
     for (int i = 0; i < batches_; ++i) list += fmt::format("file {}\n", batch_name(i));
     TETRACHORD_TRY(write_file(scratch_.path() / "batches.txt", list));
 
-    // The "file:" keeps a name with a colon in it from being read as a protocol.
     const std::string whole = "whole" + lower_case(file_.extension().string());
     TETRACHORD_TRY(
-        run_ffmpeg({"-f", "concat", "-i", "batches.txt", "-f", "wav", "-i", "file:" + absolute(wav).string(),
+        run_ffmpeg({"-f", "concat", "-i", "batches.txt", "-f", "wav", "-i", soundtrack().filename().string(),
                     "-c:v", "copy", "-c:a", "aac", "-b:a", "256k", "-movflags", "+faststart", whole}));
-    const Result<std::string> bytes = read_file(scratch_.path() / whole, largest_video_bytes);
-    TETRACHORD_TRY(bytes);
-    return write_file(file_, *bytes);
+    Result<OutputFile> file = OutputFile::create(file_);
+    TETRACHORD_TRY(file);
+    TETRACHORD_TRY(file->copy(scratch_.path() / whole));
+    return file->commit();
 }
 
 Status Video::run_ffmpeg(const std::vector<std::string>& arguments) const {
@@ -95,7 +95,9 @@ Status Video::run_ffmpeg(const std::vector<std::string>& arguments) const {
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
     const Result<Outcome> outcome = run(command);
     TETRACHORD_TRY(outcome);
-    if (outcome->succeeded()) return {};
+    // ffmpeg 5 exits with 0 even if the disk filled while it wrote the end of the file.
+    const auto said = [&](const char* words) { return outcome->err.find(words) != std::string::npos; };
+    if (outcome->succeeded() && !said("Error writing trailer") && !said("Error closing file")) return {};
     return Error{file_.string(),
                  fmt::format("ffmpeg failed ({})", outcome->err.substr(0, outcome->err.find('\n'))),
                  "Check that there is room on the disk, and that ffmpeg was built with libx264"};

@@ -16,7 +16,10 @@ public:
     /// All frames are of one size.
     Status add(const render::Image& frame);
 
-    Status finish(const Path& wav);
+    /// Where the sound must stand, as a WAV file, by the time of `finish`.
+    [[nodiscard]] Path soundtrack() const { return scratch_.path() / "sound.wav"; }
+
+    Status finish();
 
 private:
     Video(Path file, Path ffmpeg, ScratchFolder scratch)

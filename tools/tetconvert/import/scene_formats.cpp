@@ -1,14 +1,17 @@
 #include "tools/tetconvert/import/scene_formats.hpp"
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <cstdio>
+#include <sstream>
 
 #include "formats/container.hpp"
 #include "formats/payload.hpp"
+#include "formats/support/ledger.hpp"
 #include "formats/support/system.hpp"
 #include "formats/support/text.hpp"
 #include "tools/tetconvert/import/words.hpp"
@@ -115,14 +118,43 @@ private:
     Source source_;
 };
 
+/// Tells the ledger of the files that Assimp opens, such as a glTF's buffers.
+struct NotingFileSystem : Assimp::DefaultIOSystem {
+    Assimp::IOStream* Open(const char* file, const char* mode) override {
+        note_input(file);
+        return DefaultIOSystem::Open(file, mode);
+    }
+};
+
+/// The child lists its inputs here, each ended by a null. They stay out of the dump, which is hashed.
+Path input_list(Path dump) {
+    return dump += ".inputs";
+}
+
+Status list_inputs_for_parent(const Path& dump) {
+    std::string list;
+    for (const Path& input : noted_inputs()) list += input.string() + '\0';
+    return write_file(input_list(dump), list);
+}
+
+Status note_inputs_of_child(const Path& dump) {
+    const Result<std::string> list = read_file(input_list(dump), max_source_bytes);
+    TETRACHORD_TRY(list);
+    std::istringstream names(*list);
+    for (std::string name; std::getline(names, name, '\0');) note_input(name);
+    return {};
+}
+
 Status import_scene(const Path& file, const Path& dump) {
     Assimp::Importer importer;
+    importer.SetIOHandler(new NotingFileSystem);  // which the importer owns
     const aiScene* scene = importer.ReadFile(file.string(), aiProcess_ValidateDataStructure);
     if (scene == nullptr || scene->mRootNode == nullptr) return Error{"", importer.GetErrorString(), ""};
     // An FBX file's root has no transform. Assimp 5.4 gives it one that turns Y up, and 5.2 does not.
     if (lower_case(file.extension().string()) == ".fbx") scene->mRootNode->mTransformation = aiMatrix4x4();
     const Result<Source> source = SceneFlattener(*scene, file).flatten();
     TETRACHORD_TRY(source);
+    TETRACHORD_TRY(list_inputs_for_parent(dump));
     return write_file(dump, payload::encode(*source));
 }
 
@@ -161,6 +193,7 @@ Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel) {
                                                            : "the importer did not finish",
                      remedy};
     }
+    TETRACHORD_TRY(note_inputs_of_child(dump));
     const Result<std::string> bytes = read_file(dump, 2 * max_source_bytes);
     TETRACHORD_TRY(bytes);
     Source source;

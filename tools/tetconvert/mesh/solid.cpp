@@ -132,7 +132,7 @@ TetMesh finished(const TetMesh& rough, const Tolerances& tolerances) {
 
 }  // namespace
 
-TetMesh make_solid(const Region& region, const Context& context, RepairLog& log) {
+Result<TetMesh> make_solid(const Region& region, const Context& context, RepairLog& log) {
     const Tolerances tolerances(region, region.error());
     const Contacts contacts = region.contacts(tolerances.touch);
     for (const DVec3& site : contacts.sites) log.mark(site);
@@ -142,6 +142,7 @@ TetMesh make_solid(const Region& region, const Context& context, RepairLog& log)
     if (contacts.sites.empty()) {
         const Result<TetMesh> mesh = mesh_by_tetgen(region, context);
         if (mesh) return finished(*mesh, tolerances);
+        if (!mesh.error().place.empty()) return mesh.error();
         log.repairs.push_back(fmt::format("Meshed it without TetGen, as {}.", mesh.error().fault));
     }
     if (const auto mesh = mesh_by_cutting(region, tolerances, fine_cut_tets))

@@ -8,6 +8,7 @@
 namespace tetrachord::convert {
 
 /// Tries TetGen if the surface is fit for it, then cutting, then cubes. Parts share no nodes.
-[[nodiscard]] TetMesh make_solid(const Region& region, const Context& context, RepairLog& log);
+/// Fails only if the disk does, as a full one must not change the asset.
+Result<TetMesh> make_solid(const Region& region, const Context& context, RepairLog& log);
 
 }  // namespace tetrachord::convert

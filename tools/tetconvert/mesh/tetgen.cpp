@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <iterator>
 
+#include "formats/support/output_file.hpp"
 #include "formats/support/system.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
@@ -48,15 +48,26 @@ bool read_table(const Path& file, std::size_t columns, std::vector<Row>& rows) {
     return !rows.empty();
 }
 
+/// TetGen ignores a failed write. If one byte more than its longest table cannot be written, it had one.
+Status check_room(const Path& folder) {
+    std::uintmax_t longest = 0;
+    for (const char* table : {"s.1.node", "s.1.ele"}) {
+        std::error_code missing;
+        const std::uintmax_t bytes = std::filesystem::file_size(folder / table, missing);
+        if (!missing) longest = std::max(longest, bytes);
+    }
+    Result<OutputFile> probe = OutputFile::create(folder / "s.1.ele");
+    TETRACHORD_TRY(probe);
+    return probe->write(longest, "\n");
+}
+
 }  // namespace
 
 Result<TetMesh> run_tetgen(const Path& program, const TriangleMesh& surface,
                            const std::atomic<bool>* cancel) {
     const Result<ScratchFolder> folder = ScratchFolder::create();
     TETRACHORD_TRY(folder);
-    if (!(std::ofstream(folder->path() / "s.smesh", std::ios::binary) << to_smesh(surface)).flush()) {
-        return Error{"", "its input could not be written", ""};
-    }
+    TETRACHORD_TRY(write_file(folder->path() / "s.smesh", to_smesh(surface)));
     // p: a surface; Y: keep its triangles; M: even coplanar ones; q2: add inner nodes, S: at most this many;
     // z: count from 0; F, Q: write nothing else.
     const std::string switches = fmt::format("-pYMzFQq2S{}", surface.vertices.size() + 100);
@@ -67,7 +78,8 @@ Result<TetMesh> run_tetgen(const Path& program, const TriangleMesh& surface,
                                          .max_cpu_seconds = tetgen_cpu_seconds,
                                          .max_memory = tetgen_memory,
                                          .cancel = cancel});
-    TETRACHORD_TRY(outcome);
+    if (!outcome) return Error{"", outcome.error().fault, ""};
+    TETRACHORD_TRY(check_room(folder->path()));
     if (!outcome->succeeded())
         return Error{"", outcome->end == Outcome::End::overran ? "it overran" : "it crashed", ""};
     TetMesh mesh;

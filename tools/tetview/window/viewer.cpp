@@ -1,5 +1,6 @@
 #include "tools/tetview/window/viewer.hpp"
 
+#include "formats/support/ledger.hpp"
 #include "formats/support/text.hpp"
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/window.hpp"
@@ -210,6 +211,8 @@ Status save_screenshot(const ViewerOptions& options, const Path& file) {
     TETRACHORD_TRY(render::check_png_name(file));
     const Result<std::vector<Path>> files = assets_at(options.asset);
     TETRACHORD_TRY(files);
+    std::ranges::for_each(*files, note_input);
+    TETRACHORD_TRY(check_claims());
     const Result<std::unique_ptr<render::Offscreen>> screen = render::Offscreen::open(options.size);
     TETRACHORD_TRY(screen);
 

@@ -1,4 +1,4 @@
-#include "runtime/sound/wav.hpp"
+#include "formats/wav/wav.hpp"
 
 #include <bit>
 
@@ -9,7 +9,6 @@ namespace tetrachord::test {
 namespace {
 
 using Catch::Contains;
-using namespace sound;
 
 std::string little(std::uint64_t value, int width) {
     std::string bytes;

@@ -1,20 +1,20 @@
 // The layout follows Microsoft's "Multimedia Programming Interface and Data Specifications 1.0", its
 // WAVEFORMATEXTENSIBLE, and EBU Tech 3306 for RF64. libsndfile would do, but the sound library links to
 // nothing.
-#include "runtime/sound/wav.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
-namespace tetrachord::sound {
+#include "formats/wav/encoding.hpp"
+#include "formats/wav/wav.hpp"
+
+namespace tetrachord {
 namespace {
 
-enum Encoding : std::uint16_t { pcm = 1, ieee_float = 3, a_law = 6, mu_law = 7, extensible = 0xFFFE };
+using enum wav_encoding::Tag;
 
 Error bad_wav(const std::string& fault) {
     return {"", fault, "Export it again as a mono or stereo PCM or float WAV file"};
@@ -108,10 +108,6 @@ Status check_signature(std::string_view text) {
     return {};
 }
 
-void append_number(std::string& out, std::uint64_t value, int width) {
-    for (int i = 0; i < width; ++i) out += static_cast<char>(value >> (8 * i));
-}
-
 }  // namespace
 
 Result<Clip> decode_wav(std::span<const std::byte> file) {
@@ -154,42 +150,4 @@ Result<Clip> decode_wav(std::span<const std::byte> file) {
     return read_samples(*data, *layout);
 }
 
-Result<std::string> encode_wav(const Clip& clip, SampleFormat format) {
-    const bool floats = format == SampleFormat::float32;
-    const int width = floats ? 4 : format == SampleFormat::int24 ? 3 : 2;
-    const std::uint64_t data_bytes = std::uint64_t{clip.samples.size()} * width;
-    const std::uint64_t riff_bytes = (floats ? 50 : 36) + data_bytes + data_bytes % 2;
-    if (riff_bytes > std::numeric_limits<std::uint32_t>::max()) {
-        return Error{"", "the sound is longer than a WAV file's 4 GiB", "Render fewer seconds"};
-    }
-    std::string out = "RIFF";
-    out.reserve(riff_bytes + 8);
-    append_number(out, riff_bytes, 4);
-    out += "WAVEfmt ";
-    append_number(out, floats ? 18 : 16, 4);
-    append_number(out, floats ? ieee_float : pcm, 2);
-    append_number(out, clip.channels, 2);
-    append_number(out, clip.sample_rate, 4);
-    append_number(out, clip.sample_rate * clip.channels * width, 4);
-    append_number(out, clip.channels * width, 2);
-    append_number(out, 8 * width, 2);
-    if (floats) {  // all formats but PCM have an extension size and a frame count
-        append_number(out, 0, 2);
-        out += "fact";
-        append_number(out, 4, 4);
-        append_number(out, clip.frames(), 4);
-    }
-    out += "data";
-    append_number(out, data_bytes, 4);
-    const double full_scale = std::ldexp(1.0, 8 * width - 1);
-    for (const float sample : clip.samples) {
-        append_number(out,
-                      floats ? std::bit_cast<std::uint32_t>(sample)
-                             : std::llround(std::clamp(sample * full_scale, -full_scale, full_scale - 1)),
-                      width);
-    }
-    out.append(data_bytes % 2, '\0');
-    return out;
-}
-
-}  // namespace tetrachord::sound
+}  // namespace tetrachord

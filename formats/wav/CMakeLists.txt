@@ -1,0 +1,3 @@
+tetrachord_library(wav
+    SOURCES read.cpp write.cpp
+    PUBLIC tetrachord_formats)
