@@ -1,6 +1,6 @@
 tetrachord_test(springgen
-    SOURCES accuracy_test.cpp algebra_test.cpp cook_test.cpp mesh_test.cpp models_test.cpp solver_test.cpp
-            springs_test.cpp
+    SOURCES accuracy_test.cpp algebra_test.cpp cook_test.cpp description_test.cpp estimate_test.cpp
+            mesh_test.cpp models_test.cpp solver_test.cpp springs_test.cpp
     PRIVATE tetrachord_springgen tetrachord_materials
     NEEDS springgen tetconvert)
 

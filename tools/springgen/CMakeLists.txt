@@ -30,8 +30,9 @@ elseif(NOT TETRACHORD_SOLVER STREQUAL "eigen")
 endif()
 
 tetrachord_library(springgen
-    SOURCES elasticity.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
-            fem/cut.cpp fem/editable_mesh.cpp fem/error_estimate.cpp fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
+    SOURCES description.cpp elasticity.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
+            fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/editable_mesh.cpp fem/error_estimate.cpp
+            fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
             springs/compliance_fit.cpp springs/linkage.cpp springs/loads.cpp springs/network.cpp springs/packing.cpp

@@ -90,14 +90,14 @@ private:
         if (found == model_names.end()) {
             throw CLI::ValidationError("--model", "'" + name + "' is not fem, springs, shell or particles");
         }
-        options.model = static_cast<Model>(found - model_names.begin());
+        options.object.model = static_cast<Model>(found - model_names.begin());
     }
 
     void set_grain(const std::string& text) {
-        options.grain = DVec3(0);
+        options.object.grain = DVec3(0);
         if (text == "none") return;
         const std::vector<std::string> words = CLI::detail::split(text, ',');
-        DVec3& grain = *options.grain;
+        DVec3& grain = *options.object.grain;
         bool read = words.size() == 3;
         for (int i = 0; read && i < 3; ++i) read = CLI::detail::lexical_cast(words[i], grain[i]);
         if (!read || !std::isnormal(length(grain))) {
@@ -106,13 +106,13 @@ private:
     }
 
     void set_fixed(const std::vector<std::string>& regions) {
-        options.fixed.emplace();
+        options.object.fixed.emplace();
         for (const std::string& region : regions) {
             if (region == "none") continue;
             if (const Status status = check_region(region); !status) {
                 throw CLI::ValidationError("--fix", status.error().message());
             }
-            options.fixed->push_back(region);
+            options.object.fixed->push_back(region);
         }
     }
 

@@ -1,4 +1,6 @@
 // springgen: cooks an asset's springs, modes and acoustics again, from the meshes that it holds.
+#include <atomic>
+
 #include "formats/container.hpp"
 #include "tools/batch/flags.hpp"
 #include "tools/springgen/flags.hpp"
@@ -12,13 +14,20 @@ constexpr const char* examples = R"(Examples:
   springgen plank.tetc --material wood --grain 1,0,0 --model particles
   springgen cooked/ --strip -o shipping/ -j 8
 
-An asset keeps its material, --grain and --fix unless they are given. A change of size, density or
-Young's modulus rescales the modes that it has, with no new eigensolve.)";
+An asset keeps its material, --model, --thickness, --grain and --fix unless they are given. A change of
+size, density or Young's modulus rescales the modes that it has, with no new eigensolve.)";
 
+/// Sets `misused` if the flags do not suit the asset.
 Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optional<double> size,
-                           const batch::Progress& progress) {
+                           const batch::Progress& progress, std::atomic<bool>& misused) {
     Result<Asset> asset = load_asset(job.input);
     TETRACHORD_TRY(asset);
+    const Amendments& given = flags.options.object;
+    if (given.shell_thickness && given.model.value_or(description_of(*asset).model) != Model::shell) {
+        misused = true;
+        return Error{"", "--thickness is for --model shell",
+                     "To thicken the solid, cook the source again with tetconvert"};
+    }
     const Result<Material> material = flags.material(asset->material);
     TETRACHORD_TRY(material);
     TETRACHORD_TRY(batch::prepare_output(job));
@@ -53,21 +62,17 @@ int main(int argc, char** argv) {
         ->type_name("METRES")
         ->check(between(1e-5, 1e5))
         ->group("Shape");
-    app.add_option("--thickness", flags.options.thickness,
+    app.add_option("--thickness", flags.options.object.shell_thickness,
                    "The wall of --model shell (default: the asset's own)")
         ->type_name("METRES")
         ->check(between(1e-9, 1e4))
         ->group("Shape");
     return run_program(app, argc, argv, [&] {
-        if (flags.options.thickness > 0 && flags.options.model != springgen::Model::shell) {
-            return report(app,
-                          {"", "--thickness is for --model shell",
-                           "To thicken the solid, cook the source again with tetconvert"},
-                          exit_usage);
-        }
+        std::atomic<bool> misused = false;
         constexpr std::array<std::string_view, 1> extensions{".tetc"};
-        return jobs.run(extensions, [&](const batch::Job& job, const batch::Progress& progress) {
-            return springgen::recook(job, flags, size, progress);
+        const int status = jobs.run(extensions, [&](const batch::Job& job, const batch::Progress& progress) {
+            return springgen::recook(job, flags, size, progress, misused);
         });
+        return misused ? exit_usage : status;
     });
 }

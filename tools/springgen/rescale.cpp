@@ -10,25 +10,11 @@ namespace tetrachord::springgen {
 Solved solved_for(const Problem& problem) {
     const Material& material = problem.asset.material;
     const Options& options = problem.options;
-    const double size = longest_side(problem.asset.facts);
-    // Lengths go in as shares of the size, rounded so that resizing leaves the text alone.
-    std::string recipe =
-        fmt::format("{} tolerance {} effort {} poisson {}", model_names[static_cast<int>(options.model)],
-                    options.tolerance, options.effort, material.poisson);
-    const auto add = [&](const char* name, const DVec3& v) {
-        recipe += fmt::format(" {} {:.7f} {:.7f} {:.7f}", name, v.x, v.y, v.z);
-    };
-    if (options.model == Model::shell) recipe += fmt::format(" wall {:.7f}", options.thickness / size);
-    if (problem.elasticity.grain != DVec3(0)) {
-        add("grain", problem.elasticity.grain);
-        recipe += fmt::format(" {} {}", material.cross_young_ratio, material.shear_ratio);
-    }
-    for (const Clamp& clamp : problem.grip.clamps) {
-        add("from", clamp.lower / size);
-        add("to", clamp.upper / size);
-        recipe += fmt::format(" radius {:.7f}", clamp.radius / size);
-    }
-    return {recipe, size, material.young, material.density};
+    const std::string recipe =
+        fmt::format("{} tolerance {} effort {} poisson {}{}",
+                    model_names[static_cast<int>(problem.description.model)], options.tolerance,
+                    options.effort, material.poisson, solved_recipe(problem.description, problem.asset));
+    return {recipe, longest_side(problem.asset.facts), material.young, material.density};
 }
 
 void rescale_mechanics(Asset& asset, Solved now) {

@@ -7,7 +7,6 @@
 #include "formats/similarity.hpp"
 #include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/collision/collision.hpp"
-#include "tools/springgen/regions.hpp"
 #include "tools/springgen/rescale.hpp"
 #include "tools/springgen/springs/linkage.hpp"
 #include "tools/springgen/stored_modes.hpp"
@@ -26,31 +25,15 @@ Progress stage_of(const Progress& whole, double from, double to) {
     };
 }
 
-Result<DVec3> choose_grain(const Asset& asset, const Options& options) {
-    const bool can_have_one = asset.material.cross_young_ratio > 0 && asset.material.shear_ratio > 0;
-    if (!options.grain) return can_have_one ? asset.modes.grain : DVec3(0);
-    if (*options.grain == DVec3(0)) return DVec3(0);
-    if (can_have_one) return normalize(*options.grain);
-    return Error{"", fmt::format("material '{}' has no grain", asset.material.name),
-                 "Use --material wood, or give a material of your own a cross_young_ratio and a shear_ratio"};
-}
-
 Result<Problem> pose(const Asset& asset, const Options& options) {
     if (const Fault fault = asset.material.fault()) return Error{"", fault, "Check the material"};
-    const Result<DVec3> grain = choose_grain(asset, options);
-    TETRACHORD_TRY(grain);
-    Grip grip{asset.modes.clamps, grip_slack * longest_side(asset.facts)};
-    if (options.fixed) {
-        grip.clamps.clear();
-        for (const std::string& text : *options.fixed) {
-            const Result<Clamp> clamp = parse_region(text, asset.facts);
-            TETRACHORD_TRY(clamp);
-            grip.clamps.push_back(*clamp);
-        }
-    }
+    const Result<Description> description = amended_description(asset, options.object);
+    TETRACHORD_TRY(description);
+    const Elasticity elasticity(asset.material, effective_grain(*description, asset.material));
+    const Grip grip{description->clamps, grip_slack * longest_side(asset.facts)};
     const Wanted wanted =
         options.modes > 0 ? Wanted::lowest(options.modes) : Wanted{0, audible_mode_cap, highest_audible_hz};
-    return Problem{asset, options, Elasticity(asset.material, *grain), grip, wanted};
+    return Problem{asset, options, elasticity, grip, wanted, *description};
 }
 
 void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Report& report) {
@@ -73,7 +56,7 @@ void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Re
 
 /// Springs are always fitted to the finite elements of the free body. One solve serves both where it can.
 Status solve(Asset& asset, const Problem& problem, Report& report) {
-    const bool shared = problem.options.model == Model::fem && problem.grip.clamps.empty();
+    const bool shared = problem.description.model == Model::fem && problem.grip.clamps.empty();
     Problem main = problem;
     if (shared) {
         main.wanted = {std::max(problem.wanted.least, fitted_modes),
@@ -85,14 +68,15 @@ Status solve(Asset& asset, const Problem& problem, Report& report) {
                            problem.elasticity,
                            {},
                            Wanted::lowest(fitted_modes),
+                           {},
                            stage_of(problem.progress, 1, 1)};
         const Result<Vibration> vibration = fem_modes(free);
         TETRACHORD_TRY(vibration);
         fit_springs(asset, problem, *vibration, report);
         return {};
     };
-    if (asset.springs.empty() && problem.options.model == Model::springs) TETRACHORD_TRY(fit_apart());
-    const Result<Vibration> vibration = solvers[static_cast<int>(problem.options.model)](main);
+    if (asset.springs.empty() && problem.description.model == Model::springs) TETRACHORD_TRY(fit_apart());
+    const Result<Vibration> vibration = solvers[static_cast<int>(problem.description.model)](main);
     TETRACHORD_TRY(vibration);
     if (asset.surface.empty()) asset.surface = make_surface(asset);
     store_modes(asset, problem, *vibration);
@@ -116,7 +100,7 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
         rescale_mechanics(asset, now);
     } else {
         asset.springs = {};
-        asset.modes = {.clamps = problem.grip.clamps, .grain = problem.elasticity.grain, .solved = now};
+        asset.modes = {.solved = now};
     }
     report.rescaled = has_all(asset.modes, problem.wanted);
     if (report.rescaled) {
@@ -129,6 +113,7 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     } else {
         TETRACHORD_TRY(solve(asset, problem, report));
     }
+    store_description(problem.description, asset.modes);
     if (const std::string warning = range_warning(asset.modes); !warning.empty())
         asset.modes.warnings.push_back(warning);
     return {};
@@ -137,11 +122,7 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
 }  // namespace
 
 std::string Options::recipe() const {
-    std::string text = fmt::format("{} {} {} {} {} {}", model_names[static_cast<int>(model)], modes,
-                                   tolerance, effort, thickness, strip);
-    if (grain) text += fmt::format(" grain {} {} {}", grain->x, grain->y, grain->z);
-    for (const std::string& region : fixed.value_or(std::vector<std::string>())) text += " fix " + region;
-    return text;
+    return fmt::format("{} {} {} {} {}", modes, tolerance, effort, strip, object.recipe());
 }
 
 Result<Report> cook(Asset& asset, const Options& options, const Progress& progress) {

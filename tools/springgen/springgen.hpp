@@ -2,34 +2,26 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "formats/asset.hpp"
+#include "tools/springgen/description.hpp"
 
 namespace tetrachord::springgen {
-
-/// Where the modes come from.
-enum class Model { fem, springs, shell, particles };
-inline constexpr std::array<std::string_view, 4> model_names{"fem", "springs", "shell", "particles"};
 
 /// Unless a number is asked for, the audible modes are solved up to this many.
 inline constexpr unsigned audible_mode_cap = 128;
 inline constexpr unsigned max_modes = 1000;
 
 struct Options {
-    Model model = Model::fem;
+    Amendments object;
+
+    // The rest hold for one cook alone.
     unsigned modes = 0;       // the lowest this many, audible or not; 0 for the audible ones
     double tolerance = 0.01;  // of the frequencies, relative
     double effort = 1;        // multiplies the budget of work within which the mesh is refined
-    double thickness = 0;     // m, of the shell model's wall; 0 to take it from the asset
-
-    // These two describe the object, so an asset keeps its own unless they are given.
-    std::optional<DVec3> grain;                     // zero for none
-    std::optional<std::vector<std::string>> fixed;  // regions, as --fix takes them
-
     bool strip = false;
 
     /// Text that differs whenever the cooked result would.

@@ -45,7 +45,6 @@ void store_modes(Asset& asset, const Problem& problem, const Vibration& vibratio
     std::vector<float> errors = vibration.errors;
     std::copy_n(modes.errors.begin(), std::min({kept, modes.errors.size(), errors.size()}), errors.begin());
 
-    modes.model = model_names[static_cast<int>(problem.options.model)];
     modes.solved.complete_to_hz = count < hz.size() ? hz[count] : vibration.spectrum.complete_to_hz;
     modes.error_estimate =
         errors.empty() ? 0 : std::ranges::max(std::span(errors).first(std::min(pitch_modes, errors.size())));

@@ -115,7 +115,7 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool f
     done.lines.insert(done.lines.end(), asset->facts.repairs.begin(), asset->facts.repairs.end());
     if (!recipe.mesh_only) {
         springgen::Options options = recipe.sound.options;
-        options.thickness = recipe.shape.thickness.value_or(0);
+        options.object.shell_thickness = recipe.shape.thickness;
         const Result<springgen::Report> report = springgen::cook(
             *asset, options,
             [&](std::string_view stage, double share) { progress(stage, std::lerp(meshing, 1, share)); });

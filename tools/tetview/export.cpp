@@ -61,7 +61,7 @@ void write_vtu(Lines& out, const TetMesh& mesh, const Asset&) {
 
 /// With a grain, the material is transversely isotropic about it.
 void write_calculix_material(Lines& out, const Material& material, DVec3 grain) {
-    const bool grained = grain != DVec3(0);
+    const bool grained = grain != DVec3(0) && material.cross_young_ratio > 0 && material.shear_ratio > 0;
     out.add("*MATERIAL, NAME=BODY\n*DENSITY\n{:.10e}", material.density);
     if (grained) {
         const double across = material.cross_young_ratio * material.young;

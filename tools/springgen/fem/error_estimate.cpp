@@ -1,7 +1,12 @@
 // The error of each frequency, by recovery (Zienkiewicz and Zhu 1987). The true strain is continuous and the
 // computed one is not; averaging it at the nodes gives a better one, and the energy of the difference
 // estimates the energy of the error. As a share of the mode's own energy, that is the error of omega^2.
+//
+// Recovery is blind where one tet spans a whole bar or tine: its even bend is smooth, and wrong. A second
+// estimate sees that, from how much of the mode's movement is bending within single tets.
 #include <algorithm>
+#include <limits>
+#include <span>
 
 #include "tools/springgen/fem/quadratic.hpp"
 
@@ -90,9 +95,92 @@ std::vector<Strains> recovered_strains(const QuadraticMesh& mesh, const std::vec
     return means;
 }
 
+/// How far an edge's middle moves off the line between its ends.
+DVec3 bow_of(const Spectrum& spectrum, std::size_t mode, const QuadraticTet& tet, int edge) {
+    const auto [a, b] = tet_edges[edge];
+    return spectrum.shape(mode, tet[4 + edge]) -
+           (spectrum.shape(mode, tet[a]) + spectrum.shape(mode, tet[b])) / 2.0;
+}
+
+/// The share of each mode's kinetic energy that lies in a tet's departure from straight edges.
+void bow_energies(const QuadraticMesh& mesh, const QuadraticTet& tet, double density,
+                  const Spectrum& spectrum, std::span<float> energies) {
+    const double mass = density * signed_volume(mesh.corners(tet));
+    for (std::size_t mode = 0; mode < energies.size(); ++mode) {
+        // Between mid-edge nodes the mass matrix is 32, 16 or 8 over 420; the 8, of opposite edges, is taken
+        // as 16.
+        DVec3 sum(0);
+        double squares = 0;
+        for (int edge = 0; edge < 6; ++edge) {
+            const DVec3 bow = bow_of(spectrum, mode, tet, edge);
+            sum += bow;
+            squares += dot(bow, bow);
+        }
+        energies[mode] = static_cast<float>(mass * (squares + dot(sum, sum)) * 16 / 420);
+    }
+}
+
+/// A tet this many times longer than it is wide is a needle.
+constexpr double needle_aspect = 8;
+
+bool is_needle(const std::array<DVec3, 4>& p) {
+    double longest = 0;
+    double twice_area = 0;
+    for (const auto& [a, b] : tet_edges) longest = std::max(longest, distance(p[a], p[b]));
+    for (const auto& [a, b, c] : tet_faces)
+        twice_area = std::max(twice_area, length(cross(p[b] - p[a], p[c] - p[a])));
+    return square(longest) > needle_aspect * twice_area;
+}
+
+/// One needle locks the whole section that it runs through, however little of the mass it has. So for each
+/// mode, this is the greatest bow of a needle's edge over the greatest movement: 1/4 in such a cantilever.
+std::vector<double> needle_bows(const QuadraticMesh& mesh, const Spectrum& spectrum) {
+    std::vector<double> bows(spectrum.count());
+    std::vector<double> peaks(spectrum.count(), std::numeric_limits<double>::min());
+    for (Index node = 0; node < mesh.nodes.size(); ++node) {
+        for (std::size_t mode = 0; mode < peaks.size(); ++mode)
+            peaks[mode] = std::max(peaks[mode], length(spectrum.shape(mode, node)));
+    }
+    for (const QuadraticTet& tet : mesh.tets) {
+        if (!is_needle(mesh.corners(tet))) continue;
+        for (std::size_t mode = 0; mode < bows.size(); ++mode) {
+            for (int edge = 0; edge < 6; ++edge)
+                bows[mode] = std::max(bows[mode], length(bow_of(spectrum, mode, tet, edge)) / peaks[mode]);
+        }
+    }
+    return bows;
+}
+
+/// The error that goes with a share of the energy in bows. A cantilever of one element has a share of 1/6 and
+/// is 27% sharp; a free bar has 6 and is 20% sharp. The square fades below recovery's estimate once a half
+/// wave has a few tets.
+double bow_error(double share) {
+    return std::min(4 * square(share), 0.25);
+}
+
+/// Brings each mode's error up to its bow_error, in the tets that bow.
+void add_unseen_errors(const QuadraticMesh& mesh, double density, const Spectrum& spectrum,
+                       std::vector<float>& errors) {
+    const std::size_t count = spectrum.count();
+    std::vector<float> bows(errors.size());
+    for (std::size_t t = 0; t < mesh.tets.size(); ++t)
+        bow_energies(mesh, mesh.tets[t], density, spectrum, std::span(bows).subspan(t * count, count));
+    const std::vector<double> needles = needle_bows(mesh, spectrum);
+    std::vector<double> seen(count);
+    std::vector<double> bowed(count);
+    for (std::size_t at = 0; at < errors.size(); ++at) {
+        seen[at % count] += errors[at];
+        bowed[at % count] += bows[at];
+    }
+    for (std::size_t at = 0; at < errors.size(); ++at) {
+        const double unseen = bow_error(std::max(bowed[at % count], needles[at % count])) - seen[at % count];
+        if (unseen > 0) errors[at] += static_cast<float>(unseen * bows[at] / bowed[at % count]);
+    }
+}
+
 }  // namespace
 
-std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& elasticity,
+std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& elasticity, double density,
                                    const Spectrum& spectrum) {
     const std::size_t count = spectrum.count();
     std::vector<float> errors(mesh.tets.size() * count);
@@ -122,6 +210,7 @@ std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& 
             }
         }
     }
+    add_unseen_errors(mesh, density, spectrum, errors);
     return errors;
 }
 

@@ -25,6 +25,6 @@ struct QuadraticMesh {
 
 /// How much each tet adds to the relative error of each frequency, as errors[tet count + mode].
 [[nodiscard]] std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& elasticity,
-                                                 const Spectrum& spectrum);
+                                                 double density, const Spectrum& spectrum);
 
 }  // namespace tetrachord::springgen

@@ -1,92 +1,21 @@
-// Quadratic finite elements on the solid: solve, estimate the error, refine where it is, and solve again.
+// Quadratic finite elements on the solid. Each separate part is an eigenproblem of its own, with its own mesh
+// and budget; the parts share only the frequency up to which modes are wanted.
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
+#include <tuple>
 
-#include "tools/springgen/fem/quadratic.hpp"
-#include "tools/springgen/models/model.hpp"
+#include "formats/connectivity.hpp"
+#include "tools/geometry/disjoint_sets.hpp"
+#include "tools/springgen/fem/adaptive.hpp"
+#include "tools/springgen/fem/convergence.hpp"
 
 namespace tetrachord::springgen {
 namespace {
 
-/// The first mesh has at least this many tets, and this many for each mode that must be solved.
-constexpr std::size_t first_tets = 700;
-constexpr std::size_t tets_per_mode = 8;
-
-/// Refinement aims below the tolerance, as the estimate is no bound.
-constexpr double aim = 0.6;
-
-/// The Work of all solves together. It stretches while the pitch itself is out of tolerance.
-constexpr double plain_budget = 3.3;
-constexpr double longest_stretch = 6;
-
-/// With 128 modes, this many take about 1.5 GB.
-constexpr double most_unknowns = 210'000;
-
-constexpr double least_growth = 1.3;
-constexpr double most_growth = 4;
-constexpr int max_rounds = 10;
-
-/// The ear places high partials less exactly than the pitch, and a damped one no closer than its bandwidth.
-double allowance(const Problem& problem, std::size_t mode, double hz) {
-    if (mode < pitch_modes) return problem.options.tolerance;
-    const double half_bandwidth = problem.asset.material.decay_rate(hz) / (2 * pi * hz);
-    return std::max(problem.options.tolerance * std::sqrt((mode + 1.0) / pitch_modes), half_bandwidth);
-}
-
-struct Round {
-    Spectrum spectrum;
-    std::vector<float> errors;       // of each mode
-    std::vector<double> tet_errors;  // of all modes together, the worst counting most
-    double excess = 0;               // the worst error over its allowance
-    double pitch_error = 0;
-};
-
-Round solve_round(const Problem& problem, const TetMesh& mesh) {
-    const QuadraticMesh elements(mesh);
-    System system = elements.assemble(problem.elasticity, problem.asset.material.density);
-    for (Index node = 0; node < elements.nodes.size(); ++node) {
-        system.held[node] = problem.grip.holds(elements.nodes[node]);
-    }
-    Round round{solve_spectrum(std::move(system), problem.wanted)};
-    const std::size_t count = round.spectrum.count();
-    const std::vector<float> shares = estimate_errors(elements, problem.elasticity, round.spectrum);
-    round.errors.resize(count);
-    for (std::size_t at = 0; at < shares.size(); ++at) round.errors[at % count] += shares[at];
-
-    std::vector<double> weights(count);
-    for (std::size_t mode = 0; mode < count; ++mode) {
-        const double allowed = allowance(problem, mode, round.spectrum.frequencies_hz[mode]);
-        weights[mode] =
-            round.errors[mode] / square(allowed) / static_cast<double>(std::max(mode, pitch_modes));
-        round.excess = std::max(round.excess, round.errors[mode] / allowed);
-        if (mode < pitch_modes) round.pitch_error = std::max<double>(round.pitch_error, round.errors[mode]);
-    }
-    round.tet_errors.resize(mesh.tets.size());
-    for (std::size_t at = 0; at < shares.size(); ++at)
-        round.tet_errors[at / count] += weights[at % count] * shares[at];
-    return round;
-}
-
-/// How many times the tets the next mesh should have; 0 to stop.
-double next_growth(const Problem& problem, const Round& round, double spent) {
-    const double pitch_excess = round.pitch_error / problem.options.tolerance;
-    const double excess = std::max(round.excess, pitch_excess / aim);
-    if (excess <= 1) return 0;
-    const double budget = problem.options.effort * plain_budget *
-                          std::clamp(std::pow(pitch_excess, 0.85), 1.0, longest_stretch);
-    const Work& work = round.spectrum.work;
-    // In a solid the error falls as tets^(-4/3), and in a wall faster.
-    double growth = std::clamp(std::pow(1.25 * excess, 0.75), least_growth, most_growth);
-    growth = std::min(growth,
-                      problem.options.effort * most_unknowns / static_cast<double>(round.spectrum.unknowns));
-    while (growth >= least_growth &&
-           spent + work.factorising * std::pow(growth, 1.6) + work.iterating * std::pow(growth, 1.15) >
-               budget) {
-        growth *= 0.95;
-    }
-    return growth >= least_growth ? growth : 0;
-}
+/// A mode that may be further out than this is not resolved at all.
+constexpr double unresolved_error = 0.25;
 
 /// What is left of the solid must be held by a whole face: about a point or a line it would turn freely.
 Status check_grip(const TetMesh& free, const Grip& grip) {
@@ -106,47 +35,211 @@ Status check_grip(const TetMesh& free, const Grip& grip) {
     return {};
 }
 
-std::vector<std::string> budget_warnings(const Problem& problem, const Round& round) {
-    if (round.pitch_error > problem.options.tolerance) {
-        return {
-            fmt::format("Refinement stopped at its budget: the lowest modes may be {:.1f}% sharp, against a "
-                        "tolerance of {:g}%. Raise --effort to go on.",
-                        100 * round.pitch_error, 100 * problem.options.tolerance)};
+/// From the first unresolved mode up, the meshes say little of how far there is to go. Those modes are taken
+/// to be possibly as low as a flat plate's of the body's area and mean wall, by Weyl's count.
+void cover_unresolved(const Asset& asset, Vibration& vibration) {
+    constexpr double free_edges = 0.7;  // a free square plate's 25th mode is at 0.78 of Weyl's
+    const double wall = 2 * asset.facts.volume / asset.facts.area;
+    const double spacing_hz =
+        wall * std::sqrt(asset.material.young / asset.material.density / 3) / (asset.facts.area / 2);
+    bool lost = false;
+    for (std::size_t mode = 0; mode < vibration.errors.size(); ++mode) {
+        float& error = vibration.errors[mode];
+        lost |= error > unresolved_error;
+        const double lowest_hz = free_edges * spacing_hz * static_cast<double>(mode + 1);
+        if (lost)
+            error =
+                std::max(error, static_cast<float>(vibration.spectrum.frequencies_hz[mode] / lowest_hz - 1));
     }
-    if (round.excess <= 1) return {};
-    return {fmt::format(
-        "Refinement stopped at its budget: the pitch is within tolerance, but higher modes may be "
-        "{:.1f}% sharp. Raise --effort to go on.",
-        100 * std::ranges::max(round.errors))};
+}
+
+std::string sharpness(double error) {
+    return error < 1 ? fmt::format("{:.1f}% sharp", 100 * error)
+                     : fmt::format("{:.1f} times too high", 1 + error);
+}
+
+std::vector<std::string> budget_warnings(const Problem& problem, const Vibration& vibration) {
+    const std::vector<float>& errors = vibration.errors;
+    double pitch_error = 0;
+    bool within = true;
+    for (std::size_t mode = 0; mode < errors.size(); ++mode) {
+        if (mode < pitch_modes) pitch_error = std::max<double>(pitch_error, errors[mode]);
+        within &=
+            errors[mode] <= error_margin * allowance(problem, mode, vibration.spectrum.frequencies_hz[mode]);
+    }
+    const bool in_tune = pitch_error <= problem.options.tolerance;
+    if (in_tune && within) return {};
+
+    std::string text = "Refinement stopped at its budget: ";
+    text += in_tune ? "the pitch is within tolerance"
+                    : fmt::format("the lowest modes may be {}, against a tolerance of {:g}%",
+                                  sharpness(pitch_error), 100 * problem.options.tolerance);
+    if (const double worst = std::ranges::max(errors); worst > pitch_error)
+        text += fmt::format(", {} higher modes may be {}", in_tune ? "but" : "and", sharpness(worst));
+    text += ". Raise --effort to go on.";
+    const auto lost = std::ranges::find_if(errors, [](float error) { return error > unresolved_error; });
+    if (lost != errors.end()) {
+        text += fmt::format(
+            " The mesh is too coarse for the modes from number {} up: ask for fewer with --modes, or for a "
+            "thin wall use --model shell.",
+            lost - errors.begin() + 1);
+    }
+    return {text};
+}
+
+/// The tets of each part of a mesh that has been through `separated`.
+std::vector<std::vector<Index>> tets_by_part(const TetMesh& mesh) {
+    geometry::DisjointSets parts(mesh.tets.size());
+    for (const SharedFace& face : shared_faces(mesh)) parts.join(face.tets[0], face.tets[1]);
+    return parts.sets();
+}
+
+struct Part {
+    TetMesh mesh;
+    std::vector<double> frequencies_hz;  // its lowest, as far as they are known; none is flat
+};
+
+std::vector<Part> split_parts(const TetMesh& mesh, const std::vector<std::vector<Index>>& members) {
+    std::vector<Part> parts(members.size());
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        TetMesh& own = parts[part].mesh;
+        for (const Index tet : members[part]) own.tets.push_back(mesh.tets[tet]);
+        own.nodes = keep_used(std::span<const DVec3>(mesh.nodes), own.tets);
+    }
+    return parts;
+}
+
+/// One coarse solve of all the parts together, to learn which of them have the wanted modes.
+void survey(const Problem& problem, std::vector<Part>& parts) {
+    const auto volume_of = [](const Part& part) { return moments(part.mesh).volume; };
+    const double volume = std::transform_reduce(parts.begin(), parts.end(), 0.0, std::plus<>(), volume_of);
+    TetMesh all;
+    std::vector<std::size_t> owners;  // of each node
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const double share = volume_of(parts[part]) / volume;
+        const Wanted own =
+            Wanted::lowest(static_cast<std::size_t>(share * static_cast<double>(problem.wanted.least)));
+        const TetMesh mesh = refined(parts[part].mesh, {}, first_tet_count(own, share), problem.grip);
+        const auto first = static_cast<Index>(all.nodes.size());
+        for (const auto& [a, b, c, d] : mesh.tets)
+            all.tets.push_back({first + a, first + b, first + c, first + d});
+        all.nodes.insert(all.nodes.end(), mesh.nodes.begin(), mesh.nodes.end());
+        owners.resize(all.nodes.size(), part);
+    }
+    const QuadraticMesh elements(all);
+    const Spectrum spectrum = solve_elements(problem, elements);
+    for (std::size_t mode = 0; mode < spectrum.count(); ++mode) {
+        const auto moves = [&](Index node) { return spectrum.shape(mode, node) != DVec3(0); };
+        const auto tet = std::ranges::find_if(
+            elements.tets, [&](const QuadraticTet& nodes) { return std::ranges::any_of(nodes, moves); });
+        if (tet != elements.tets.end())
+            parts[owners[tet->front()]].frequencies_hz.push_back(spectrum.frequencies_hz[mode]);
+    }
+}
+
+/// No wanted mode lies above this.
+double highest_wanted_hz(const std::vector<Part>& parts, const Wanted& wanted) {
+    std::vector<double> hz;
+    for (const Part& part : parts)
+        hz.insert(hz.end(), part.frequencies_hz.begin(), part.frequencies_hz.end());
+    std::ranges::sort(hz);
+    const std::size_t count = wanted.among(hz);
+    const double last = count == 0 ? 0 : hz[count - 1];
+    return count == wanted.most ? last : std::max(last, wanted.max_hz);
+}
+
+Vibration vibration_of(Refinement refinement) {
+    return {.spectrum = std::move(refinement.spectrum),
+            .stencil_at = [elements = QuadraticMesh(refinement.mesh), finder = TetFinder(refinement.mesh)](
+                              const DVec3& point) { return elements.stencil(finder.find(point)); },
+            .errors = std::move(refinement.errors)};
+}
+
+/// Fills in the body's frequencies and errors from those of its parts.
+void merge_parts(Vibration& body, const Wanted& wanted) {
+    std::vector<std::tuple<double, std::size_t, float>> modes;  // frequency, part and error
+    Spectrum& spectrum = body.spectrum;
+    spectrum.complete_to_hz = std::numeric_limits<double>::infinity();
+    for (std::size_t part = 0; part < body.parts.size(); ++part) {
+        const Vibration& own = body.parts[part];
+        for (std::size_t mode = 0; mode < own.spectrum.count(); ++mode)
+            modes.emplace_back(own.spectrum.frequencies_hz[mode], part, own.errors[mode]);
+        spectrum.complete_to_hz = std::min(spectrum.complete_to_hz, own.spectrum.complete_to_hz);
+        spectrum.unknowns += own.spectrum.unknowns;
+    }
+    std::ranges::sort(modes);
+    for (const auto& [hz, part, error] : modes) {
+        body.parts[part].ranks.push_back(spectrum.count());
+        spectrum.frequencies_hz.push_back(hz);
+        body.errors.push_back(error);
+    }
+    cover_reordering(spectrum.frequencies_hz, body.errors);
+    const std::size_t count = wanted.among(spectrum.frequencies_hz);
+    if (count < spectrum.count())
+        spectrum.complete_to_hz = std::min(spectrum.complete_to_hz, spectrum.frequencies_hz[count]);
+    spectrum.frequencies_hz.resize(count);
+    body.errors.resize(count);
+}
+
+/// The parts with the most modes go first, as their refinement lowers the cutoff for the others.
+Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size_t& tets) {
+    problem.progress(fmt::format("surveying {} parts", parts.size()), 0);
+    survey(problem, parts);
+    std::vector<std::size_t> order(parts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater<>(),
+                             [&](std::size_t part) { return parts[part].frequencies_hz.size(); });
+    double surveyed = 0;
+    for (const Part& part : parts) surveyed += static_cast<double>(part.frequencies_hz.size());
+
+    Vibration body;
+    body.parts.resize(parts.size());
+    for (std::size_t done = 0; done < parts.size(); ++done) {
+        problem.progress(fmt::format("solving modes of part {} of {}", done + 1, parts.size()),
+                         static_cast<double>(done) / static_cast<double>(parts.size()));
+        Part& part = parts[order[done]];
+        const double cutoff_hz = highest_wanted_hz(parts, problem.wanted);
+        const Wanted below_cutoff{1, problem.wanted.most, cutoff_hz};
+        Problem own = problem;
+        own.progress = [](std::string_view, double) {};
+        own.wanted = {std::max<std::size_t>(below_cutoff.among(part.frequencies_hz), 1), problem.wanted.most,
+                      cutoff_hz};
+        const double share = static_cast<double>(own.wanted.least) / std::max(surveyed, 1.0);
+        Refinement refinement = refine_part(own, part.mesh, {share, cutoff_hz});
+        tets += refinement.mesh.tets.size();
+        part.frequencies_hz = refinement.spectrum.frequencies_hz;
+        body.parts[order[done]] = vibration_of(std::move(refinement));
+    }
+    merge_parts(body, problem.wanted);
+    return body;
 }
 
 }  // namespace
 
 Result<Vibration> fem_modes(const Problem& problem) {
-    TetMesh mesh = separated(cut_free(problem.asset.solid.mesh, problem.grip));
+    const TetMesh mesh = separated(cut_free(problem.asset.solid.mesh, problem.grip));
     TETRACHORD_TRY(check_grip(mesh, problem.grip));
-    mesh = refined(mesh, {}, std::max(first_tets, tets_per_mode * problem.wanted.least), problem.grip);
-
-    Round round;
-    double spent = 0;
-    for (int index = 1;; ++index) {
-        problem.progress(fmt::format("solving modes on {} tets", mesh.tets.size()),
-                         1 - std::pow(0.7, index - 1));
-        round = {};  // its shapes are large
-        round = solve_round(problem, mesh);
-        spent += round.spectrum.work.total();
-        const double growth = index < max_rounds ? next_growth(problem, round, spent) : 0;
-        if (growth == 0) break;
-        mesh = refined(mesh, round.tet_errors, static_cast<std::size_t>(growth * mesh.tets.size()),
-                       problem.grip);
+    const std::vector<std::vector<Index>> members = tets_by_part(mesh);
+    std::size_t tets = 0;
+    Vibration vibration;
+    if (members.size() == 1) {
+        Refinement refinement = refine_part(problem, mesh, {});
+        tets = refinement.mesh.tets.size();
+        vibration = vibration_of(std::move(refinement));
+        cover_reordering(vibration.spectrum.frequencies_hz, vibration.errors);
+    } else {
+        vibration = solve_parts(problem, split_parts(mesh, members), tets);
+        std::vector<std::size_t> owners(mesh.tets.size());
+        for (std::size_t part = 0; part < members.size(); ++part) {
+            for (const Index tet : members[part]) owners[tet] = part;
+        }
+        vibration.part_at = [owners, finder = TetFinder(mesh)](const DVec3& point) {
+            return owners[finder.find(point).tet];
+        };
     }
-    Vibration vibration{.errors = round.errors,
-                        .made_of = fmt::format("{} quadratic tets", mesh.tets.size()),
-                        .warnings = budget_warnings(problem, round)};
-    vibration.spectrum = std::move(round.spectrum);
-    vibration.stencil_at = [elements = QuadraticMesh(mesh), finder = TetFinder(mesh)](const DVec3& point) {
-        return elements.stencil(finder.find(point));
-    };
+    cover_unresolved(problem.asset, vibration);
+    vibration.made_of = fmt::format("{} quadratic tets", tets);
+    vibration.warnings = budget_warnings(problem, vibration);
     return vibration;
 }
 

@@ -3,13 +3,16 @@
 namespace tetrachord::springgen {
 
 std::vector<std::vector<Vec3>> Vibration::shapes_at(std::span<const DVec3> points, std::size_t count) const {
-    std::vector<std::vector<Vec3>> shapes(count, std::vector<Vec3>(points.size()));
+    std::vector<std::vector<Vec3>> shapes(count, std::vector<Vec3>(points.size(), Vec3(0)));
     for (std::size_t point = 0; count > 0 && point < points.size(); ++point) {
-        const Stencil stencil = stencil_at(points[point]);
-        for (std::size_t mode = 0; mode < count; ++mode) {
+        const Vibration& own = parts.empty() ? *this : parts[part_at(points[point])];
+        const Stencil stencil = own.stencil_at(points[point]);
+        for (std::size_t mode = 0; mode < own.spectrum.count(); ++mode) {
+            const std::size_t rank = parts.empty() ? mode : own.ranks[mode];
+            if (rank >= count) break;
             DVec3 sum(0);
-            for (const Tap& tap : stencil) sum += tap.weight * spectrum.shape(mode, tap.node);
-            shapes[mode][point] = sum;
+            for (const Tap& tap : stencil) sum += tap.weight * own.spectrum.shape(mode, tap.node);
+            shapes[rank][point] = sum;
         }
     }
     return shapes;

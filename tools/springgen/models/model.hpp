@@ -20,6 +20,7 @@ struct Problem {
     Elasticity elasticity;
     Grip grip;
     Wanted wanted;
+    Description description;
     Progress progress = [](std::string_view, double) {};
 };
 
@@ -29,6 +30,11 @@ struct Vibration {
     std::vector<float> errors;  // relative, of each frequency; empty if the model gives no estimate
     std::string made_of;        // such as "3000 particles"
     std::vector<std::string> warnings;
+
+    // Where parts are solved apart, they hold the shapes and stencils, and the body only the frequencies.
+    std::vector<Vibration> parts;
+    std::function<std::size_t(const DVec3& point_local)> part_at;
+    std::vector<std::size_t> ranks;  // of a part: the place of each of its modes among the body's
 
     /// The first `count` shapes at some points, as shapes[mode][point].
     [[nodiscard]] std::vector<std::vector<Vec3>> shapes_at(std::span<const DVec3> points,

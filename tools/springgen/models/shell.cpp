@@ -196,7 +196,7 @@ Result<Vibration> shell_modes(const Problem& problem) {
     const Facts& facts = problem.asset.facts;
     const bool open = area(solid.sheet) * solid.sheet_thickness > facts.volume / 2;
     Vibration vibration;
-    double thickness = problem.options.thickness;
+    double thickness = problem.description.shell_thickness;
     if (thickness == 0) thickness = open ? solid.sheet_thickness : facts.volume / facts.area;
     if (!open) {
         vibration.warnings.push_back(

@@ -1,0 +1,38 @@
+// The modes of one connected part: solve, estimate the error, refine where it is, and solve again.
+#pragma once
+
+#include <limits>
+
+#include "tools/springgen/fem/quadratic.hpp"
+#include "tools/springgen/models/model.hpp"
+
+namespace tetrachord::springgen {
+
+/// The errors that are reported are the estimates times this, so that they cover the true ones.
+inline constexpr double error_margin = 1 / 0.6;
+
+/// The error that a mode may have. The ear places high partials less exactly than the pitch, and a damped one
+/// no closer than its bandwidth.
+[[nodiscard]] double allowance(const Problem& problem, std::size_t mode, double hz);
+
+/// The size of the first mesh for a part that carries `share` of the body's modes.
+[[nodiscard]] std::size_t first_tet_count(const Wanted& wanted, double share);
+
+/// One solve, of any number of parts.
+[[nodiscard]] Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements);
+
+/// What a part has of the whole body.
+struct Portion {
+    double share = 1;                                            // of the wanted modes
+    double cutoff_hz = std::numeric_limits<double>::infinity();  // the body wants no mode above this
+};
+
+struct Refinement {
+    TetMesh mesh;
+    Spectrum spectrum;
+    std::vector<float> errors;  // of each frequency, with the margin
+};
+
+[[nodiscard]] Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion);
+
+}  // namespace tetrachord::springgen
