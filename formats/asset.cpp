@@ -77,8 +77,8 @@ Result<std::vector<std::byte>> encode_asset(const Asset& asset) {
     std::vector<std::byte> file = pack_chunks(chunks, format_version);
     payloads.clear();
     if (const Result<Asset> reread = decode_asset(file); !reread) {
-        return Error{"", "the cooked result would not load (" + reread.error().fault + ")",
-                     "Check the size and material, and report this as a bug if they are ordinary"};
+        return Error::of("the cooked result would not load (" + reread.error().fault + ")",
+                         "Check the size and material, and report this as a bug if they are ordinary");
     }
     return file;
 }

@@ -51,18 +51,18 @@ Status check_header(std::span<const std::byte> header, std::uint64_t file_size,
                     std::uint32_t newest_version) {
     const std::string_view text = as_text(header);
     const std::string recopy = "Copy it again, or cook it again with tetconvert";
-    if (text.empty()) return Error{"", "the file is empty", recopy};
+    if (text.empty()) return Error::of("the file is empty", recopy);
     if (text.starts_with("version https://git-lfs")) {
-        return Error{"", "this is a Git LFS pointer, not a cooked asset", "Run `git lfs pull`"};
+        return Error::of("this is a Git LFS pointer, not a cooked asset", "Run `git lfs pull`");
     }
     if (!text.starts_with(magic.substr(0, std::min<std::size_t>(4, text.size())))) {
-        return Error{"", "this is not a cooked Tetrachord asset",
-                     "Cook a mesh into a .tetc file with tetconvert"};
+        return Error::of("this is not a cooked Tetrachord asset",
+                         "Cook a mesh into a .tetc file with tetconvert");
     }
-    if (header.size() < header_bytes) return Error{"", "the file is truncated within its header", recopy};
+    if (header.size() < header_bytes) return Error::of("the file is truncated within its header", recopy);
     if (!text.starts_with(magic)) {
-        return Error{"", "the file is damaged: it has been converted as if it were text",
-                     "Mark .tetc files as binary in version control, and cook it again"};
+        return Error::of("the file is damaged: it has been converted as if it were text",
+                         "Mark .tetc files as binary in version control, and cook it again");
     }
     const auto version = get<std::uint32_t>(header, 8);
     if (version > newest_version) {
@@ -71,10 +71,9 @@ Status check_header(std::span<const std::byte> header, std::uint64_t file_size,
     }
     const auto size = get<std::uint64_t>(header, 16);
     if (file_size < size) {
-        return Error{
-            "",
+        return Error::of(
             "the file is truncated (" + std::to_string(file_size) + " of " + std::to_string(size) + " bytes)",
-            recopy};
+            recopy);
     }
     if (file_size > size) return damaged_asset("it is longer than its header says");
     return {};
@@ -99,12 +98,13 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
 }
 
 Error damaged_asset(const std::string& detail) {
-    return {"", "the file is damaged: " + detail, "Restore it from a copy, or cook it again with tetconvert"};
+    return Error::of("the file is damaged: " + detail,
+                     "Restore it from a copy, or cook it again with tetconvert");
 }
 
 Error too_new_asset(const std::string& detail) {
-    return {"", "the file is from a newer Tetrachord: " + detail,
-            "Update Tetrachord, or cook it again with this version"};
+    return Error::of("the file is from a newer Tetrachord: " + detail,
+                     "Update Tetrachord, or cook it again with this version");
 }
 
 std::vector<std::byte> pack_chunks(std::span<const Chunk> chunks, std::uint32_t version) {

@@ -13,6 +13,11 @@ struct Error {
     std::string fault;   // lower case, no full stop
     std::string remedy;  // a sentence without its full stop
 
+    /// Most faults are found by code that does not know the file. A caller that does adds it with `in`.
+    [[nodiscard]] static Error of(std::string fault, std::string remedy = {}) {
+        return {{}, std::move(fault), std::move(remedy)};
+    }
+
     /// "place: fault. Remedy."
     [[nodiscard]] std::string message() const {
         return (place.empty() ? "" : place + ": ") + fault + "." + (remedy.empty() ? "" : " " + remedy + ".");

@@ -4,7 +4,7 @@ add_custom_target(tests)
 
 if(TETRACHORD_SOUND_ONLY)
     find_package(fmt REQUIRED)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/formats/support ${PROJECT_BINARY_DIR}/formats/support)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/formats/os ${PROJECT_BINARY_DIR}/formats/os)
     add_subdirectory(support)
     add_subdirectory(sound)
 else()

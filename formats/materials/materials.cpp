@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord {
 namespace embedded {
@@ -53,8 +53,8 @@ Status read_colour(const toml::node& node, Vec3& colour) {
     for (int i = 0; i < 3; ++i) {
         const double part = parts != nullptr && parts->size() == 3 ? (*parts)[i].value_or(-1.0) : -1;
         if (!(part >= 0 && part <= 1)) {
-            return Error{"", "colour is not three numbers from 0 to 1",
-                         "Write it as colour = [0.8, 0.5, 0.2]"};
+            return Error::of("colour is not three numbers from 0 to 1",
+                             "Write it as colour = [0.8, 0.5, 0.2]");
         }
         colour[i] = static_cast<float>(part);
     }
@@ -146,7 +146,7 @@ Result<Material> MaterialLibrary::find(std::string_view name) const {
     for (const Material& material : materials_) {
         if (lower_case(material.name) == wanted) return material;
     }
-    return Error{"", fmt::format("there is no material '{}'", name), suggest(name, names())};
+    return Error::of(fmt::format("there is no material '{}'", name), suggest(name, names()));
 }
 
 std::vector<std::string> MaterialLibrary::names() const {
@@ -160,14 +160,13 @@ Status set_property(Material& material, std::string_view key, double value) {
     if (property == properties.end()) {
         std::vector<std::string> keys{"base", "colour"};
         for (const Property& known : properties) keys.emplace_back(known.key);
-        return Error{"", fmt::format("a material has no property '{}'", key), suggest(key, keys)};
+        return Error::of(fmt::format("a material has no property '{}'", key), suggest(key, keys));
     }
     if (!(value >= property->lowest && value <= property->highest)) {
-        return Error{"",
-                     std::isnan(value) ? fmt::format("{} is not a number", key)
-                                       : fmt::format("{} cannot be {:g}", key, value),
-                     fmt::format("Give a number from {:g} to {:g}{}", property->lowest, property->highest,
-                                 property->unit)};
+        return Error::of(std::isnan(value) ? fmt::format("{} is not a number", key)
+                                           : fmt::format("{} cannot be {:g}", key, value),
+                         fmt::format("Give a number from {:g} to {:g}{}", property->lowest, property->highest,
+                                     property->unit));
     }
     property->set(material, value);
     return {};

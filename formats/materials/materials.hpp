@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/material.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord {
 

@@ -17,7 +17,7 @@ namespace {
 using enum wav_encoding::Tag;
 
 Error bad_wav(const std::string& fault) {
-    return {"", fault, "Export it again as a mono or stereo PCM or float WAV file"};
+    return Error::of(fault, "Export it again as a mono or stereo PCM or float WAV file");
 }
 
 struct WavBytes {
@@ -99,12 +99,12 @@ Result<Clip> read_samples(const WavBytes& data, const WavFormat& format) {
 Status check_signature(std::string_view text) {
     if (text.empty()) return bad_wav("the file is empty");
     if (text.starts_with("version https://git-lfs"))
-        return Error{"", "this is a Git LFS pointer, not a WAV file", "Run `git lfs pull`"};
+        return Error::of("this is a Git LFS pointer, not a WAV file", "Run `git lfs pull`");
     const bool riff = text.starts_with("RIFF") || text.starts_with("RIFX") || text.starts_with("RF64") ||
                       text.starts_with("BW64");
     if (!riff || text.size() < 12 || text.substr(8, 4) != "WAVE") return bad_wav("this is not a WAV file");
     if (text.size() > max_wav_bytes)
-        return Error{"", "the file is over the limit of 1 GiB", "Use a shorter sound"};
+        return Error::of("the file is over the limit of 1 GiB", "Use a shorter sound");
     return {};
 }
 

@@ -36,8 +36,8 @@ Result<std::string> WavLayout::header(std::uint64_t frames) const {
     const std::uint64_t riff_bytes = file_bytes(frames) - 8;
     if (riff_bytes > max_riff_bytes) {
         const std::uint64_t seconds = (max_riff_bytes - offset(0)) / (frame_bytes * sample_rate);
-        return Error{"", "the sound is longer than a WAV file's 4 GiB",
-                     "Render at most " + std::to_string(seconds) + " seconds, or at a lower rate"};
+        return Error::of("the sound is longer than a WAV file's 4 GiB",
+                         "Render at most " + std::to_string(seconds) + " seconds, or at a lower rate");
     }
     std::string out = "RIFF";
     append_number(out, riff_bytes, 4);

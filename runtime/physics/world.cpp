@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "runtime/physics/reports.hpp"
-#include "runtime/physics/stepper.hpp"
+#include "runtime/physics/rigid/contact_events.hpp"
+#include "runtime/physics/rigid/stepper.hpp"
 
 namespace tetrachord::physics {
 namespace {
@@ -14,7 +14,7 @@ constexpr double heaviest_mass = 1e15;
 
 Status require(bool holds, const char* fault, const char* remedy) {
     if (holds) return {};
-    return Error{"", fault, remedy};
+    return Error::of(fault, remedy);
 }
 
 Status check_gravity(Vec3 gravity) {
@@ -93,7 +93,7 @@ bool ray_meets(const Bounds& box, Vec3 from, Vec3 inverse_direction, float reach
 }
 
 Error body_is_gone() {
-    return {"", "the body is not in this world", "Use the handle that `add` gave, before removing it"};
+    return Error::of("the body is not in this world", "Use the handle that `add` gave, before removing it");
 }
 
 }  // namespace
@@ -161,8 +161,8 @@ Result<BodyId> World::add(const BodyDef& def) {
     if (def.motion != Motion::fixed) set_moving(body, def.velocity);
     const BodyId id = body.id = state_->handles.acquire();
     if (!id) {
-        return Error{"", "the world is full, at " + std::to_string(settings().capacity) + " bodies",
-                     "Remove some, or raise its capacity"};
+        return Error::of("the world is full, at " + std::to_string(settings().capacity) + " bodies",
+                         "Remove some, or raise its capacity");
     }
     state_->space.insert(std::move(body));
     return id;

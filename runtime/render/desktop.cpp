@@ -22,12 +22,12 @@ Result<float> desktop_scale() {
     ReleaseDC(nullptr, desktop);
 #elif defined(TETRACHORD_HAS_X11)
     Display* display = XOpenDisplay(nullptr);
-    if (display == nullptr) return Error{"", "there is no display to open a window on", ""};
+    if (display == nullptr) return Error::of("there is no display to open a window on");
     int unused = 0;
     const bool has_gl = XQueryExtension(display, "GLX", &unused, &unused, &unused) != 0;
     if (const char* setting = XGetDefault(display, "Xft", "dpi")) dpi = std::strtof(setting, nullptr);
     XCloseDisplay(display);
-    if (!has_gl) return Error{"", "the display has no OpenGL", ""};
+    if (!has_gl) return Error::of("the display has no OpenGL");
 #endif
     return dpi / ordinary_dpi;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::render {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/support/system.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/system.hpp"
+#include "formats/os/text.hpp"
 
 // clang-format off
 #define TETRACHORD_RENDER_FILES(X)                                                                       \

@@ -40,7 +40,7 @@ Status load_gl(GlFunction (*find)(const char* name)) {
         std::pair(major, minor) >= std::pair(3, 3) && whole) {
         return {};
     }
-    return Error{"", "drawing needs OpenGL 3.3, and the graphics driver offers " + version, ""};
+    return Error::of("drawing needs OpenGL 3.3, and the graphics driver offers " + version);
 }
 
 bool gl_is_software() {

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <memory>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::render {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 30;
 
 Error unreadable_image() {
-    return {"", "it is not an image that can be read", "Save it again as PNG or TGA"};
+    return Error::of("it is not an image that can be read", "Save it again as PNG or TGA");
 }
 
 }  // namespace
@@ -30,8 +30,8 @@ Result<Image> decode_image(std::span<const std::byte> file) {
         return unreadable_image();
     }
     if (std::max(image.size.x, image.size.y) > max_image_side) {
-        return Error{"", fmt::format("the image is {} by {} pixels", image.size.x, image.size.y),
-                     fmt::format("Scale it down to {} a side or less", max_image_side)};
+        return Error::of(fmt::format("the image is {} by {} pixels", image.size.x, image.size.y),
+                         fmt::format("Scale it down to {} a side or less", max_image_side));
     }
     const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
         stbi_load_from_memory(bytes, count, &image.size.x, &image.size.y, &channels, 4), &stbi_image_free);

@@ -37,7 +37,7 @@ public:
         for (EGLint i = 0; i < count; ++i) {
             if (open_on(EGL_PLATFORM_DEVICE_EXT, devices[i])) return load_gl(&eglGetProcAddress);
         }
-        return Error{"", "no EGL driver offers OpenGL 3.3", ""};
+        return Error::of("no EGL driver offers OpenGL 3.3");
     }
 
 private:
@@ -86,14 +86,16 @@ Offscreen::Offscreen() : context_(std::make_unique<Context>()) {}
 Offscreen::~Offscreen() = default;
 
 Result<std::unique_ptr<Offscreen>> Offscreen::open(Size size) {
-    const Error too_large{"", fmt::format("a picture of {} by {} pixels cannot be drawn", size.x, size.y),
-                          fmt::format("Ask for a smaller one, of at most {} a side", max_side)};
+    const Error too_large =
+        Error::of(fmt::format("a picture of {} by {} pixels cannot be drawn", size.x, size.y),
+                  fmt::format("Ask for a smaller one, of at most {} a side", max_side));
     if (std::max(size.x, size.y) > max_side) return too_large;
     std::unique_ptr<Offscreen> screen(new Offscreen);
     if (const Status status = screen->context_->open(); !status) {
-        return Error{"", status.error().fault,
-                     "Update the graphics driver, or install Mesa's software one (on Debian, libegl-mesa0 "
-                     "and libgl1-mesa-dri)"};
+        return Error::of(
+            status.error().fault,
+            "Update the graphics driver, or install Mesa's software one (on Debian, libegl-mesa0 "
+            "and libgl1-mesa-dri)");
     }
     if (!screen->target_.emplace(Target::Format::picture, size).usable()) return too_large;
     return screen;

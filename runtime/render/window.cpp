@@ -8,7 +8,7 @@
 #include <SFML/Window/Window.hpp>
 #include <cstdlib>
 
-#include "formats/support/system.hpp"
+#include "formats/os/system.hpp"
 #include "runtime/render/desktop.hpp"
 #include "runtime/render/gl.hpp"
 
@@ -119,7 +119,7 @@ Window::~Window() = default;
 Result<std::unique_ptr<Window>> Window::open(const std::string& title, Size size,
                                              const std::string& otherwise) {
     const Result<float> scale = desktop_scale();
-    if (!scale) return Error{"", scale.error().fault, otherwise};
+    if (!scale) return Error::of(scale.error().fault, otherwise);
     sf::err().rdbuf(nullptr);  // it warns of what is either harmless or reported below
 
     std::unique_ptr<Window> self(new Window);
@@ -130,7 +130,7 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, Size size
     state.window.create(sf::VideoMode(size.x, size.y), from_utf8(title), sf::Style::Default,
                         sf::ContextSettings(24, 0, 0, 3, 3, sf::ContextSettings::Core));
     if (const Status status = load_gl(&sf::Context::getFunction); !status) {
-        return Error{"", status.error().fault, otherwise};
+        return Error::of(status.error().fault, otherwise);
     }
     state.window.setKeyRepeatEnabled(false);
     state.window.setVerticalSyncEnabled(true);

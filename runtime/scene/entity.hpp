@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/asset.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "runtime/base/events.hpp"
 #include "runtime/sound/settings.hpp"
 

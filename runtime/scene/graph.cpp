@@ -3,7 +3,7 @@
 
 #include <ranges>
 
-#include "runtime/scene/asset_cache.hpp"
+#include "runtime/cache/asset_cache.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/sound/engine.hpp"
 
@@ -28,24 +28,24 @@ void Camera::aim(Vec3 position, Vec3 target) {
 Result<EntityId> Scene::add(EntityDef def, std::unique_ptr<Part> part) {
     Entity* parent = find(def.entity.parent);
     if (def.entity.parent && parent == nullptr) {
-        return Error{"", "the parent has been removed", "Check its `exists` first"};
+        return Error::of("the parent has been removed", "Check its `exists` first");
     }
     int depth = 0;
     for (const Entity* above = parent; above != nullptr; above = find(above->parent)) {
         if (++depth == max_depth) {
-            return Error{"", fmt::format("entities are nested more than {} deep", max_depth),
-                         "Use fewer groups"};
+            return Error::of(fmt::format("entities are nested more than {} deep", max_depth),
+                             "Use fewer groups");
         }
         if (def.entity.fixed && !this->part(*above).carried() && !above->fixed) {
-            return Error{"", "a fixed body cannot be carried by the loose body '" + above->name + "'",
-                         "There are no joints: make the two one mesh, or put the body in a group"};
+            return Error::of("a fixed body cannot be carried by the loose body '" + above->name + "'",
+                             "There are no joints: make the two one mesh, or put the body in a group");
         }
     }
     if (def.recipe) TETRACHORD_TRY(room_for_shape());
     const EntityId id = ids_.acquire();
     if (!id) {
-        return Error{"", fmt::format("the scene has more than {} entities", max_entities),
-                     "Make fewer, or give them a lifetime"};
+        return Error::of(fmt::format("the scene has more than {} entities", max_entities),
+                         "Make fewer, or give them a lifetime");
     }
     nodes_.resize(std::max<std::size_t>(nodes_.size(), id.slot + 1));
     nodes_[id.slot] = std::make_unique<Node>(Node{std::move(def.entity), std::move(part)});
@@ -182,8 +182,8 @@ std::shared_ptr<const Order> Scene::order(const Recipe& recipe, const std::strin
 
 Status Scene::room_for_shape() const {
     if (orders_.size() <= max_shapes) return {};
-    return Error{"", fmt::format("the scene has more than {} different shapes", max_shapes),
-                 "Let bodies share sizes and materials, since each combination is cooked"};
+    return Error::of(fmt::format("the scene has more than {} different shapes", max_shapes),
+                     "Let bodies share sizes and materials, since each combination is cooked");
 }
 
 Status Scene::preload(const Recipe& recipe, const std::string& origin) {

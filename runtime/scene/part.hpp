@@ -71,7 +71,9 @@ public:
     [[nodiscard]] virtual Remarks remarks(const Scene&, const Entity&) const { return {}; }
 
 protected:
-    static Error unmoving() { return {"", "this is not moved by the physics", "Set its position instead"}; }
+    static Error unmoving() {
+        return Error::of("this is not moved by the physics", "Set its position instead");
+    }
 };
 
 /// A simulation that several entities share, besides the rigid world. See Scene::system.

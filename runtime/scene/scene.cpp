@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "runtime/scene/stopwatch.hpp"
+#include "runtime/base/stopwatch.hpp"
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/model.hpp"
 
@@ -27,8 +27,8 @@ Scene::~Scene() {
 
 Status Scene::configure(physics::WorldSettings settings) {
     if (admitted_) {
-        return Error{"", "the physics cannot be set up once the scene is running",
-                     "Move this out of the callback, to the top of the script"};
+        return Error::of("the physics cannot be set up once the scene is running",
+                         "Move this out of the callback, to the top of the script");
     }
     settings.sample_rate = engine_.settings().sample_rate;
     Result<physics::World> world = physics::World::create(settings);

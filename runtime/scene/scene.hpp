@@ -5,8 +5,8 @@
 #include <span>
 #include <typeindex>
 
+#include "runtime/cache/recipe.hpp"
 #include "runtime/scene/part.hpp"
-#include "runtime/scene/recipe.hpp"
 
 namespace tetrachord {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "runtime/script/script.hpp"
 
 namespace tetrachord {
@@ -17,8 +17,8 @@ constexpr double time_slack = 1e-9;  // s, so that a time meant to be on a tick'
 
 Status room_for_callback(std::size_t count) {
     if (count < max_callbacks) return {};
-    return Error{"", fmt::format("more than {} callbacks are waiting", max_callbacks),
-                 "Look for a loop that adds them without end"};
+    return Error::of(fmt::format("more than {} callbacks are waiting", max_callbacks),
+                     "Look for a loop that adds them without end");
 }
 
 void push_held(lua_State* lua, Held held) {
@@ -73,7 +73,7 @@ Result<int> Callbacks::add_key(lua_State* lua) {
     TETRACHORD_TRY(typed);
     const std::string key = lower_case(*typed);
     if (const std::vector<std::string> names = key_names(); std::ranges::find(names, key) == names.end()) {
-        return Error{"", "there is no key '" + *typed + "'", suggest(key, names)};
+        return Error::of("there is no key '" + *typed + "'", suggest(key, names));
     }
     const bool described = lua_type(lua, 2) == LUA_TSTRING;
     const int first = described ? 3 : 2;

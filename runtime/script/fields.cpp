@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord {
 namespace {
@@ -65,17 +65,16 @@ std::string describe_value(lua_State* lua, int index) {
 Result<double> read_number(lua_State* lua, int index, std::string_view what, const Range& range) {
     const double value = lua_type(lua, index) == LUA_TNUMBER ? lua_tonumber(lua, index) : std::nan("");
     if (value >= range.lowest && value <= range.highest) return value;
-    return Error{"", fmt::format("{} cannot be {}", what, describe_value(lua, index)),
-                 "Give a number " + range_text(range)};
+    return Error::of(fmt::format("{} cannot be {}", what, describe_value(lua, index)),
+                     "Give a number " + range_text(range));
 }
 
 Result<Vec3> read_vector(lua_State* lua, int index, std::string_view what, const Range& range) {
     const int count = lua_istable(lua, index) ? count_entries(lua, index) : -1;
     if (count != 3) {
-        return Error{"",
-                     count < 0 ? fmt::format("{} cannot be {}", what, describe_value(lua, index))
-                               : fmt::format("{} has {} values, not three", what, count),
-                     "Give three numbers, with points in decimals: { 0, 0.5, 1 }"};
+        return Error::of(count < 0 ? fmt::format("{} cannot be {}", what, describe_value(lua, index))
+                                   : fmt::format("{} has {} values, not three", what, count),
+                         "Give three numbers, with points in decimals: { 0, 0.5, 1 }");
     }
     Vec3 vector{0};
     for (int i = 0; i < 3; ++i) {
@@ -86,8 +85,8 @@ Result<Vec3> read_vector(lua_State* lua, int index, std::string_view what, const
         }
         const double value = lua_type(lua, -1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : std::nan("");
         if (std::isnan(value) || value < range.lowest || value > range.highest) {
-            return Error{"", fmt::format("{} of {} cannot be {}", axis.data(), what, describe_value(lua, -1)),
-                         "Give numbers " + range_text(range)};
+            return Error::of(fmt::format("{} of {} cannot be {}", axis.data(), what, describe_value(lua, -1)),
+                             "Give numbers " + range_text(range));
         }
         vector[i] = static_cast<float>(value);
         lua_pop(lua, 1);
@@ -103,16 +102,16 @@ Result<Quat> read_rotation(lua_State* lua, int index, std::string_view what) {
 
 Result<std::string> read_text(lua_State* lua, int index, std::string_view what) {
     if (lua_type(lua, index) != LUA_TSTRING) {
-        return Error{"", fmt::format("{} cannot be {}", what, describe_value(lua, index)),
-                     "Give text in quotes"};
+        return Error::of(fmt::format("{} cannot be {}", what, describe_value(lua, index)),
+                         "Give text in quotes");
     }
     std::size_t size = 0;
     const char* bytes = lua_tolstring(lua, index, &size);
     const std::string_view text(bytes, size);
     if (size > max_text_bytes ||
         std::ranges::any_of(text, [](char letter) { return (letter & 0xE0) == 0; })) {
-        return Error{"", fmt::format("{} is too long, or holds a control character", what),
-                     "Give one line of text. In a path, write / between folders, as \\ starts an escape"};
+        return Error::of(fmt::format("{} is too long, or holds a control character", what),
+                         "Give one line of text. In a path, write / between folders, as \\ starts an escape");
     }
     return std::string(text);
 }
@@ -125,14 +124,14 @@ Result<Vec3> read_colour(lua_State* lua, int index, std::string_view what) {
     if (text.size() == 7 && text[0] == '#' && std::from_chars(text.data() + 1, end, code, 16).ptr == end) {
         return Vec3(code >> 16, (code >> 8) & 0xFF, code & 0xFF) / 255.0F;
     }
-    return Error{"", fmt::format("{} cannot be {}", what, describe_value(lua, index)),
-                 "Give it as \"#cc8033\" or as { 0.8, 0.5, 0.2 }"};
+    return Error::of(fmt::format("{} cannot be {}", what, describe_value(lua, index)),
+                     "Give it as \"#cc8033\" or as { 0.8, 0.5, 0.2 }");
 }
 
 Result<Held> hold_function(lua_State* lua, int index, std::string_view what) {
     if (!lua_isfunction(lua, index)) {
-        return Error{"", fmt::format("{} needs a function, not {}", what, describe_value(lua, index)),
-                     "Wrap what should happen in function() ... end"};
+        return Error::of(fmt::format("{} needs a function, not {}", what, describe_value(lua, index)),
+                         "Wrap what should happen in function() ... end");
     }
     lua_pushvalue(lua, index);
     return luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -142,8 +141,8 @@ Fields::Fields(lua_State* lua, std::string word, int index)
     : lua_(lua), word_(std::move(word)), index_(index) {
     luaL_checkstack(lua, LUA_MINSTACK, nullptr);
     if (lua_istable(lua, index)) return;
-    status_ = Error{"", fmt::format("{} needs a table, not {}", word_, describe_value(lua, index)),
-                    fmt::format("Write {} {{ key = value, ... }}", word_)};
+    status_ = Error::of(fmt::format("{} needs a table, not {}", word_, describe_value(lua, index)),
+                        fmt::format("Write {} {{ key = value, ... }}", word_));
     index_ = 0;
 }
 
@@ -170,15 +169,15 @@ std::optional<int> Fields::whole_number(const char* key, const Range& range) {
     const std::optional<double> value = number(key, range);
     if (!value) return std::nullopt;
     if (*value != std::floor(*value))
-        fail(key, {"", fmt::format("{} cannot be {:g}", key, *value), "Give a whole number"});
+        fail(key, fmt::format("{} cannot be {:g}", key, *value), "Give a whole number");
     return static_cast<int>(*value);
 }
 
 std::optional<bool> Fields::flag(const char* key) {
     return get(key, [](lua_State* lua, int index, const char* what) -> Result<bool> {
         if (lua_isboolean(lua, index)) return lua_toboolean(lua, index) != 0;
-        return Error{"", fmt::format("{} cannot be {}", what, describe_value(lua, index)),
-                     "Give true or false"};
+        return Error::of(fmt::format("{} cannot be {}", what, describe_value(lua, index)),
+                         "Give true or false");
     });
 }
 
@@ -211,8 +210,8 @@ std::optional<std::size_t> Fields::choice(const char* key, std::span<const std::
     if (!word) return std::nullopt;
     if (const auto found = std::ranges::find(names, *word); found != names.end())
         return found - names.begin();
-    fail(key, {"", fmt::format("{} cannot be \"{}\"", key, *word),
-               suggest(*word, std::vector<std::string>(names.begin(), names.end()))});
+    fail(key, fmt::format("{} cannot be \"{}\"", key, *word),
+         suggest(*word, std::vector<std::string>(names.begin(), names.end())));
     return std::nullopt;
 }
 
@@ -223,8 +222,8 @@ void Fields::fail(const char* key, const Error& error) {
 
 void Fields::require(const char* key, std::string_view example) {
     if (has(key)) return;
-    fail(key, {"", fmt::format("{} needs `{}`", word_, key),
-               fmt::format("Add, for example, {} = {}", key, example)});
+    fail(key, fmt::format("{} needs `{}`", word_, key),
+         fmt::format("Add, for example, {} = {}", key, example));
 }
 
 Status Fields::check_keys() {
@@ -248,8 +247,8 @@ Status Fields::check_keys() {
                      fmt::format("{} has no key '{}'", word_, *stray), suggest(*stray, known_)};
     }
     if (!keyless) return {};
-    return Error{"", fmt::format("{} has a value with no key: {}", word_, keyless->second),
-                 "Write key = value, with braces around a vector and a point in decimals"};
+    return Error::of(fmt::format("{} has a value with no key: {}", word_, keyless->second),
+                     "Write key = value, with braces around a vector and a point in decimals");
 }
 
 Status Fields::finish() {

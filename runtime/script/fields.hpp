@@ -68,6 +68,9 @@ public:
     }
 
     void fail(const char* key, const Error& error);
+    void fail(const char* key, std::string fault, std::string remedy) {
+        fail(key, Error::of(std::move(fault), std::move(remedy)));
+    }
 
     /// A fault if the key is absent. `example` shows it in use.
     void require(const char* key, std::string_view example);

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "runtime/script/repeatable.hpp"
 
 namespace tetrachord {
@@ -296,7 +296,7 @@ int Interpreter::call_word(lua_State* lua) {
     try {
         result = word(lua);
     } catch (const std::exception& fault) {
-        result = Error{"", fault.what(), "Check the names and sizes on this line"};
+        result = Error::of(fault.what(), "Check the names and sizes on this line");
     }
     if (*result) return **result;
     return self.raise(lua, result->error().in(self.place(lua)));

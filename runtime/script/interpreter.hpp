@@ -18,7 +18,7 @@
 #include <vector>
 
 #include "formats/math.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/support/ledger.hpp"
-#include "runtime/scene/folders.hpp"
+#include "formats/os/ledger.hpp"
+#include "runtime/cache/folders.hpp"
 #include "runtime/sound/wav.hpp"
 
 namespace tetrachord {
@@ -40,7 +40,7 @@ Result<std::shared_ptr<const sound::Clip>> Script::clip(const Path& file) {
     if (const auto known = clips.find(file); known != clips.end()) return known->second;
     const Result<std::string> bytes = read_file(file, sound::max_wav_bytes);
     Result<sound::Clip> decoded = bytes ? sound::decode_wav(as_bytes(*bytes)) : bytes.error();
-    if (!decoded) return Error{"", file.string() + ": " + decoded.error().fault, decoded.error().remedy};
+    if (!decoded) return Error::of(file.string() + ": " + decoded.error().fault, decoded.error().remedy);
     return clips[file] = std::make_shared<const sound::Clip>(*std::move(decoded));
 }
 

@@ -1,10 +1,10 @@
-// A script and what its words share. Each family of words is in a file of its own, named *_words.cpp.
+// A script and what its words share. Each family of words is in a file of its own, named *_bindings.cpp.
 #pragma once
 
 #include "formats/materials/materials.hpp"
+#include "runtime/cache/watch.hpp"
 #include "runtime/physics/world.hpp"
-#include "runtime/scene/rigid.hpp"
-#include "runtime/scene/watch.hpp"
+#include "runtime/scene/components/rigid_part.hpp"
 #include "runtime/script/callbacks.hpp"
 #include "runtime/script/fields.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "runtime/scene/asset_cache.hpp"
+#include "runtime/cache/asset_cache.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/script/keys.hpp"
 #include "runtime/sound/engine.hpp"

@@ -5,11 +5,11 @@
 
 #include "runtime/base/frame_clock.hpp"
 #include "runtime/base/random.hpp"
-#include "runtime/sound/mixer.hpp"
-#include "runtime/sound/oscillator_voice.hpp"
-#include "runtime/sound/player_voice.hpp"
-#include "runtime/sound/screening.hpp"
-#include "runtime/sound/soft_voice.hpp"
+#include "runtime/sound/mix/mixer.hpp"
+#include "runtime/sound/mix/validation.hpp"
+#include "runtime/sound/soft/soft_voice.hpp"
+#include "runtime/sound/sources/oscillator_voice.hpp"
+#include "runtime/sound/sources/player_voice.hpp"
 
 namespace tetrachord::sound {
 
@@ -35,8 +35,8 @@ struct Engine::State {
         collect();
         const BodyId id = ids.acquire();
         if (!id) {
-            return Error{"", "all " + std::to_string(settings.max_voices) + " voices are in use",
-                         "Remove some, or raise the limit"};
+            return Error::of("all " + std::to_string(settings.max_voices) + " voices are in use",
+                             "Remove some, or raise the limit");
         }
         voices[id.slot] = std::move(voice);
         static_cast<void>(link.arrivals.push({id, voices[id.slot].get()}));

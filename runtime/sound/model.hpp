@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/asset.hpp"
-#include "runtime/sound/surface_grid.hpp"
+#include "runtime/sound/modal/surface_grid.hpp"
 
 namespace tetrachord::sound {
 

@@ -8,7 +8,7 @@
 
 #include "formats/math.hpp"
 #include "formats/result.hpp"
-#include "runtime/sound/block.hpp"
+#include "runtime/sound/dsp/block.hpp"
 #include "runtime/sound/wav.hpp"
 
 namespace tetrachord::sound {

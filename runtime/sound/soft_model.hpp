@@ -4,8 +4,8 @@
 
 #include "formats/result.hpp"
 #include "runtime/base/soft_events.hpp"
-#include "runtime/sound/multipoles.hpp"
-#include "runtime/sound/soft_kernels.hpp"
+#include "runtime/sound/soft/kernels.hpp"
+#include "runtime/sound/soft/multipoles.hpp"
 
 namespace tetrachord {
 struct Asset;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
-#include "runtime/scene/folders.hpp"
+#include "formats/os/text.hpp"
+#include "runtime/cache/folders.hpp"
 
 namespace tetrachord {
 namespace {

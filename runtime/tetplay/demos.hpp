@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord {
 

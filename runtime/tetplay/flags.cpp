@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "runtime/tetplay/play.hpp"
 
 namespace tetrachord {

@@ -1,7 +1,7 @@
 // tetplay's command line.
 #pragma once
 
-#include "formats/support/program.hpp"
+#include "formats/os/program.hpp"
 #include "runtime/tetplay/options.hpp"
 #include "runtime/tetplay/strike.hpp"
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "formats/support/ledger.hpp"
-#include "runtime/scene/folders.hpp"
+#include "formats/os/ledger.hpp"
+#include "runtime/cache/folders.hpp"
 #include "runtime/tetplay/demos.hpp"
 
 namespace tetrachord {

@@ -1,7 +1,7 @@
 #include "formats/materials/materials.hpp"
-#include "formats/support/ledger.hpp"
-#include "formats/support/output_file.hpp"
-#include "formats/support/program.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/output_file.hpp"
+#include "formats/os/program.hpp"
 #include "runtime/tetplay/demos.hpp"
 #include "runtime/tetplay/flags.hpp"
 #include "runtime/tetplay/launch.hpp"
@@ -63,9 +63,9 @@ Status check_command_flags(const CLI::App& app) {
     for (const CLI::App* command : app.get_subcommands()) {
         for (const CLI::Option* flag : app.parse_order()) {
             if (command->get_option_no_throw(flag->get_name()) != nullptr) continue;
-            return Error{
-                "", fmt::format("{} takes no {}", command->get_name(), flag->get_name()),
-                fmt::format("Leave it out; tetplay {} --help lists what it takes", command->get_name())};
+            return Error::of(
+                fmt::format("{} takes no {}", command->get_name(), flag->get_name()),
+                fmt::format("Leave it out; tetplay {} --help lists what it takes", command->get_name()));
         }
     }
     return {};
@@ -73,7 +73,7 @@ Status check_command_flags(const CLI::App& app) {
 
 int play_scene(const CLI::App& app, const PlayOptions& options) {
     if (options.scene.empty() && (options.offline() || !options.window)) {
-        return report(app, {"", "no scene is named", "Give a demo or a script; --list prints the demos"},
+        return report(app, Error::of("no scene is named", "Give a demo or a script; --list prints the demos"),
                       exit_usage);
     }
     const auto play = options.offline() ? play_offline

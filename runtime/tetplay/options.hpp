@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "runtime/base/events.hpp"
 
 namespace tetrachord {

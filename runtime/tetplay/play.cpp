@@ -6,8 +6,8 @@
 #include <csignal>
 #include <thread>
 
-#include "formats/support/ledger.hpp"
-#include "runtime/scene/stopwatch.hpp"
+#include "formats/os/ledger.hpp"
+#include "runtime/base/stopwatch.hpp"
 #include "runtime/tetplay/launch.hpp"
 #include "runtime/tetplay/player.hpp"
 #include "runtime/tetplay/spring_trace.hpp"
@@ -72,7 +72,7 @@ public:
     Status run() {
         if (options_.pictured()) TETRACHORD_TRY(open_film());
         for (std::int64_t ticks = 1; session_->clock() < frames_; ++ticks) {
-            if (interrupted != 0) return Error{"", "the run was interrupted", ""};
+            if (interrupted != 0) return Error::of("the run was interrupted");
             TETRACHORD_TRY(tick());
             if (ticks % ticks_per_second == 0) TETRACHORD_TRY(check_claims());
         }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/support/ledger.hpp"
-#include "runtime/scene/stopwatch.hpp"
+#include "formats/os/ledger.hpp"
+#include "runtime/base/stopwatch.hpp"
 #include "runtime/tetplay/launch.hpp"
 
 namespace tetrachord {

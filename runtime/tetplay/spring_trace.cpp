@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/scene/soft_system.hpp"
+#include "runtime/scene/components/soft_system.hpp"
 
 namespace tetrachord {
 

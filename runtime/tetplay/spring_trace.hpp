@@ -1,7 +1,7 @@
 // --csv: the motion of the traced spring, written as it happens.
 #pragma once
 
-#include "formats/support/output_file.hpp"
+#include "formats/os/output_file.hpp"
 #include "runtime/script/session.hpp"
 
 namespace tetrachord {

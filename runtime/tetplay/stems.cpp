@@ -6,8 +6,8 @@
 #include <functional>
 #include <set>
 
-#include "formats/support/ledger.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord {
 namespace {

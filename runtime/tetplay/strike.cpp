@@ -58,13 +58,13 @@ Status play_live(const Clip& clip, const device::Settings& output) {
     });
     TETRACHORD_TRY(speaker);
     if (!(*speaker)->audible() && output.backend != device::Backend::none) {
-        return Error{"", "there is no sound device", "Write the sound to a file with --wav"};
+        return Error::of("there is no sound device", "Write the sound to a file with --wav");
     }
     std::this_thread::sleep_for(
         std::chrono::milliseconds(1000 * clip.frames() / clip.sample_rate + 2 * output.latency_ms));
     if (!(*speaker)->audible() && output.backend != device::Backend::none) {
-        return Error{"", "the sound device was lost",
-                     "Connect it again, or write the sound to a file with --wav"};
+        return Error::of("the sound device was lost",
+                         "Connect it again, or write the sound to a file with --wav");
     }
     return {};
 }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "formats/material.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "runtime/device/device.hpp"
 
 namespace tetrachord::tetplay {

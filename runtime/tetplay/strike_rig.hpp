@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "formats/wav/wav.hpp"
-#include "runtime/sound/strike.hpp"
+#include "runtime/sound/modal/strike.hpp"
 #include "runtime/tetplay/strike.hpp"
 
 namespace tetrachord::tetplay {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "formats/materials/materials.hpp"
-#include "formats/support/output_file.hpp"
+#include "formats/os/output_file.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/tetplay/strike_rig.hpp"
 #include "runtime/tetplay/wav_file.hpp"

@@ -1,7 +1,7 @@
 // Writing a WAV file as its sound is rendered.
 #pragma once
 
-#include "formats/support/output_file.hpp"
+#include "formats/os/output_file.hpp"
 #include "formats/wav/wav.hpp"
 
 namespace tetrachord {

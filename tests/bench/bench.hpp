@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord::bench {
 

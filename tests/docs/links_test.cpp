@@ -1,7 +1,7 @@
 // What the manual points to is there.
 #include <set>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tests/docs/markdown.hpp"
 #include "tests/support/catch.hpp"
 

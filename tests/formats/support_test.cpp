@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "formats/asset.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "formats/asset.hpp"
 #include "formats/container.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "runtime/base/random.hpp"
 
 namespace tetrachord::fuzz {

@@ -3,7 +3,7 @@
 
 #include "runtime/physics/world.hpp"
 #include "runtime/script/session.hpp"
-#include "runtime/sound/strike.hpp"
+#include "runtime/sound/modal/strike.hpp"
 #include "tests/fuzz/asset_bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/meshes.hpp"

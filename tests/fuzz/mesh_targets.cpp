@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tools/tetconvert/import/import.hpp"
 #include "tools/tetconvert/import/words.hpp"

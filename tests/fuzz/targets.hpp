@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord::fuzz {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scene/asset_cache.hpp"
+#include "runtime/cache/asset_cache.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/workspace.hpp"

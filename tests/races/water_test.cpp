@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "runtime/physics/water/workers.hpp"
+#include "tests/physics/water/basin.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/water/basin.hpp"
 
 namespace tetrachord::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "runtime/scene/asset_cache.hpp"
-#include "runtime/scene/ground.hpp"
+#include "runtime/cache/asset_cache.hpp"
+#include "runtime/scene/components/ground.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/sound/engine.hpp"
 #include "tests/support/catch.hpp"

@@ -8,3 +8,7 @@ tetrachord_test(sound
 tetrachord_test(threads
     SOURCES threads_test.cpp
     PRIVATE tetrachord_sound Threads::Threads ${CMAKE_DL_LIBS})
+
+if(NOT TETRACHORD_SOUND_ONLY)
+    add_subdirectory(soft)
+endif()

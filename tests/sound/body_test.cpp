@@ -1,6 +1,6 @@
 #include "runtime/base/random.hpp"
+#include "runtime/sound/modal/strike.hpp"
 #include "runtime/sound/profile.hpp"
-#include "runtime/sound/strike.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/sound/studio.hpp"
 #include "tests/support/catch.hpp"

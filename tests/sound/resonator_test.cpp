@@ -2,10 +2,10 @@
 
 #include "formats/math.hpp"
 #include "runtime/base/random.hpp"
-#include "runtime/sound/hertz.hpp"
-#include "runtime/sound/mix_kernels.hpp"
-#include "runtime/sound/resonator_bank.hpp"
-#include "runtime/sound/sinc.hpp"
+#include "runtime/sound/dsp/sinc.hpp"
+#include "runtime/sound/mix/kernels.hpp"
+#include "runtime/sound/modal/hertz.hpp"
+#include "runtime/sound/resonator/bank.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 

@@ -9,3 +9,5 @@ if(NOT TETRACHORD_SOLVER STREQUAL "eigen")  # the solver that this build does no
         SOURCES algebra_test.cpp
         PRIVATE tetrachord_algebra_eigen)
 endif()
+
+add_subdirectory(acoustics)

@@ -10,7 +10,7 @@ namespace {
 /// Lua, on one line, for `bar { ... }`: 0.4 m and 0.27 kg of aluminium that is cooked already.
 std::string with_bars() {
     return with_balls + "function bar(t) t.mesh = [[" +
-           (source_folder() / "tests/strike/fixtures/bar_version_1.tetc").string() +
+           (source_folder() / "tests/tetplay/fixtures/bar_version_1.tetc").string() +
            "]] return body(t) end ground { sound = 'none' } ";
 }
 

@@ -1,7 +1,7 @@
 // `./dev rest`.
 #include <set>
 
-#include "formats/support/program.hpp"
+#include "formats/os/program.hpp"
 #include "tests/sturdy/rest.hpp"
 #include "tests/support/signal.hpp"
 

@@ -1,5 +1,5 @@
 // `./dev soak`.
-#include "formats/support/program.hpp"
+#include "formats/os/program.hpp"
 #include "tests/sturdy/soak.hpp"
 
 int main(int argc, char** argv) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/support/system.hpp"
+#include "formats/os/system.hpp"
 
 namespace tetrachord::test {
 

@@ -31,7 +31,7 @@ if(TETRACHORD_CLANG_TIDY)
     execute_process(COMMAND ${MINGW_CXX} -print-file-name=include/c++ OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
     add_custom_target(lint_windows
         COMMAND ${TETRACHORD_CLANG_TIDY} --quiet ${device}/direct_sound_windows.cpp
-                ${PROJECT_SOURCE_DIR}/formats/support/system_windows.cpp
+                ${PROJECT_SOURCE_DIR}/formats/os/system_windows.cpp
                 -- ${flags} -w --target=x86_64-w64-mingw32 -nostdinc++ -isystem${library} -isystem${library}/x86_64-w64-mingw32
         VERBATIM)
     add_dependencies(lint lint_windows)

@@ -2,5 +2,5 @@ find_package(nlohmann_json REQUIRED)
 
 tetrachord_library(batch
     SOURCES batch.cpp jobs.cpp reporter.cpp
-    PUBLIC tetrachord_support
+    PUBLIC tetrachord_os
     PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

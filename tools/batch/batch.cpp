@@ -34,9 +34,9 @@ Result<Done> attempt(const Job& job, const Work& work, const Progress& progress)
     try {
         return work(job, progress);
     } catch (const std::bad_alloc&) {
-        return Error{"", "out of memory", "Cook fewer at once with -j, or close other programs"};
+        return Error::of("out of memory", "Cook fewer at once with -j, or close other programs");
     } catch (const std::exception& error) {
-        return Error{"", error.what(), "Please report this as a bug"};
+        return Error::of(error.what(), "Please report this as a bug");
     }
 }
 

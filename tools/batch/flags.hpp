@@ -1,8 +1,8 @@
 // The command-line flags of a program that cooks batches.
 #pragma once
 
-#include "formats/support/ledger.hpp"
-#include "formats/support/program.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/program.hpp"
 #include "tools/batch/batch.hpp"
 
 namespace tetrachord::batch {

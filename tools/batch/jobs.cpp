@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
-#include "formats/support/ledger.hpp"
-#include "formats/support/output_file.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/output_file.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::batch {
 namespace fs = std::filesystem;
@@ -45,7 +45,7 @@ struct FolderSearch {
             jobs.push_back(
                 {folder,
                  {},
-                 Error{"", "the folder cannot be read: " + why.message(), "Check its permissions"}});
+                 Error::of("the folder cannot be read: " + why.message(), "Check its permissions")});
         }
         std::ranges::sort(names);
         for (const Path& name : names) {
@@ -69,9 +69,9 @@ void drop_repeats(std::vector<Job>& jobs) {
 void refuse_collisions(std::vector<Job>& jobs) {
     std::map<std::string, Job*> writers;
     const auto refuse = [](Job& job, const Job& other) {
-        job.refusal = {
-            "", fmt::format("it and {} would both write {}", other.input.string(), job.output.string()),
-            "Rename one of them, or cook each with its own -o"};
+        job.refusal =
+            Error::of(fmt::format("it and {} would both write {}", other.input.string(), job.output.string()),
+                      "Rename one of them, or cook each with its own -o");
     };
     for (Job& job : jobs) {
         if (job.refusal) continue;
@@ -107,7 +107,7 @@ Result<std::vector<Job>> gather_jobs(std::span<const std::string> inputs, const 
         if (jobs.size() == before) {
             const std::string wanted =
                 fmt::format("Name a folder that holds {} files", fmt::join(extensions, ", "));
-            jobs.push_back({input, {}, Error{"", "the folder holds nothing to cook", wanted}});
+            jobs.push_back({input, {}, Error::of("the folder holds nothing to cook", wanted)});
         }
     }
     drop_repeats(jobs);

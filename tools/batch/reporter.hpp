@@ -4,7 +4,7 @@
 #include <chrono>
 #include <map>
 
-#include "formats/support/system.hpp"
+#include "formats/os/system.hpp"
 #include "tools/batch/batch.hpp"
 
 namespace tetrachord::batch {

@@ -53,9 +53,9 @@ Result<Description> amended_description(const Asset& asset, const Amendments& am
     description.shell_thickness = amendments.shell_thickness.value_or(description.shell_thickness);
     if (const std::optional<DVec3>& grain = amendments.grain) {
         if (*grain != DVec3(0) && !can_have_grain(asset.material)) {
-            return Error{
-                "", fmt::format("material '{}' has no grain", asset.material.name),
-                "Use --material wood, or give a material of your own a cross_young_ratio and a shear_ratio"};
+            return Error::of(
+                fmt::format("material '{}' has no grain", asset.material.name),
+                "Use --material wood, or give a material of your own a cross_young_ratio and a shear_ratio");
         }
         description.grain = *grain == DVec3(0) ? *grain : normalize(*grain);
     }

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "formats/materials/materials.hpp"
-#include "formats/support/program.hpp"
+#include "formats/os/program.hpp"
 #include "tools/springgen/springgen.hpp"
 
 namespace tetrachord::springgen {

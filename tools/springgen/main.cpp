@@ -25,8 +25,8 @@ Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optio
     const Amendments& given = flags.options.object;
     if (given.shell_thickness && given.model.value_or(description_of(*asset).model) != Model::shell) {
         misused = true;
-        return Error{"", "--thickness is for --model shell",
-                     "To thicken the solid, cook the source again with tetconvert"};
+        return Error::of("--thickness is for --model shell",
+                         "To thicken the solid, cook the source again with tetconvert");
     }
     const Result<Material> material = flags.material(asset->material);
     TETRACHORD_TRY(material);

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/springgen/springgen.hpp"
 
 namespace tetrachord::springgen {
@@ -68,9 +68,10 @@ Result<Clamp> parse_region(std::string_view text, const Facts& facts) {
         const DVec3 b = DVec3(n[3], n[4], n[5]) - facts.origin;
         return Clamp{min(a, b), max(a, b)};
     }
-    return Error{"", fmt::format("'{}' is not a region", text),
-                 "Give a side (xmin, xmax, ymin, ymax, zmin, zmax, top or bottom) with an optional depth, as "
-                 "in top:0.02 or top:10%; a ball, as X,Y,Z,RADIUS; or a box, as X0,Y0,Z0,X1,Y1,Z1"};
+    return Error::of(
+        fmt::format("'{}' is not a region", text),
+        "Give a side (xmin, xmax, ymin, ymax, zmin, zmax, top or bottom) with an optional depth, as "
+        "in top:0.02 or top:10%; a ball, as X,Y,Z,RADIUS; or a box, as X0,Y0,Z0,X1,Y1,Z1");
 }
 
 Status check_region(std::string_view text) {

@@ -26,7 +26,7 @@ Progress stage_of(const Progress& whole, double from, double to) {
 }
 
 Result<Problem> pose(const Asset& asset, const Options& options) {
-    if (const Fault fault = asset.material.fault()) return Error{"", fault, "Check the material"};
+    if (const Fault fault = asset.material.fault()) return Error::of(fault, "Check the material");
     const Result<Description> description = amended_description(asset, options.object);
     TETRACHORD_TRY(description);
     const Elasticity elasticity(asset.material, effective_grain(*description, asset.material));
@@ -108,8 +108,8 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
         report.lines.push_back(
             fmt::format("{} modes and the springs rescaled, with no eigensolve.", asset.modes.count()));
     } else if (asset.solid.empty() || asset.lattice.empty()) {
-        return Error{"", "this needs a new solve, but the asset was stripped of its solid",
-                     "Cook it again from its source with tetconvert"};
+        return Error::of("this needs a new solve, but the asset was stripped of its solid",
+                         "Cook it again from its source with tetconvert");
     } else {
         TETRACHORD_TRY(solve(asset, problem, report));
     }

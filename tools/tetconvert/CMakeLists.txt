@@ -13,7 +13,7 @@ find_package(tomlplusplus REQUIRED)
 tetrachord_library(import
     SOURCES import/import.cpp import/obj.cpp import/off.cpp import/ply.cpp import/ply_header.cpp
             ${scene_source} import/source.cpp import/stl.cpp import/words.cpp mesh/topology.cpp
-    PUBLIC tetrachord_support tetrachord_geometry
+    PUBLIC tetrachord_os tetrachord_geometry
     PRIVATE ${scene_libraries})
 
 tetrachord_library(convert

@@ -28,12 +28,12 @@ Result<Placement> place(const Source& source, const Options& options) {
     for (const Source::Corner& corner : source.corners) box.add(source.positions[corner.position]);
     const double longest = std::max({box.size().x, box.size().y, box.size().z});
     if (!(longest > 1e-30))
-        return Error{"", "all the vertices lie at one point", "Check the export's scale and precision"};
+        return Error::of("all the vertices lie at one point", "Check the export's scale and precision");
     const Placement placement{(box.lower + box.upper) / 2.0, longest,
                               options.size ? *options.size / longest : options.unit.value_or(1)};
     if (placement.metres() < smallest_metres || placement.metres() > largest_metres) {
-        return Error{"", fmt::format("the object would be {:.3g} m long", placement.metres()),
-                     "Give its real size with --size or --units"};
+        return Error::of(fmt::format("the object would be {:.3g} m long", placement.metres()),
+                         "Give its real size with --size or --units");
     }
     return placement;
 }
@@ -87,7 +87,7 @@ Result<Asset> convert(Source source, const Options& options, const Context& cont
     Solid& solid =
         asset.solid = {*std::move(tets), std::move(repaired->sheet), repaired->sheet_thickness * metres};
     if (solid.empty())
-        return Error{"", "the surface encloses no volume", "Check the mesh in a modelling program"};
+        return Error::of("the surface encloses no volume", "Check the mesh in a modelling program");
     context.progress("meshing the lattice", 0.65);
     Cover cover = make_lattice(solid.mesh, options.tets);
     report_parts(region, solid.mesh, cover, log);

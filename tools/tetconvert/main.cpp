@@ -1,6 +1,6 @@
 // tetconvert: cooks source meshes into assets.
-#include "formats/support/ledger.hpp"
-#include "formats/support/system.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/system.hpp"
 #include "tools/batch/flags.hpp"
 #include "tools/tetconvert/import/import.hpp"
 #include "tools/tetconvert/import/scene_formats.hpp"
@@ -28,14 +28,14 @@ struct JobRecipe {
         std::vector<std::string> words;
         for (const auto& [name, values] : settings) {
             if (std::ranges::count(values, std::string()) != 0)
-                return Error{"", "'" + name + "' is empty", "Give it a value"};
+                return Error::of("'" + name + "' is empty", "Give it a value");
             for (const std::string& value : values) words.push_back(fmt::format("--{}={}", name, value));
         }
         std::ranges::reverse(words);  // as CLI11 takes them
         try {
             app.parse(words);
         } catch (const CLI::ParseError& error) {
-            return Error{"", error.what(), "Correct the setting; tetconvert --help describes each"};
+            return Error::of(error.what(), "Correct the setting; tetconvert --help describes each");
         }
         return {};
     }
@@ -77,10 +77,10 @@ std::string summary_of(const Asset& asset) {
 Status check_nodes(const Asset& asset, const Recipe& recipe) {
     const std::size_t nodes = asset.lattice.mesh.nodes.size();
     if (nodes <= recipe.max_nodes.value_or(nodes)) return {};
-    return Error{
-        "", fmt::format("the lattice has {} nodes, and cannot have more than {}", nodes, *recipe.max_nodes),
+    return Error::of(
+        fmt::format("the lattice has {} nodes, and cannot have more than {}", nodes, *recipe.max_nodes),
         fmt::format("Ask for fewer than {} tets",
-                    asset.lattice.mesh.tets.size() * *recipe.max_nodes / nodes)};
+                    asset.lattice.mesh.tets.size() * *recipe.max_nodes / nodes));
 }
 
 Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool force,
@@ -123,7 +123,7 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool f
         done.lines.insert(done.lines.end(), report->lines.begin(), report->lines.end());
     }
     // A child that was stopped has changed the course of the cook.
-    if (batch::interrupted()) return Error{"", "the cook was interrupted", ""};
+    if (batch::interrupted()) return Error::of("the cook was interrupted");
     TETRACHORD_TRY(save_asset(job.output, *asset));
     done.summary = summary_of(*asset);
     done.warnings = warnings_of(*asset);

@@ -3,7 +3,7 @@
 
 #include "formats/container.hpp"
 #include "formats/cook_version.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/springgen/flags.hpp"
 #include "tools/tetconvert/convert.hpp"
 #include "tools/tetconvert/settings.hpp"

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::convert {
 namespace {

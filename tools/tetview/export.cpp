@@ -7,7 +7,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::view {
 namespace {
@@ -171,15 +171,14 @@ Status export_mesh(const Asset& asset, WhichMesh which, const Path& file) {
     const Result<Writer> write = writer_for(file);
     TETRACHORD_TRY(write);
     if (is_source(file, asset)) {
-        return Error{"", fmt::format("{} has the name of its source, which would be lost", file.string()),
-                     "Export under another name, or delete that file first"};
+        return Error::of(fmt::format("{} has the name of its source, which would be lost", file.string()),
+                         "Export under another name, or delete that file first");
     }
     TetMesh mesh = which == WhichMesh::solid ? asset.solid.mesh : asset.lattice.mesh;
     if (mesh.tets.empty()) {
-        return Error{
-            "",
+        return Error::of(
             which == WhichMesh::solid ? "the asset was stripped of its solid" : "the asset has no lattice",
-            "Cook the source again with tetconvert, keeping every part, or choose the other --mesh"};
+            "Cook the source again with tetconvert, keeping every part, or choose the other --mesh");
     }
     for (DVec3& node : mesh.nodes) node += asset.facts.origin;
     Lines out;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/asset.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord::view {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/asset.hpp"
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 
 namespace tetrachord::view {
 

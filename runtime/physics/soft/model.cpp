@@ -42,8 +42,8 @@ void scatter(std::vector<T>& terms) {
 
 Status check_nodes(const TetMesh& lattice) {
     if (lattice.nodes.size() <= max_nodes) return {};
-    return Error{"", "a soft body cannot have more than " + std::to_string(max_nodes) + " nodes",
-                 "Give it a coarser lattice"};
+    return Error::of("a soft body cannot have more than " + std::to_string(max_nodes) + " nodes",
+                     "Give it a coarser lattice");
 }
 
 struct Lame {
@@ -240,24 +240,24 @@ DMat3 directional_compliance(const Asset& asset, Vec3 orthotropy) {
 
 Status check_mesh(const MeshDef& def) {
     if (def.indices.empty() || def.indices.size() % 3 != 0 || def.indices.size() / 3 > max_mesh_triangles) {
-        return Error{
-            "", "the mesh has " + std::to_string(def.indices.size()) + " indices",
-            "Give three for each triangle, and at most " + std::to_string(max_mesh_triangles) + " triangles"};
+        return Error::of(
+            "the mesh has " + std::to_string(def.indices.size()) + " indices",
+            "Give three for each triangle, and at most " + std::to_string(max_mesh_triangles) + " triangles");
     }
     if (std::ranges::max(def.indices) >= def.vertices.size())
-        return Error{"", "an index names no vertex", "Count the vertices from 0"};
+        return Error::of("an index names no vertex", "Count the vertices from 0");
     if (!are_places(def.vertices))
-        return Error{"", "a vertex is not a usable position", "Give finite metres"};
+        return Error::of("a vertex is not a usable position", "Give finite metres");
     float size = 0;
     for (const Index index : def.indices)
         size = std::max(size, distance(def.vertices[index], def.vertices[def.indices[0]]));
     if (!in_range(size, min_size, max_size))
-        return Error{"", "the mesh is too small or too large", "Give it in metres, 0.1 mm to 10 km across"};
+        return Error::of("the mesh is too small or too large", "Give it in metres, 0.1 mm to 10 km across");
     if (!in_range(def.mass, 1e-9, 1e12) || !in_range(def.young, 1, 1e13) || !in_range(def.poisson, 0, 0.5) ||
         !in_range(def.loss, 0, 2) || !in_range(def.cells, 1, 2000)) {
-        return Error{
-            "", "a soft body's material or lattice is out of range",
-            "Use mass 1e-9 to 1e12, young 1 to 1e13, poisson 0 to 0.5, loss 0 to 2 and cells 1 to 2000"};
+        return Error::of(
+            "a soft body's material or lattice is out of range",
+            "Use mass 1e-9 to 1e12, young 1 to 1e13, poisson 0 to 0.5, loss 0 to 2 and cells 1 to 2000");
     }
     return {};
 }
@@ -266,11 +266,11 @@ Status check_mesh(const MeshDef& def) {
 
 Made make_model(const Asset& asset, Kind kind, Vec3 orthotropy) {
     if (asset.lattice.empty() || (kind == Kind::springs && asset.springs.empty())) {
-        return Error{"", "the asset has no springs, so it cannot be a soft body",
-                     "Cook it again without --mesh-only or --strip"};
+        return Error::of("the asset has no springs, so it cannot be a soft body",
+                         "Cook it again without --mesh-only or --strip");
     }
     if (!all(greaterThanEqual(orthotropy, Vec3(1e-3F))) || !all(lessThanEqual(orthotropy, Vec3(1e3F))))
-        return Error{"", "the orthotropy is out of range", "Use factors from 0.001 to 1000"};
+        return Error::of("the orthotropy is out of range", "Use factors from 0.001 to 1000");
     const Lattice& lattice = asset.lattice;
     const SurfaceView drawn{asset.appearance.positions, asset.appearance.triangles};
     Model model{.kind = kind, .normals = asset.appearance.normals};

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "runtime/base/denormals.hpp"
-#include "runtime/physics/soft/blows.hpp"
+#include "runtime/physics/soft/impacts.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {

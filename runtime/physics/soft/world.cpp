@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/physics/soft/blows.hpp"
+#include "runtime/physics/soft/impacts.hpp"
 #include "runtime/physics/soft/world_state.hpp"
 
 namespace tetrachord::physics::soft {
@@ -15,11 +15,11 @@ bool is_within(Vec3 value, float limit) {
 
 Status check_settings(const Settings& settings) {
     if (!is_within(settings.gravity, max_gravity))
-        return Error{"", "gravity is out of range", "Use at most 1000 m/s^2"};
+        return Error::of("gravity is out of range", "Use at most 1000 m/s^2");
     if (settings.sub_steps < 0 || settings.sub_steps > max_soft_sub_steps)
-        return Error{"", "the sub-steps are out of range", "Use 1 to 1024, or 0 to have them chosen"};
+        return Error::of("the sub-steps are out of range", "Use 1 to 1024, or 0 to have them chosen");
     if (settings.capacity < 1 || settings.capacity > max_capacity)
-        return Error{"", "the capacity is out of range", "Use 1 to 1000000 bodies"};
+        return Error::of("the capacity is out of range", "Use 1 to 1000000 bodies");
     return {};
 }
 
@@ -28,24 +28,24 @@ Status check_tone(const Tone& tone) {
         tone.damping <= max_factor && std::abs(tone.pressure) <= max_pressure) {
         return {};
     }
-    return Error{"", "a soft body's stiffness, damping or pressure is out of range",
-                 "Use a stiffness of 1e-6 to 1e6, a damping of 0 to 1e6 and a pressure within 1e8 Pa"};
+    return Error::of("a soft body's stiffness, damping or pressure is out of range",
+                     "Use a stiffness of 1e-6 to 1e6, a damping of 0 to 1e6 and a pressure within 1e8 Pa");
 }
 
 Status check_pose(const Pose& pose) {
     const float norm = dot(pose.rotation, pose.rotation);
     if (is_within(pose.position, max_distance) && norm > 1e-6F && norm < 1e6F) return {};
-    return Error{"", "the position or rotation is out of range",
-                 "Stay within 1e6 m, and give a unit quaternion"};
+    return Error::of("the position or rotation is out of range",
+                     "Stay within 1e6 m, and give a unit quaternion");
 }
 
 Status check_velocity(const Velocity& velocity) {
     if (is_within(velocity.linear, max_speed) && is_within(velocity.angular, max_spin)) return {};
-    return Error{"", "the velocity is out of range", "Use at most 500 m/s and 5000 rad/s"};
+    return Error::of("the velocity is out of range", "Use at most 500 m/s and 5000 rad/s");
 }
 
 Error gone() {
-    return {"", "the soft body has been removed", "Use the id that `add` gave, until `remove`"};
+    return Error::of("the soft body has been removed", "Use the id that `add` gave, until `remove`");
 }
 
 }  // namespace
@@ -73,19 +73,19 @@ Status World::configure(const Settings& settings) {
 }
 
 Result<SoftId> World::add(const BodyDef& def) {
-    if (!def.model) return Error{"", "a soft body has no model", "Make one with make_model"};
+    if (!def.model) return Error::of("a soft body has no model", "Make one with make_model");
     TETRACHORD_TRY(check_pose(def.pose));
     TETRACHORD_TRY(check_velocity(def.velocity));
     TETRACHORD_TRY(check_tone(def.tone));
     if (!is_within({def.finish.friction / 10 - 0.5F, def.finish.restitution - 0.5F,
                     def.finish.rolling_resistance - 0.5F},
                    0.5F))
-        return Error{"", "the finish is out of range",
-                     "Use a friction of 0 to 10, and the others from 0 to 1"};
+        return Error::of("the finish is out of range",
+                         "Use a friction of 0 to 10, and the others from 0 to 1");
     const SoftId id = state_->pool.acquire();
     if (!id) {
-        return Error{"", "there are already " + std::to_string(state_->settings.capacity) + " soft bodies",
-                     "Remove some first"};
+        return Error::of("there are already " + std::to_string(state_->settings.capacity) + " soft bodies",
+                         "Remove some first");
     }
     state_->slots.resize(std::max<std::size_t>(state_->slots.size(), id.slot + 1));
     SoftBody& body = *(state_->slots[id.slot] = std::make_unique<SoftBody>(id, def));
@@ -194,7 +194,7 @@ Status World::set_nodes(SoftId id, std::span<const Vec3> positions) {
     if (body == nullptr) return gone();
     if (positions.size() != body->size() ||
         !std::ranges::all_of(positions, [](Vec3 p) { return is_within(p, max_distance); }))
-        return Error{"", "the positions do not suit the body", "Give a finite one for each node"};
+        return Error::of("the positions do not suit the body", "Give a finite one for each node");
     body->origin = positions[0];
     for (std::size_t i = 0; i < body->size(); ++i) body->x[i] = Vec4(positions[i] - positions[0], 0);
     std::ranges::fill(body->v, Vec4(0));
@@ -207,7 +207,7 @@ Status World::apply_forces(SoftId id, std::span<const Vec3> forces) {
     if (body == nullptr) return gone();
     if (forces.size() != body->points.size() ||
         !std::ranges::all_of(forces, [](Vec3 f) { return is_within(f, 1e12F); }))
-        return Error{"", "the forces do not suit the body", "Give a finite one for each point of its shell"};
+        return Error::of("the forces do not suit the body", "Give a finite one for each point of its shell");
     if (std::ranges::all_of(forces, [](Vec3 force) { return force == Vec3(0); })) return {};
     body->applied.resize(body->size(), Vec4(0));
     for (std::size_t i = 0; i < forces.size(); ++i) {
@@ -240,7 +240,7 @@ Status World::pin(SoftId id, Index node, const std::optional<BodyView>& rigid) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
     if (node >= body->size())
-        return Error{"", "the body has no node " + std::to_string(node), "Count them from 0"};
+        return Error::of("the body has no node " + std::to_string(node), "Count them from 0");
     unpin(id, node);
     if (rigid) {
         body->anchors.push_back({node, rigid->id, rigid->pose.to_local(body->world(body->x[node]))});

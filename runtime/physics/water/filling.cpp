@@ -25,11 +25,10 @@ bool meets_wall(const BodyView& vessel, Vec3 from, Vec3 direction) {
 }
 
 Error too_much_water(double count, std::size_t room) {
-    return {
-        "",
+    return Error::of(
         "the water needs " + (count < 1e15 ? std::to_string(std::llround(count)) : "too many") +
             " particles, and there is room for " + std::to_string(room),
-        "Use less water or a wider spacing, or raise the capacity, up to " + std::to_string(max_particles)};
+        "Use less water or a wider spacing, or raise the capacity, up to " + std::to_string(max_particles));
 }
 
 }  // namespace
@@ -40,8 +39,8 @@ Result<std::vector<Vec3>> free_sites(const Block& block, const Scale& scale, con
     const Vec3 size = (block.bounds.upper - block.bounds.lower) / scale.spacing;
     const Vec3 counts = round(size);
     if (!all(greaterThan(counts, Vec3(0))))
-        return Error{"", "the block of water is thinner than half a spacing",
-                     "Make it larger, or the spacing finer"};
+        return Error::of("the block of water is thinner than half a spacing",
+                         "Make it larger, or the spacing finer");
     const double total = 1.0 * counts.x * counts.y * counts.z;
     if (total > (block.admits ? most_sites_tried * max_particles : static_cast<double>(room)))
         return too_much_water(total, room);

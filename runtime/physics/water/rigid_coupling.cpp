@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/physics/collider.hpp"
+#include "runtime/physics/collision/collider.hpp"
 #include "runtime/physics/water/creep.hpp"
 #include "runtime/physics/water/solid.hpp"
 

@@ -13,8 +13,8 @@ constexpr float widest_tap = 2000;  // particles in a disc
 Status Taps::open(Source source, const Tap& tap, const Scale& scale) {
     const float spacing = scale.spacing;
     if (!(tap.flow >= 0 && tap.flow <= widest_tap * square(spacing) * length(tap.velocity))) {
-        return Error{"", "the tap's flow is negative, or needs a stream more than 50 particles wide",
-                     "Give a smaller flow, a higher speed or a wider spacing"};
+        return Error::of("the tap's flow is negative, or needs a stream more than 50 particles wide",
+                         "Give a smaller flow, a higher speed or a wider spacing");
     }
     Open& entry = open_[source];
     entry = {{scale.to_solver(tap.position), tap.velocity / spacing, tap.carried / spacing,

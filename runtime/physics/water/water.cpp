@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "runtime/physics/water/air.hpp"
-#include "runtime/physics/water/calm.hpp"
 #include "runtime/physics/water/filling.hpp"
 #include "runtime/physics/water/reactions.hpp"
 #include "runtime/physics/water/seepage.hpp"
+#include "runtime/physics/water/sleep.hpp"
 #include "runtime/physics/water/smoothing.hpp"
 #include "runtime/physics/water/taps.hpp"
 
@@ -59,13 +59,13 @@ struct Water::State {
 /// The first water sets the solver's origin.
 Status Water::State::check_place(Vec3 point, Vec3 velocity) {
     if (!(length(velocity) <= max_water_speed))
-        return Error{"", "the water's speed is too high, or is not a number", "Keep it within 50 m/s"};
+        return Error::of("the water's speed is too high, or is not a number", "Keep it within 50 m/s");
     if (!all(lessThanEqual(abs(point), Vec3(max_distance))))
-        return Error{"", "the water's position is too far out, or is not a number", "Keep it within 1000 km"};
+        return Error::of("the water's position is too far out, or is not a number", "Keep it within 1000 km");
     if (fluid.count() == 0 && taps.empty()) scale.origin = point;
     if (length(scale.to_solver(point)) > max_reach) {
-        return Error{"", "the water is more than 20000 spacings from the rest",
-                     "Bring it nearer, or use a wider spacing"};
+        return Error::of("the water is more than 20000 spacings from the rest",
+                         "Bring it nearer, or use a wider spacing");
     }
     return {};
 }
@@ -103,16 +103,16 @@ Water::~Water() = default;
 
 Result<Water> Water::create(const Settings& settings) {
     if (!is_between(settings.spacing, min_spacing, max_spacing))
-        return Error{"", "the water's spacing is out of range", "Give from 0.001 to 1 m"};
+        return Error::of("the water's spacing is out of range", "Give from 0.001 to 1 m");
     if (!is_between(settings.density, 10, 30000) || !is_between(settings.viscosity, 0, 100) ||
         !is_between(settings.surface_tension, 0, 1)) {
-        return Error{"", "the liquid is out of range",
-                     "Give a density of 10 to 30000 kg/m^3, a viscosity of 0 to 100 Pa s and a surface "
-                     "tension of 0 to 1 N/m"};
+        return Error::of("the liquid is out of range",
+                         "Give a density of 10 to 30000 kg/m^3, a viscosity of 0 to 100 Pa s and a surface "
+                         "tension of 0 to 1 N/m");
     }
     if (!is_between(settings.capacity, 1, max_particles) || !is_between(settings.threads, 0, max_threads))
-        return Error{"", "the water's capacity or threads are out of range",
-                     "Give 1 to 250000 particles and 0 to 64 threads"};
+        return Error::of("the water's capacity or threads are out of range",
+                         "Give 1 to 250000 particles and 0 to 64 threads");
     return Water(std::make_unique<State>(settings));
 }
 
@@ -123,7 +123,7 @@ const Settings& Water::settings() const noexcept {
 Result<std::size_t> Water::add(Source source, const Block& block) {
     State& state = *state_;
     if (!all(lessThan(block.bounds.lower, block.bounds.upper)))
-        return Error{"", "the block of water has no volume", "Make max greater than min along each axis"};
+        return Error::of("the block of water has no volume", "Make max greater than min along each axis");
     TETRACHORD_TRY(state.check_place((block.bounds.lower + block.bounds.upper) / 2.0F, block.velocity));
     const Result<std::vector<Vec3>> sites =
         free_sites(block, state.scale, state.fluid, state.settings.capacity - count());

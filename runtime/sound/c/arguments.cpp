@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "runtime/sound/screening.hpp"
+#include "runtime/sound/mix/validation.hpp"
 
 namespace tetrachord::c_api {
 

@@ -8,7 +8,7 @@
 #include "runtime/sound/c/arguments.hpp"
 #include "runtime/sound/c/handle_table.hpp"
 #include "runtime/sound/engine.hpp"
-#include "runtime/sound/impact_filter.hpp"
+#include "runtime/sound/modal/impact_filter.hpp"
 
 namespace tetrachord::c_api {
 

@@ -6,7 +6,7 @@
 
 #include "runtime/base/random.hpp"
 #include "runtime/sound/c/host_engine.hpp"
-#include "runtime/sound/screening.hpp"
+#include "runtime/sound/mix/validation.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::c_api;

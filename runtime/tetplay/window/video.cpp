@@ -5,9 +5,9 @@
 #include <cerrno>
 #include <fstream>
 
-#include "formats/support/output_file.hpp"
-#include "formats/support/system.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/output_file.hpp"
+#include "formats/os/system.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "runtime/scene/stopwatch.hpp"
+#include "runtime/base/stopwatch.hpp"
 #include "runtime/tetplay/demos.hpp"
 #include "runtime/tetplay/launch.hpp"
 #include "tests/bench/bench.hpp"

@@ -11,7 +11,7 @@
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/soft_model.hpp"
 #include "tests/bench/bench.hpp"
-#include "tests/soft/rig.hpp"
+#include "tests/physics/soft/rig.hpp"
 
 // Last, since it declares globals with everyday names.
 #include <BulletSoftBody/btSoftBody.h>

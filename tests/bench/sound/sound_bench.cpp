@@ -4,7 +4,7 @@
 
 #include "runtime/base/denormals.hpp"
 #include "runtime/base/random.hpp"
-#include "runtime/sound/resonator_bank.hpp"
+#include "runtime/sound/resonator/bank.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/sound/multiply_add_limit.hpp"

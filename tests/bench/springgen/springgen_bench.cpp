@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"

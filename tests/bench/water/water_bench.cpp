@@ -4,11 +4,11 @@
 
 #include <numeric>
 
+#include "runtime/base/stopwatch.hpp"
 #include "runtime/physics/water/neighbours.hpp"
-#include "runtime/scene/stopwatch.hpp"
 #include "tests/bench/bench.hpp"
+#include "tests/physics/water/glass.hpp"
 #include "tests/script/rehearsal.hpp"
-#include "tests/water/glass.hpp"
 
 namespace tetrachord::bench {
 namespace {

@@ -19,7 +19,7 @@ constexpr double unresolved_error = 0.25;
 
 /// What is left of the solid must be held by a whole face: about a point or a line it would turn freely.
 Status check_grip(const TetMesh& free, const Grip& grip) {
-    if (free.tets.empty()) return Error{"", "--fix holds the whole object", "Leave part of it free"};
+    if (free.tets.empty()) return Error::of("--fix holds the whole object", "Leave part of it free");
     if (grip.clamps.empty()) return {};
     const std::vector<Triangle> faces = boundary_faces(free);
     for (const Clamp& clamp : grip.clamps) {
@@ -28,9 +28,9 @@ Status check_grip(const TetMesh& free, const Grip& grip) {
                                 [&](const Triangle& face) { return std::ranges::all_of(face, inside); })) {
             continue;
         }
-        return Error{
-            "", "a region of --fix holds no more of the object than a point or an edge",
-            "Give a side some depth, as in top:5%; balls and boxes are in metres from the source's origin"};
+        return Error::of(
+            "a region of --fix holds no more of the object than a point or an edge",
+            "Give a side some depth, as in top:5%; balls and boxes are in metres from the source's origin");
     }
     return {};
 }

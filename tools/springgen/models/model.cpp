@@ -27,12 +27,12 @@ Status hold_nodes(System& system, const Grip& grip, double reach) {
             ++caught;
         }
         if (caught < 3) {
-            return Error{"", "a region of --fix is too small for this model's nodes to be held by it",
-                         "Make the region deeper, as in top:10%, or use --model fem"};
+            return Error::of("a region of --fix is too small for this model's nodes to be held by it",
+                             "Make the region deeper, as in top:10%, or use --model fem");
         }
     }
     if (std::ranges::find(system.held, false) == system.held.end()) {
-        return Error{"", "--fix holds the whole object", "Leave part of it free"};
+        return Error::of("--fix holds the whole object", "Leave part of it free");
     }
     return {};
 }

@@ -237,7 +237,7 @@ Result<Vibration> particle_modes(const Problem& problem) {
         if (static_cast<double>(particles.size()) <= budget) break;
     }
     if (particles.size() < 4)
-        return Error{"", "the object is too slender to fill with particles", "Use --model fem"};
+        return Error::of("the object is too slender to fill with particles", "Use --model fem");
     const DVec3 spacing = ParticleGrid(facts, wanted).spacing;
 
     double filled = 0;

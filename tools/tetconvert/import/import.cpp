@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "formats/container.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/scene_formats.hpp"
 #include "tools/tetconvert/import/words.hpp"
@@ -20,16 +20,16 @@ constexpr double largest_coordinate = 1e30;
 /// Catches the files that most often stand where a mesh should be.
 Status check_impostors(std::string_view bytes, const std::string& extension) {
     const std::string start = lower_case(trimmed(to_utf8(std::string(bytes.substr(0, 512)))));
-    if (trimmed(bytes).empty()) return Error{"", "the file is empty", "Copy or export it again"};
+    if (trimmed(bytes).empty()) return Error::of("the file is empty", "Copy or export it again");
     if (start.starts_with("version https://git-lfs")) {
-        return Error{"", "this is a Git LFS pointer, not a mesh",
-                     "Run 'git lfs pull' to fetch the real file"};
+        return Error::of("this is a Git LFS pointer, not a mesh",
+                         "Run 'git lfs pull' to fetch the real file");
     }
     if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
-        return Error{"", "this is a web page, not a mesh", "Download the raw file"};
+        return Error::of("this is a web page, not a mesh", "Download the raw file");
     }
     if (extension != ".3mf" && (bytes.starts_with("\x1F\x8B\x08") || bytes.starts_with("PK\x03\x04"))) {
-        return Error{"", "this is a compressed archive, not a mesh", "Unpack it first"};
+        return Error::of("this is a compressed archive, not a mesh", "Unpack it first");
     }
     return {};
 }
@@ -48,13 +48,12 @@ Status check_faces(Source& source) {
     source.corners.resize(kept);
     std::erase_if(source.faces, [](const Source::Face& face) { return face.size < 3; });
     if (source.positions.empty() && source.faces.empty()) {
-        return Error{"", "the file has no vertices and no faces", "Check that the export included the mesh"};
+        return Error::of("the file has no vertices and no faces", "Check that the export included the mesh");
     }
     if (source.faces.empty()) {
-        return Error{
-            "",
+        return Error::of(
             fmt::format("the file has no faces: it is a point cloud of {} points", source.positions.size()),
-            "Reconstruct a surface from it first, for example with MeshLab's Poisson filter"};
+            "Reconstruct a surface from it first, for example with MeshLab's Poisson filter");
     }
     const std::size_t triangles = kept - 2 * source.faces.size();
     if (triangles > max_source_triangles) return too_many(triangles, max_source_triangles, "triangles");
@@ -65,15 +64,13 @@ Status check_corners(Source& source) {
     const std::string remedy = "Export the mesh again";
     for (Source::Corner& corner : source.corners) {
         if (corner.position >= source.positions.size()) {
-            return Error{"",
-                         fmt::format("a face index is out of range, as there are {} vertices",
-                                     source.positions.size()),
-                         remedy};
+            return Error::of(fmt::format("a face index is out of range, as there are {} vertices",
+                                         source.positions.size()),
+                             remedy);
         }
         if (!all(lessThan(abs(source.positions[corner.position]), DVec3(largest_coordinate)))) {
-            return Error{"",
-                         fmt::format("vertex {} has a non-finite or vast coordinate", corner.position + 1),
-                         remedy};
+            return Error::of(
+                fmt::format("vertex {} has a non-finite or vast coordinate", corner.position + 1), remedy);
         }
         if (corner.uv >= source.uvs.size() || !std::isfinite(length(source.uvs[corner.uv]))) corner.uv = none;
         if (corner.normal >= source.normals.size() || !std::isnormal(length(source.normals[corner.normal])))
@@ -101,10 +98,9 @@ Result<Source> read_any(const Path& file, const std::atomic<bool>* cancel) {
     const std::string extension = lower_case(file.extension().string());
     std::error_code ignored;
     if (std::ranges::count(mesh_extensions, extension) == 0 && std::filesystem::exists(file, ignored)) {
-        return Error{"",
-                     extension == ".tetc" ? "this is already a cooked asset"
-                                          : "this is not a kind of mesh that can be read",
-                     fmt::format("Give a {} file", fmt::join(mesh_extensions, ", "))};
+        return Error::of(extension == ".tetc" ? "this is already a cooked asset"
+                                              : "this is not a kind of mesh that can be read",
+                         fmt::format("Give a {} file", fmt::join(mesh_extensions, ", ")));
     }
     Result<std::string> bytes = read_file(file, max_source_bytes);
     TETRACHORD_TRY(bytes);

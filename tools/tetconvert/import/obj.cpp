@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/words.hpp"
 

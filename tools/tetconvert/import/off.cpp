@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
@@ -62,8 +62,8 @@ Result<Source> read_off(std::string bytes) {
     const std::int64_t vertices = to_integer(take_word(counts)).value_or(-1);
     const std::int64_t faces = to_integer(take_word(counts)).value_or(-1);
     if (vertices < 0 || faces < 0 || prefix.find_first_not_of("stcn") != std::string::npos) {
-        return Error{"", "the file does not start with OFF and its counts",
-                     "Export it as text OFF in three dimensions"};
+        return Error::of("the file does not start with OFF and its counts",
+                         "Export it as text OFF in three dimensions");
     }
     if (std::cmp_greater(vertices, max_source_vertices))
         return too_many(vertices, max_source_vertices, "vertices");

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/ply_header.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/words.hpp"
@@ -50,8 +50,8 @@ public:
         }
         for (const PlyHeader::Element& element : header_.elements) TETRACHORD_TRY(read_element(element));
         if (!trimmed(rest_).empty()) {
-            return Error{"", "the file holds more data than its header describes",
-                         "Correct the header's counts, or export the mesh again"};
+            return Error::of("the file holds more data than its header describes",
+                             "Correct the header's counts, or export the mesh again");
         }
         for (Source::Corner& corner : source_.corners) {
             if (!source_.normals.empty()) corner.normal = corner.position;
@@ -118,8 +118,8 @@ private:
         const bool faces = element.name == "face";
         if (element.count != 0 &&
             ((vertices && !(has[0] && has[1] && has[2])) || (faces && !has[indices_slot]))) {
-            return Error{"", vertices ? "the vertices lack x, y or z" : "the faces have no vertex_indices",
-                         "Export the mesh again with the usual property names"};
+            return Error::of(vertices ? "the vertices lack x, y or z" : "the faces have no vertex_indices",
+                             "Export the mesh again with the usual property names");
         }
         values_.fill(1);
         lists_ = {};

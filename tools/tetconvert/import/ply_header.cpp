@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/source.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
@@ -72,7 +72,7 @@ bool read_header_line(std::string_view line, PlyHeader& header) {
 Result<PlyHeader> read_ply_header(std::string_view file) {
     std::string_view rest = file;
     if (lower_case(take_word(rest)) != "ply") {
-        return Error{"", "the file does not start with 'ply'", "Check that it is a PLY mesh"};
+        return Error::of("the file does not start with 'ply'", "Check that it is a PLY mesh");
     }
     // Binary data may begin with any byte, so the last line is taken to end exactly as the first does.
     const bool two_byte_endings =
@@ -85,7 +85,7 @@ Result<PlyHeader> read_ply_header(std::string_view file) {
             two_byte_endings && rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
         if (lower_case(trimmed(line)) == "end_header") {
             if (header.format == PlyHeader::Format::unstated) {
-                return Error{"", "the header has no 'format' line", "Add one, or export the mesh again"};
+                return Error::of("the header has no 'format' line", "Add one, or export the mesh again");
             }
             header.size = file.size() - rest.size();
             return header;

@@ -10,10 +10,10 @@
 #include <sstream>
 
 #include "formats/container.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/system.hpp"
+#include "formats/os/text.hpp"
 #include "formats/payload.hpp"
-#include "formats/support/ledger.hpp"
-#include "formats/support/system.hpp"
-#include "formats/support/text.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
 namespace tetrachord::convert {
@@ -149,7 +149,7 @@ Status import_scene(const Path& file, const Path& dump) {
     Assimp::Importer importer;
     importer.SetIOHandler(new NotingFileSystem);  // which the importer owns
     const aiScene* scene = importer.ReadFile(file.string(), aiProcess_ValidateDataStructure);
-    if (scene == nullptr || scene->mRootNode == nullptr) return Error{"", importer.GetErrorString(), ""};
+    if (scene == nullptr || scene->mRootNode == nullptr) return Error::of(importer.GetErrorString());
     // An FBX file's root has no transform. Assimp 5.4 gives it one that turns Y up, and 5.2 does not.
     if (lower_case(file.extension().string()) == ".fbx") scene->mRootNode->mTransformation = aiMatrix4x4();
     const Result<Source> source = SceneFlattener(*scene, file).flatten();
@@ -187,18 +187,17 @@ Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel) {
         said = take_line(said).substr(0, 300);
         if (said.ends_with('.')) said.remove_suffix(1);
         if (outcome->end == Outcome::End::exited)
-            return Error{"", "it cannot be imported: " + std::string(said), remedy};
-        return Error{"",
-                     outcome->end == Outcome::End::crashed ? "the importer crashed on it"
-                                                           : "the importer did not finish",
-                     remedy};
+            return Error::of("it cannot be imported: " + std::string(said), remedy);
+        return Error::of(outcome->end == Outcome::End::crashed ? "the importer crashed on it"
+                                                               : "the importer did not finish",
+                         remedy);
     }
     TETRACHORD_TRY(note_inputs_of_child(dump));
     const Result<std::string> bytes = read_file(dump, 2 * max_source_bytes);
     TETRACHORD_TRY(bytes);
     Source source;
     source.looks.clear();
-    if (const Fault fault = payload::decode(as_bytes(*bytes), source)) return Error{"", fault, remedy};
+    if (const Fault fault = payload::decode(as_bytes(*bytes), source)) return Error::of(fault, remedy);
     source.hash = hash_bytes(as_bytes(*bytes));
     return source;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "formats/container.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/geometry/polygon.hpp"
 
 namespace tetrachord::convert {
@@ -121,12 +121,12 @@ void triangulate(Source& source) {
 }
 
 Error too_many(std::uint64_t count, std::uint64_t limit, std::string_view things) {
-    return {"", fmt::format("the file claims {} {}, over the limit of {}", count, things, limit),
-            "Check that it is not damaged, or reduce the mesh in a modelling program"};
+    return Error::of(fmt::format("the file claims {} {}, over the limit of {}", count, things, limit),
+                     "Check that it is not damaged, or reduce the mesh in a modelling program");
 }
 
 Error truncated(const std::string& detail) {
-    return {"", "the file is truncated: " + detail, "Copy or export it again"};
+    return Error::of("the file is truncated: " + detail, "Copy or export it again");
 }
 
 }  // namespace tetrachord::convert

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {

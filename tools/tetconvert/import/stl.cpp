@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
@@ -32,8 +32,8 @@ Result<Source> read_binary_stl(std::string_view bytes) {
     if (count > max_source_triangles) return too_many(count, max_source_triangles, "triangles");
     if (count > room) return truncated(fmt::format("it holds {} of {} triangles", room, count));
     if (count < room && !trimmed(bytes.substr(stl_header_bytes + count * stl_facet_bytes)).empty()) {
-        return Error{"", fmt::format("the header counts {} triangles, but there is data for {}", count, room),
-                     "Export the mesh again"};
+        return Error::of(fmt::format("the header counts {} triangles, but there is data for {}", count, room),
+                         "Export the mesh again");
     }
     Source source;
     source.faces.resize(count, {3});

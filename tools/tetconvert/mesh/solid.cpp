@@ -45,13 +45,13 @@ struct Tolerances {
 };
 
 Result<TetMesh> mesh_by_tetgen(const Region& region, const Context& context) {
-    if (!context.tetgen) return Error{"", "it is not installed", ""};
+    if (!context.tetgen) return Error::of("it is not installed");
     Result<TetMesh> mesh = run_tetgen(*context.tetgen, region.surface(), context.cancel);
     TETRACHORD_TRY(mesh);
     std::erase_if(mesh->tets,
                   [&](const Tet& tet) { return !region.contains(middle_of(mesh->corners(tet))); });
     if (!(std::abs(moments(*mesh).volume / region.volume() - 1) < 1e-4))
-        return Error{"", "its mesh had the wrong volume", ""};
+        return Error::of("its mesh had the wrong volume");
     return mesh;
 }
 

@@ -4,8 +4,8 @@
 
 #include <iterator>
 
-#include "formats/support/output_file.hpp"
-#include "formats/support/system.hpp"
+#include "formats/os/output_file.hpp"
+#include "formats/os/system.hpp"
 #include "tools/tetconvert/import/words.hpp"
 
 namespace tetrachord::convert {
@@ -78,14 +78,14 @@ Result<TetMesh> run_tetgen(const Path& program, const TriangleMesh& surface,
                                          .max_cpu_seconds = tetgen_cpu_seconds,
                                          .max_memory = tetgen_memory,
                                          .cancel = cancel});
-    if (!outcome) return Error{"", outcome.error().fault, ""};
+    if (!outcome) return Error::of(outcome.error().fault);
     TETRACHORD_TRY(check_room(folder->path()));
     if (!outcome->succeeded())
-        return Error{"", outcome->end == Outcome::End::overran ? "it overran" : "it crashed", ""};
+        return Error::of(outcome->end == Outcome::End::overran ? "it overran" : "it crashed");
     TetMesh mesh;
     if (!read_table(folder->path() / "s.1.node", 3, mesh.nodes) ||
         !read_table(folder->path() / "s.1.ele", 4, mesh.tets) || mesh.fault() != nullptr) {
-        return Error{"", "it returned no valid mesh", ""};
+        return Error::of("it returned no valid mesh");
     }
     return mesh;
 }

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "formats/tet_mesh.hpp"
 
 namespace tetrachord::convert {

@@ -57,16 +57,16 @@ Result<Repaired> repair(Soup soup, double metres, const Options& options, Repair
     const double wall = given.value_or(default_thickness_share);
     weld(soup, log);
     if (!(measure(soup.points, soup.faces).area > 1e-12)) {
-        return Error{"", "every face is degenerate, so the mesh has no area",
-                     "Check the export's scale and precision"};
+        return Error::of("every face is degenerate, so the mesh has no area",
+                         "Check the export's scale and precision");
     }
     const Classified parts = classify(soup.points, std::move(soup.faces), options.openings, given, log);
     const std::vector<Face> sheets = faces_of(parts.sheets);
     const double sheet_area = measure(soup.points, sheets).area;
     if (sheet_area > 0 && (wall < thinnest_sheet || wall > thickest_sheet)) {
-        return Error{
-            "", fmt::format("a wall of {:g} m does not suit an object {:g} m long", wall * metres, metres),
-            "Give --thickness in metres, and check --units or --size"};
+        return Error::of(
+            fmt::format("a wall of {:g} m does not suit an object {:g} m long", wall * metres, metres),
+            "Give --thickness in metres, and check --units or --size");
     }
     double volume = sheet_area * wall;
     double area = 2 * sheet_area;

@@ -1,7 +1,7 @@
 // The asset, hung free in a sound engine, and the ball that taps it.
 #pragma once
 
-#include "runtime/sound/strike.hpp"
+#include "runtime/sound/modal/strike.hpp"
 #include "tools/tetview/window/speaker.hpp"
 
 namespace tetrachord::view {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "formats/support/text.hpp"
+#include "formats/os/text.hpp"
 
 namespace tetrachord::view {
 namespace {
@@ -60,7 +60,7 @@ Status Choices::read_cut(std::string_view text) {
 
 Status check_show(const Asset& asset, Show show, std::size_t mode) {
     const auto lacks = [](const char* part, const char* remedy) {
-        return Error{"", fmt::format("the asset has no {}", part), remedy};
+        return Error::of(fmt::format("the asset has no {}", part), remedy);
     };
     const char* recook = "Cook its source again with tetconvert, without --strip";
     const char* springgen = "Run springgen on it";
@@ -71,8 +71,8 @@ Status check_show(const Asset& asset, Show show, std::size_t mode) {
     if (show != Show::mode && show != Show::radiation) return {};
     if (!asset.can_sound()) return lacks("modes", springgen);
     if (mode < asset.modes.count()) return {};
-    return Error{"", fmt::format("the asset has {} modes, and so no mode {}", asset.modes.count(), mode + 1),
-                 "Solve more with springgen --modes N"};
+    return Error::of(fmt::format("the asset has {} modes, and so no mode {}", asset.modes.count(), mode + 1),
+                     "Solve more with springgen --modes N");
 }
 
 }  // namespace tetrachord::view

@@ -28,7 +28,7 @@ Result<std::unique_ptr<Drop>> Drop::start(const Asset& asset, const Material& ma
                                                   size, z_up ? -78 : 12)));
     Result<std::unique_ptr<Session>> session =
         Session::open({.script = script, .live = true, .sound = {.gain_db = gain_db}});
-    if (!session) return Error{"", session.error().fault, session.error().remedy};
+    if (!session) return Error::of(session.error().fault, session.error().remedy);
     return std::unique_ptr<Drop>(new Drop(*std::move(folder), *std::move(session), static_cast<float>(size)));
 }
 

@@ -1,7 +1,7 @@
 // The asset on view: as its file has it, or remade in another material and size.
 #pragma once
 
-#include "runtime/scene/asset_cache.hpp"
+#include "runtime/cache/asset_cache.hpp"
 #include "tools/tetview/facts.hpp"
 
 namespace tetrachord::view {

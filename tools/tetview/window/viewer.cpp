@@ -1,7 +1,7 @@
 #include "tools/tetview/window/viewer.hpp"
 
-#include "formats/support/ledger.hpp"
-#include "formats/support/text.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/text.hpp"
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/window.hpp"
 #include "tools/tetview/window/panels.hpp"
@@ -193,11 +193,11 @@ Status run_viewer(const ViewerOptions& options) {
     TETRACHORD_TRY(bench.speaker().open(options.output));
     bool audible = bench.speaker().audible();
     if (!audible && options.output.backend != device::Backend::none) {
-        bench.report({"", "there is no sound device, so the sound is only drawn", ""});
+        bench.report(Error::of("there is no sound device, so the sound is only drawn"));
     }
     for (std::optional<std::size_t> titled; viewer.update(window.poll());) {
         if (const bool now = bench.speaker().audible(); std::exchange(audible, now) != now)
-            bench.report({"", device::describe_change(now), ""});
+            bench.report(Error::of(device::describe_change(now)));
         viewer.draw();
         window.present();
         if (std::exchange(titled, bench.file_index) != bench.file_index) {

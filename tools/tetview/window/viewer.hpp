@@ -1,7 +1,7 @@
 // tetview's window, and its screenshots.
 #pragma once
 
-#include "formats/support/files.hpp"
+#include "formats/os/files.hpp"
 #include "runtime/device/device.hpp"
 #include "tools/tetview/window/choices.hpp"
 

@@ -63,7 +63,7 @@ void Workbench::update(float seconds) {
     if (subject && subject->poll()) adopt_asset();
     if (drop) drop->advance(seconds);
     if (drop && drop->session().problem()) {
-        report({"", drop->session().problem()->fault, drop->session().problem()->remedy});
+        report(Error::of(drop->session().problem()->fault, drop->session().problem()->remedy));
         drop.reset();
     }
     // What the idle speaker played is dropped, or it would turn up in the plots later.

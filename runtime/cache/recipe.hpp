@@ -1,0 +1,51 @@
+// What a body's asset is made from, and the making of it by the tools.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "formats/os/files.hpp"
+#include "runtime/cache/primitive.hpp"
+
+namespace tetrachord {
+
+struct Recipe {
+    std::variant<Primitive, Path> source;  // a path names a source mesh or a .tetc
+    std::optional<Material> material;      // none for a .tetc's own, or that of a mesh's settings
+    std::vector<std::string> flags;        // for the cook, each as --name=value
+    bool silent = false;                   // a regular primitive then needs no cooking
+    std::size_t max_nodes = 0;  // a lattice with more is refused before anything is solved; 0 for no limit
+
+    /// "bowl.obj in ceramic"
+    [[nodiscard]] std::string title() const;
+
+    /// Everything that the cook depends on but the contents of files. Friction and looks are left out, so
+    /// bodies that differ only in those share an asset.
+    [[nodiscard]] std::string settings() const;
+
+    /// The source, if it is a .tetc.
+    [[nodiscard]] const Path* cooked_source() const;
+};
+
+/// A hash of the recipe that is the same wherever its files lie, and the files that it covers.
+struct Fingerprint {
+    std::string key;
+    std::vector<Path> companions;  // the mesh's settings, materials, textures and buffers, there or not
+};
+
+Result<Fingerprint> fingerprint(const Recipe& recipe);
+
+/// Whether a loaded .tetc is within the recipe's `max_nodes`.
+Status check_lattice(const Asset& asset, const Recipe& recipe);
+
+/// Whether a loaded .tetc already is what the recipe asks for.
+[[nodiscard]] bool satisfies(const Asset& asset, const Recipe& recipe);
+
+/// Runs tetconvert, or springgen for a .tetc, to write `output`. Works in `scratch`. Looks for the
+/// program in `tools`, or if that is empty as find_program does. Any thread.
+Status cook_recipe(const Recipe& recipe, const Path& tools, const Path& scratch, const Path& output,
+                   const std::atomic<bool>& cancel);
+
+}  // namespace tetrachord

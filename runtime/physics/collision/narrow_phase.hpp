@@ -1,0 +1,25 @@
+// Chooses the test that suits a pair of shapes.
+#pragma once
+
+#include <vector>
+
+#include "runtime/physics/collision/probes.hpp"
+
+namespace tetrachord::physics {
+
+class NarrowPhase {
+public:
+    /// The result lasts until the next call. `a` is not a plane.
+    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances);
+
+private:
+    float find_spots(const Placed& a, const Placed& b, const Tolerances& tolerances);
+    float probe_both_ways(const Placed& a, const Placed& b, float window);
+    void mirror_from(std::size_t first) noexcept;
+
+    Prober prober_;
+    std::vector<Spot> spots_;
+    Manifold manifold_;
+};
+
+}  // namespace tetrachord::physics

@@ -1,0 +1,44 @@
+// Contact with cooked shapes: one shape's probes in the other's distance field. Each probe that is a local
+// minimum then slides over its own surface to the true one, so that a rim rolls on a curve and not on a
+// polygon. The idea of optimising over the surface is from Macklin et al., "Local Optimization for Robust
+// Signed Distance Field Collision" (2020).
+#pragma once
+
+#include <vector>
+
+#include "runtime/physics/collision/collider.hpp"
+#include "runtime/physics/collision/manifold.hpp"
+
+namespace tetrachord::physics {
+
+/// Holds nothing between calls but room to work in.
+class Prober {
+public:
+    /// Adds the spots where `a`'s probes are within the window of `b`, and returns a lower bound of their
+    /// distance. If there are spots already, which `b`'s probes found, a face adds to them only where it is
+    /// sure.
+    float collide(const Placed& a, const Placed& b, float window, std::vector<Spot>& spots);
+
+    struct Candidate {
+        const Probe* probe = nullptr;
+        Distance found;     // in A's space
+        int freedoms = 0;   // 0 on a corner, 1 on an edge, 2 on a face
+        bool level = true;  // whether sliding would gain next to nothing
+    };
+
+private:
+    /// Each lists the probes within `limit` of a shape placed in their space, and returns the least distance
+    /// of all that it passes over.
+    float gather(const ProbeTree& tree, const Placed& other, float limit);
+    float gather_on_plane(const ProbeTree& tree, const Placed& plane, float limit);
+    void add_candidate(const Probe& probe, const Distance& found);
+
+    [[nodiscard]] bool has_deeper_neighbour(std::size_t index, float radius) const noexcept;
+
+    std::vector<Candidate> candidates_;
+};
+
+/// The same for a sphere, whose centre is its one probe. In a corner of a mesh it finds up to three faces.
+float collide_sphere(const Placed& sphere, const Placed& b, float window, std::vector<Spot>& spots);
+
+}  // namespace tetrachord::physics

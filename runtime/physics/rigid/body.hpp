@@ -1,0 +1,100 @@
+// One rigid body's state, and its free motion through a sub-step.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "runtime/physics/collision/collider.hpp"
+#include "runtime/physics/world.hpp"
+
+namespace tetrachord::physics {
+
+/// A small movement: metres, and radians about the world's axes.
+using Displacement = Velocity;
+
+/// A force through the centre of mass, and a torque.
+using Wrench = Velocity;
+
+/// A pose that a body has stayed near, and for how long.
+struct Stay {
+    DVec3 position{0};
+    Quat rotation = no_rotation;
+    int ticks = 0;
+};
+
+/// `time` into a sub-step, a body has moved by shift + velocity time + fall time^2 / 2. A blow changes the
+/// velocity, and the shift with it so that the path stays unbroken.
+struct Body {
+    Velocity velocity;
+    float inverse_mass = 0;
+    Displacement shift;
+    Vec3 turned{0};      // the part of that turn which `rotation` already holds
+    Vec3 fall{0};        // m/s^2 while nothing holds the body up, and otherwise 0
+    Displacement nudge;  // out of overlaps; it adds no velocity
+    Vec3 spun{0};        // rad/s that the loads added to the spin, in the last sub-step
+    Velocity drift;      // the velocity with which it last moved
+
+    double odometer = 0;  // m: no point of it has moved further, over its life
+    float lever = 0;      // the collider's
+    float stride = 0;     // m: nor will in this sub-step, as things stand
+
+    Motion motion = Motion::fixed;
+    bool moving = false;  // awake and dynamic, or scripted
+    bool supported = false;
+    DVec3 position{0};
+    Quat rotation = no_rotation;
+    Mat3 axes{1};
+    Mat3 inverse_inertia{0};  // about the world's axes
+    Mat3 inverse_inertia_local{0};
+    float mass = 0;
+
+    std::unique_ptr<Collider> collider;  // null while the slot is free
+    std::vector<Index> pairs;
+    BodyId id;
+    Finish finish;
+    Wrench pushed;               // by the host, during this tick
+    Wrench slept_under;          // likewise, when it fell asleep
+    std::optional<Pose> target;  // of `move_to`
+    bool arrived = false;        // at its target, in the last tick
+
+    Stay rest;
+    std::array<Stay, 2> lingerings;  // with wider leeways
+
+    [[nodiscard]] bool dynamic() const noexcept { return motion == Motion::dynamic; }
+    [[nodiscard]] bool asleep() const noexcept { return dynamic() && !moving; }
+    [[nodiscard]] bool was_struck() const noexcept {
+        return shift.linear != Vec3(0) || shift.angular != Vec3(0);
+    }
+    [[nodiscard]] Pose pose() const noexcept { return {Vec3(position), rotation}; }
+
+    [[nodiscard]] Displacement displacement(float time) const noexcept {
+        return {shift.linear + (velocity.linear + fall * (time / 2)) * time,
+                shift.angular + velocity.angular * time};
+    }
+    [[nodiscard]] Velocity velocity_at_time(float time) const noexcept {
+        return {velocity.linear + fall * time, velocity.angular};
+    }
+    [[nodiscard]] Quat rotation_at_time(float time) const noexcept;
+
+    /// The body `time` into the sub-step, with the origin at `origin`.
+    [[nodiscard]] Placed placed(float time, const DVec3& origin) const noexcept;
+    [[nodiscard]] Bounds bounds() const noexcept;
+
+    /// All that it will cover in the next `seconds`, if nothing stops it.
+    [[nodiscard]] Bounds swept_bounds(float seconds) const noexcept;
+
+    void measure_stride(float seconds) noexcept;
+    void set_rotation(Quat to) noexcept;
+    /// Before a blow: brings the rotation and inertia up to its moment, since large turns do not add as
+    /// vectors.
+    void turn_to_time(float time) noexcept;
+    void move(const Displacement& by) noexcept;
+
+    /// Turns the spin as Euler's equations do, keeping the energy.
+    void precess(float seconds) noexcept;
+
+    /// Holds the velocity within the world's limits.
+    void limit_velocity() noexcept;
+};
+
+}  // namespace tetrachord::physics

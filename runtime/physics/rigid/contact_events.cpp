@@ -1,0 +1,128 @@
+#include "runtime/physics/rigid/contact_events.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace tetrachord::physics {
+namespace {
+
+/// Slower than this, in m/s, is what the solver leaves over, and is reported as rest.
+constexpr float creep_speed = 1e-3F;
+
+/// The contact's velocity over A's surface since it was last measured. Only movement in the direction in
+/// which the normal turned counts: the centre of pressure also wanders along an edge or over a face, with no
+/// rolling.
+Vec3 rolled_velocity(const Tally& before, Vec3 point_local, Vec3 push_local, float size) noexcept {
+    constexpr float flattest = 50;  // the largest radius of curvature, in the body's sizes
+    const Vec3 turn = before.push_local - push_local;
+    const float chord = length(turn);
+    if (chord < 1e-6F || chord > 1.8F) return Vec3(0);
+    const float radius = std::clamp(dot(point_local - before.point_local, turn) / square(chord),
+                                    -flattest * size, flattest * size);
+    const Vec3 heading = unit_or(turn - push_local * dot(turn, push_local), Vec3(0));
+    return heading * (radius * 2 * std::asin(chord / 2) / before.seconds_ago);
+}
+
+/// The contact hops between a mesh's probes, which makes single measurements stray by a quarter.
+Vec3 steadied(Vec3 measured, Vec3 before) noexcept {
+    constexpr float share = 0.3F;
+    if (before == Vec3(0)) return measured;
+    return unit_or(measured, Vec3(0)) * std::lerp(length(before), length(measured), share);
+}
+
+void set_speeds(Contact& contact, const Pair& pair, const Body& a, const Body& b) noexcept {
+    const float spin = distance(a.drift.angular, b.drift.angular) * pair.size;
+    // A measurement is renewed only after some movement, so an old one must yield to what the bodies do now.
+    const float freshest = 2 * (pair.speed + spin);
+    const float measured = length(pair.tally.travel);
+    const Vec3 travel =
+        pair.age > 1 && measured > freshest ? pair.tally.travel * (freshest / measured) : pair.tally.travel;
+    float total = 0;
+    for (const Patch& patch : pair.patches) {
+        for (const ContactPoint& point : patch.points()) {
+            const Vec3 slip = patch.slip(point.point, a.drift, b.drift) -
+                              patch.tangents[0] * patch.curving.x - patch.tangents[1] * patch.curving.y;
+            contact.slip_speed += point.impulse * length(slip);
+            contact.travel_speed_b += point.impulse * length(travel + slip);
+            total += point.impulse;
+        }
+    }
+    const auto audible = [](float speed) { return speed > creep_speed ? speed : 0; };
+    contact.slip_speed = audible(contact.slip_speed / total);
+    contact.travel_speed_a = audible(length(travel));
+    contact.travel_speed_b = audible(contact.travel_speed_b / total);
+}
+
+}  // namespace
+
+const Patch& heaviest(std::span<const Patch> patches) noexcept {
+    return *std::ranges::max_element(patches, {}, &Patch::load);
+}
+
+Touch make_touch(BodyId id, const Collider& collider, Quat rotation, Vec3 arm, Vec3 push,
+                 Vec3 drag) noexcept {
+    const Mat3 axes = mat3_cast(rotation);
+    return {id, arm * axes, push * axes, drag * axes, collider.curvature(-push * axes)};
+}
+
+std::array<Touch, 2> touches(const Body& a, const Body& b, const Patch& patch, float time) noexcept {
+    const Vec3 point = patch.centre_of_pressure();
+    const Vec3 drag = patch.friction() / patch.load();
+    return {
+        make_touch(a.id, *a.collider, a.rotation_at_time(time), point, patch.normal, drag),
+        make_touch(b.id, *b.collider, b.rotation_at_time(time), point - patch.offset, -patch.normal, -drag)};
+}
+
+void report_impact(Pair& pair, const Impact& impact, int sample_rate, std::vector<Impact>& impacts) {
+    constexpr float same_way = 0.9F;  // a cosine
+    if (pair.last_report < impacts.size()) {
+        Impact& last = impacts[pair.last_report];
+        if (last.a.body == impact.a.body && last.b.body == impact.b.body &&
+            (impact.start - last.start) * 1000 < sample_rate &&
+            dot(last.b.push_local, impact.b.push_local) > same_way) {
+            last.impulse += impact.impulse;
+            last.speed = std::max(last.speed, impact.speed);
+            last.rebound_seconds = 0;  // what is left would not continue from a blow of this size
+            return;
+        }
+    }
+    pair.last_report = impacts.size();
+    impacts.push_back(impact);
+}
+
+void tally_load(Pair& pair, const Body& a, float load, float seconds) noexcept {
+    constexpr float same_patch = 0.85F;  // a cosine
+    Tally& tally = pair.tally;
+    tally.impulse += load;
+    tally.seconds_ago += seconds;
+    if (load == 0) {
+        if (tally.seconds_ago > tick_seconds) tally = {.impulse = tally.impulse};
+        return;
+    }
+    if (pair.age > 0) return;
+    const Patch& patch = heaviest(pair.patches);
+    const Vec3 point_local = patch.centre_of_pressure() * a.axes;
+    const Vec3 push_local = patch.normal * a.axes;
+    if (dot(patch.normal, tally.normal) > same_patch) {
+        tally.travel =
+            steadied(a.axes * rolled_velocity(tally, point_local, push_local, pair.size), tally.travel);
+    }
+    tally = {tally.impulse, tally.travel, point_local, push_local, patch.normal};
+}
+
+void report_contacts(Space& space, Frame start, std::vector<Contact>& contacts) {
+    for (std::size_t i = 0; i < space.active.size(); ++i) {
+        space.fetch_ahead(space.active, i, true);
+        Pair& pair = space.pairs[space.active[i]];
+        const float impulse = std::exchange(pair.tally.impulse, 0.0F);
+        if (impulse == 0 || !pair.loaded) continue;
+        const Body& a = space.bodies[pair.a];
+        const Body& b = space.bodies[pair.b];
+        const auto [on_a, on_b] = touches(a, b, heaviest(pair.patches), 0);
+        Contact& contact = contacts.emplace_back(Contact{start, on_a, on_b, impulse / tick_seconds});
+        if (space.awake(pair)) set_speeds(contact, pair, a, b);
+    }
+}
+
+}  // namespace tetrachord::physics

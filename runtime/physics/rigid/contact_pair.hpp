@@ -1,0 +1,97 @@
+// Two bodies that are near each other, and what is remembered of their contact from one sub-step to the next.
+#pragma once
+
+#include <vector>
+
+#include "runtime/physics/rigid/contact_constraint.hpp"
+
+namespace tetrachord::physics {
+
+/// An approach slower than this, in m/s, is no blow: it is that of a fall from 20 micrometres.
+inline constexpr float softest_blow = 0.02F;
+
+/// A point that bore a load this few sub-steps ago has not really left the surface.
+inline constexpr int sustained_idle = 2;
+
+/// What a pair's Contact is made from.
+struct Tally {
+    float impulse = 0;  // N s, so far in this tick
+    Vec3 travel{0};     // m/s of the contact over A's surface, in the world's axes
+    // The contact when it was last measured, in A's own space.
+    Vec3 point_local{0};
+    Vec3 push_local{0};
+    Vec3 normal{0};
+    float seconds_ago = 0;
+};
+
+struct Pair {
+    Index a = 0;  // the smaller body
+    Index b = 0;
+    std::array<Index, 2> places{};  // in each body's list of pairs
+    bool alive = false;
+    bool listed = false;   // among the active pairs
+    bool engaged = false;  // among those that this sub-step works on
+
+    // While the bodies are well apart the pair is parked, and is not looked at until their odometers, added
+    // together, could reach `parked_until`.
+    bool parked = false;
+    double parked_at = 0;
+    double parked_until = 0;
+
+    Finish finish;
+    float softest = softest_blow;  // m/s; raised when the world has more blows than it can follow
+
+    // Lengths that suit the smaller body.
+    float size = 0;
+    float slop = 0;      // the overlap that is left alone
+    float stale_at = 0;  // after this much relative movement, the shapes are tested again
+    float widest_window = 0;
+    float roll_reach = 0;  // a point this near to a loaded one is the same contact, rolled on
+
+    float depth = 0;  // an overlap that is still far from passing through
+
+    std::vector<Patch> patches;
+    float clearance = 0;  // at the last test
+    float window = 0;     // likewise
+    float moved = 0;      // at most, since then
+    float speed = 0;      // m/s: at most how fast it is moving now
+    int age = 0;          // sub-steps since then
+    float tested_at = 0;  // s into its sub-step
+    bool untested = true;
+    bool stale = true;  // whatever the movement
+
+    bool linked = false;  // solved in the last sub-step, and so part of an island
+    bool loaded = false;
+    int blows = 0;                // in this sub-step
+    bool swamped = false;         // by more blows than can be followed
+    std::uint32_t forecast = 0;   // counts them, so that an outdated one is known
+    std::size_t last_report = 0;  // among the tick's impacts, if that one is this pair's
+    Tally tally;
+
+    void set_scales(const Collider& smaller, const Collider& larger) noexcept;
+    void measure_speed(const Body& body_a, const Body& body_b, float seconds) noexcept;
+    /// A contact that rolls or slides on so fast that it would sink in this far is stopped within the
+    /// sub-step, like a blow but in silence.
+    [[nodiscard]] float plunge() const noexcept { return std::max(0.4F * depth, 4 * slop); }
+    [[nodiscard]] Tolerances tolerances(float travel) const noexcept;
+
+    /// At most how far the bodies will have moved since the last test, `time` into the sub-step; huge if
+    /// unknown.
+    [[nodiscard]] float moved_by(const Body& body_a, const Body& body_b, float time) const noexcept;
+
+    /// Sub-steps since the contact that this spot continues bore a load.
+    [[nodiscard]] int idle_near(const Spot& spot) const noexcept;
+
+    /// Replaces the patches by those of a manifold that was found `time` into the sub-step, and hands on the
+    /// impulses. `spare` is room to work in.
+    void adopt(const Manifold& manifold, const Body& body_a, const Body& body_b, float time,
+               std::vector<Patch>& spare);
+};
+
+/// At most how fast, or given displacements how far, any point of one body moves against the other near it.
+[[nodiscard]] float relative_bound(const Body& a, const Body& b, const Velocity& of_a,
+                                   const Velocity& of_b) noexcept;
+
+[[nodiscard]] Finish combine(const Finish& a, const Finish& b) noexcept;
+
+}  // namespace tetrachord::physics

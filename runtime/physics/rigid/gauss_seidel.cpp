@@ -1,0 +1,41 @@
+#include "runtime/physics/rigid/gauss_seidel.hpp"
+
+namespace tetrachord::physics {
+
+void Solver::solve(std::span<Constraint> constraints, int most_passes, float tolerance) {
+    constexpr int plain_passes = 3;  // which is all that most groups need
+    for (int pass = 0; pass < std::min(most_passes, plain_passes); ++pass) {
+        float largest = 0;
+        for (std::size_t i = 0; i < constraints.size(); ++i) {
+            if (i + 4 < constraints.size()) constraints[i + 4].fetch();
+            largest = std::max(largest, constraints[i].solve());
+        }
+        if (largest < tolerance) return;
+    }
+    if (most_passes > plain_passes) searches_.assign(constraints.size(), {});
+    float last_energy = 0;
+    for (int pass = plain_passes; pass < most_passes; ++pass) {
+        float largest = 0;
+        float energy = 0;
+        for (std::size_t i = 0; i < constraints.size(); ++i) {
+            const Constraint::Impulses before = constraints[i].impulses();
+            largest = std::max(largest, constraints[i].solve());
+            const Constraint::Impulses after = constraints[i].impulses();
+            const auto& [normal, grip] =
+                searches_[i].change = {after.normal - before.normal, after.grip - before.grip};
+            energy += (dot(normal, normal) + dot(grip, grip)) * constraints[i].inverse_mass();
+        }
+        // It must end on a plain pass, as only that leaves every impulse within its bounds.
+        if (largest < tolerance || pass == most_passes - 1) return;
+        const float momentum = energy < last_energy ? energy / last_energy : 0;
+        last_energy = energy;
+        for (std::size_t i = 0; i < constraints.size(); ++i) {
+            auto& [change, direction] = searches_[i];
+            direction = {momentum * direction.normal, momentum * direction.grip};
+            if (momentum > 0) constraints[i].add(direction);
+            direction = {direction.normal + change.normal, direction.grip + change.grip};
+        }
+    }
+}
+
+}  // namespace tetrachord::physics

@@ -1,0 +1,27 @@
+// Sweeps a group of constraints until they agree. Given many passes, it accelerates them as in
+// Silcowitz-Hansen, Niebe and Erleben, "A Nonsmooth Nonlinear Conjugate Gradient Method for Interactive
+// Contact Force Problems" (2010), which is what lets a tall stack of small boxes, or a heavy body on a light
+// one, stand still.
+#pragma once
+
+#include <vector>
+
+#include "runtime/physics/rigid/contact_constraint.hpp"
+
+namespace tetrachord::physics {
+
+class Solver {
+public:
+    /// Stops when a pass changes no speed by more than `tolerance`, in m/s.
+    void solve(std::span<Constraint> constraints, int most_passes, float tolerance);
+
+private:
+    struct Search {
+        Constraint::Impulses change;  // in the last pass
+        Constraint::Impulses direction;
+    };
+
+    std::vector<Search> searches_;
+};
+
+}  // namespace tetrachord::physics

@@ -1,0 +1,116 @@
+#include "runtime/scene/components/soft_system.hpp"
+
+#include "runtime/scene/components/soft_part.hpp"
+#include "runtime/scene/scene.hpp"
+#include "runtime/sound/engine.hpp"
+#include "runtime/sound/soft_model.hpp"
+
+namespace tetrachord {
+
+namespace soft = physics::soft;
+
+SoftSystem::SoftSystem(Scene& scene) : scene_(scene), world_(*soft::World::create()) {}
+
+Entity* SoftSystem::entity(soft::SoftId id) const {
+    return id && id.slot < owners_.size() ? scene_.find(owners_[id.slot]) : nullptr;
+}
+
+void SoftSystem::adopt(soft::SoftId id, EntityId entity) {
+    owners_.resize(std::max<std::size_t>(owners_.size(), id.slot + 1));
+    owners_[id.slot] = entity;
+}
+
+Frame SoftSystem::frame_at(float time) const {
+    return time > 0 ? scene_.heard_at(tick_start_ +
+                                      std::lround(time * 1.0 * scene_.world().settings().sample_rate))
+                    : scene_.clock();
+}
+
+void SoftSystem::splash(soft::SoftId id, Vec3 impulse, Vec3 point, float speed) {
+    sound(id, world_.node_force(id, impulse, point, speed));
+}
+
+void SoftSystem::sound(soft::SoftId id, NodeForce force, float time) {
+    const Entity* struck = entity(id);
+    if (struck == nullptr || !struck->voice || !(force.energy > 0)) return;
+    force.body = struck->voice;
+    force.start = frame_at(time);
+    scene_.engine().post(force);
+}
+
+std::shared_ptr<const Asset> SoftSystem::bendable(const std::shared_ptr<const Asset>& asset) {
+    const auto [entry, fresh] = divided_.try_emplace(asset);
+    if (fresh) entry->second = soft::divided_for_bending(*asset);
+    return entry->second ? entry->second : asset;
+}
+
+Result<std::shared_ptr<const soft::Model>> SoftSystem::model(const std::shared_ptr<const Asset>& asset,
+                                                             soft::Kind kind, Vec3 orthotropy) {
+    const ModelKey key{asset, kind, orthotropy.x, orthotropy.y, orthotropy.z};
+    if (const auto known = models_.find(key); known != models_.end()) return known->second;
+    Result<std::shared_ptr<const soft::Model>> made = soft::make_model(*asset, kind, orthotropy);
+    if (made) models_.emplace(key, *made);
+    return made;
+}
+
+Result<std::shared_ptr<const sound::SoftModel>> SoftSystem::sound_model(
+    const std::shared_ptr<const soft::Model>& model, const Asset* cooked) {
+    if (const auto known = sound_models_.find(model); known != sound_models_.end()) return known->second;
+    Result<std::shared_ptr<const sound::SoftModel>> made =
+        sound::SoftModel::create(model->network, {}, cooked);
+    if (made && cooked != nullptr) sound_models_.emplace(model, *made);
+    return made;
+}
+
+void SoftSystem::trace(soft::SoftId id, Index spring) {
+    traced_ = id;
+    ++traces_begun_;
+    samples_.clear();
+    world_.trace(id, spring);
+}
+
+void SoftSystem::before_step(Scene& scene) {
+    tick_start_ = scene.world().now();
+    soft::Settings settings = world_.settings();
+    if (settings.gravity != scene.tuning.gravity || settings.sleeping != scene.world().settings().sleeping) {
+        settings.gravity = scene.tuning.gravity;
+        settings.sleeping = scene.world().settings().sleeping;
+        std::ignore = world_.configure(settings);  // the rigid world has accepted the same
+    }
+    world_.begin_step(scene.world());
+    scene.tally.collision_ms += world_.counts().collision_ms;
+    scene.tally.oscillation_ms += world_.counts().motion_ms;
+}
+
+/// For the other side's sake: a soft body is there a mute one, whose material softens the blow.
+Touch SoftSystem::voiced(const soft::Blow::Side& side) const {
+    Entity* owner = entity(side.soft);
+    return owner != nullptr ? scene_.part(*owner).voiced(scene_, *owner, side.touch)
+                            : scene_.voiced(side.touch);
+}
+
+void SoftSystem::post_blow(const soft::Blow& blow) {
+    const Entity* a = entity(blow.a.soft);
+    const Entity* b = blow.b.soft ? entity(blow.b.soft) : scene_.owner(blow.b.touch.body);
+    if (a == nullptr || b == nullptr) return;
+    scene_.record({scene_.time() + blow.time, a->id, b->id, blow.point, blow.impulse, blow.speed});
+    sound(blow.a.soft, blow.a.force, blow.time);
+    if (blow.b.soft) return sound(blow.b.soft, blow.b.force, blow.time);
+    scene_.engine().post(Impact{frame_at(blow.time), voiced(blow.a), voiced(blow.b), blow.impulse, blow.speed,
+                                blow.restitution});
+}
+
+void SoftSystem::after_step(Scene& scene) {
+    world_.end_step(scene.world());
+    for (const soft::Blow& blow : world_.blows()) post_blow(blow);
+    for (const soft::Load& load : world_.loads()) {
+        const Touch own = voiced({.soft = load.soft, .touch = {.push_local = {0, 1, 0}, .curvature = 0}});
+        scene.engine().post(Contact{scene.clock(), own, scene.voiced(load.rigid), load.force, load.slip_speed,
+                                    0, load.slip_speed});
+        sound(load.soft, load.scrape);
+    }
+    samples_.clear();
+    for (const soft::Sample& sample : world_.samples(traced_)) samples_.emplace_back(scene.time(), sample);
+}
+
+}  // namespace tetrachord

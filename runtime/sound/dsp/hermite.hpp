@@ -1,0 +1,139 @@
+// From a slow signal to the output rate, and on to the listener.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "formats/math.hpp"
+#include "runtime/sound/dsp/block.hpp"
+
+namespace tetrachord::sound {
+
+/// A cubic between two values with the given slopes.
+struct HermiteSpan {
+    HermiteSpan() = default;
+    HermiteSpan(float from, float to, float from_slope, float to_slope) noexcept
+        : terms{from, from_slope, 3 * (to - from) - 2 * from_slope - to_slope,
+                2 * (from - to) + from_slope + to_slope} {}
+
+    [[nodiscard]] float at(float t) const noexcept {
+        return terms[0] + t * (terms[1] + t * (terms[2] + t * terms[3]));
+    }
+
+    std::array<float, 4> terms{};
+};
+
+/// Cubic Hermite interpolation, four samples late. Its slopes are of sixth order: Catmull and Rom's would
+/// leave images some 15 dB stronger.
+class HermiteUpsampler {
+public:
+    void push(float sample) noexcept {
+        const std::array<float, 6> s =
+            std::exchange(past_, {past_[1], past_[2], past_[3], past_[4], past_[5], sample});
+        const float slope = (45 * (s[4] - s[2]) - 9 * (s[5] - s[1]) + (sample - s[0])) / 60;
+        span_ = {s[2], s[3], std::exchange(slope_, slope), slope};
+    }
+
+    /// `phase` runs from 0 to 1 between pushes.
+    [[nodiscard]] float at(float phase) const noexcept { return span_.at(phase); }
+
+private:
+    std::array<float, 6> past_{};
+    float slope_ = 0;
+    HermiteSpan span_;
+};
+
+/// Fourth-order Butterworth filters that keep what lies between hearing's lower limit and the images.
+class AudibleBand {
+public:
+    /// `lowest` is a share of the slow signal's rate, and `highest` of the output's.
+    void tune(double lowest, double highest) noexcept {
+        constexpr std::array<double, 2> dampings{1.847759, 0.765367};
+        for (std::size_t i = 0; i < 4; ++i)
+            sections_[i].tune(std::min(i < 2 ? lowest : highest, 0.45), dampings[i % 2]);
+    }
+
+    [[nodiscard]] float above_lowest(float sample) noexcept {
+        return static_cast<float>(sections_[1].process(sections_[0].process(sample).high).high);
+    }
+
+    void below_highest(Block& block) noexcept {
+        for (float& sample : block)
+            sample = static_cast<float>(sections_[3].process(sections_[2].process(sample).low).low);
+    }
+
+private:
+    /// A state-variable filter, which may be retuned as it runs.
+    struct Section {
+        struct Outputs {
+            double low;
+            double high;
+        };
+
+        void tune(double corner, double damping) noexcept {
+            gain = std::tan(pi * corner);
+            feedback = gain + damping;
+            scale = 1 / (1 + gain * feedback);
+        }
+        Outputs process(double sample) noexcept {
+            const double high = scale * (sample - low - feedback * band);
+            const double rise = gain * (band + gain * high);
+            band += 2 * gain * high;
+            low += 2 * rise;
+            return {low - rise, high};
+        }
+
+        double gain = 0;
+        double feedback = 0;
+        double scale = 1;
+        double band = 0;
+        double low = 0;
+    };
+
+    std::array<Section, 4> sections_{};
+};
+
+/// The time that sound takes to reach the listener. It glides as the distance changes, which is Doppler's
+/// shift.
+class TravelDelay {
+public:
+    static constexpr std::size_t longest = 1 << 16;  // frames
+
+    explicit TravelDelay(bool used) : line_(used ? longest : 0) {}
+
+    [[nodiscard]] float frames() const noexcept { return delay_; }
+
+    /// `fresh` if the voice has been silent, so that there is nothing to glide from.
+    void process(Block& block, float wanted, bool fresh) noexcept {
+        constexpr float glide = 0.2F;  // in each block, so that the ticks' steps in distance are not heard
+        if (line_.empty()) return;
+        wanted = std::clamp(wanted, 2.0F, longest - 4.0F);
+        if (fresh) {
+            std::ranges::fill(line_, 0.0F);
+            aim_ = delay_ = wanted;
+        }
+        aim_ += glide * (wanted - aim_);
+        const float change = glide * (aim_ - delay_) / block_frames;
+        for (int i = 0; i < block_frames; ++i) {
+            line_[++written_ % longest] = block[i];
+            const double back = double{delay_} + change * static_cast<float>(i);
+            const auto whole = static_cast<std::size_t>(back);
+            const auto past = [&](std::size_t frames) {
+                return line_[(written_ + 1 - whole - frames) % longest];
+            };
+            const HermiteSpan span(past(1), past(2), (past(2) - past(0)) / 2, (past(3) - past(1)) / 2);
+            block[i] = span.at(static_cast<float>(back - static_cast<double>(whole)));
+        }
+        delay_ += change * block_frames;
+    }
+
+private:
+    std::vector<float> line_;
+    std::size_t written_ = 0;
+    float aim_ = 0;
+    float delay_ = 0;
+};
+
+}  // namespace tetrachord::sound

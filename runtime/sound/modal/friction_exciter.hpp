@@ -1,0 +1,56 @@
+// Scraping and rolling, after van den Doel, Kry and Pai, "FoleyAutomatic" (2001). A sliding contact reads the
+// roughness at its slip speed, with a force that grows as the load and the root of the speed. A rolling one
+// reads it at the speed of travel, through a wider patch, which is what makes it darker.
+#pragma once
+
+#include <array>
+
+#include "runtime/base/random.hpp"
+#include "runtime/sound/modal/modal_voice.hpp"
+
+namespace tetrachord::sound {
+
+class VoiceTable;
+
+class Rubs {
+public:
+    static constexpr std::size_t capacity = 48;  // past it, a louder contact takes the place of the quietest
+
+    explicit Rubs(std::uint64_t seed) noexcept : random_(seed) {}
+
+    /// Starts or continues the contact's sound, until `until`. Either voice may be null.
+    void report(const Stage& stage, const Contact& contact, BodyVoice* a, BodyVoice* b, Frame until) noexcept;
+
+    /// Hands each body its force for the coming block.
+    void render(const Stage& stage, const VoiceTable& voices) noexcept;
+
+private:
+    struct Motion {
+        float speed = 0;  // m/s
+        float force = 0;  // N rms
+        float patch = 0;  // m
+    };
+    struct Reading {
+        Motion now;
+        Motion reported;
+        Profile::Cursor cursor;
+    };
+    struct Rub {
+        Contact contact;
+        Vec3 point_a{0};  // following the reported points smoothly
+        Vec3 point_b{0};
+        Reading sliding;
+        Reading rolling;
+        float loudness = 0;  // 0 for a free slot
+        Frame until = 0;
+        bool evicted = false;
+    };
+
+    [[nodiscard]] Rub* place_for(const Contact& contact, float loudness) noexcept;
+    static void render_one(const Stage& stage, Rub& rub, const VoiceTable& voices) noexcept;
+
+    std::array<Rub, capacity> rubs_{};
+    Random random_;
+};
+
+}  // namespace tetrachord::sound

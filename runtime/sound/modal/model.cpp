@@ -1,0 +1,120 @@
+// Merged modes add by energy, as in Raghuvanshi and Lin, "Interactive Sound Synthesis for Large Scale
+// Environments" (2006). We keep each member's own shape and pattern, so a merged mode still knows where it
+// was struck.
+#include "runtime/sound/model.hpp"
+
+#include <cmath>
+
+namespace tetrachord::sound {
+namespace {
+
+template <class T>
+T interpolate(const std::vector<T>& values, const SurfacePoint& at) {
+    return values[at.corners[0]] * at.weights[0] + values[at.corners[1]] * at.weights[1] +
+           values[at.corners[2]] * at.weights[2];
+}
+
+/// Each member's pattern, squared and averaged over the grid.
+std::vector<float> mean_square_patterns(const Acoustics& acoustics) {
+    const std::size_t count = acoustics.members.size();
+    std::vector<float> powers(count, 0);
+    for (std::size_t row = 0; row < acoustics.patterns.size(); row += count) {
+        for (std::size_t i = 0; i < count; ++i)
+            powers[i] += square(static_cast<float>(acoustics.patterns[row + i]));
+    }
+    for (std::size_t i = 0; i < count; ++i)
+        powers[i] *= square(acoustics.pattern_scales[i] / acoustics.pattern_side);
+    return powers;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Model>> Model::create(std::shared_ptr<const Asset> asset) {
+    if (!asset->can_sound())
+        return Error::of("the asset has no modes: it was cooked with --mesh-only", "Run springgen on it");
+    if (asset->modes.count() > max_modes) {
+        return Error::of("the asset has more than " + std::to_string(max_modes) + " modes",
+                         "Cook it with a smaller --modes");
+    }
+    return std::shared_ptr<const Model>(new Model(std::move(asset)));
+}
+
+Model::Model(std::shared_ptr<const Asset> asset)
+    : asset_(std::move(asset)),
+      grid_(asset_->surface),
+      member_shares_(mean_square_patterns(asset_->acoustics)) {
+    const Acoustics& acoustics = asset_->acoustics;
+    for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {
+        const Index first = acoustics.member_starts[r];
+        const std::span shares(&member_shares_[first], acoustics.member_starts[r + 1] - first);
+        float power = 0;
+        for (const float share : shares) power += share;
+        for (float& share : shares) share = power > 0 ? share / power : 1.0F / shares.size();
+        const Index mode = acoustics.members[first];
+        resonators_.push_back({static_cast<float>(asset_->modes.frequencies_hz[mode]),
+                               acoustics.decay_rates[mode], std::sqrt(power)});
+    }
+}
+
+float Model::radius() const noexcept {
+    return static_cast<float>(distance(asset_->facts.lower, asset_->facts.upper) / 2);
+}
+
+Vec3 Model::position(const SurfacePoint& at) const noexcept {
+    return interpolate(asset_->surface.positions, at);
+}
+
+Vec3 Model::normal(const SurfacePoint& at) const noexcept {
+    const Vec3 sum = interpolate(asset_->surface.normals, at);
+    return dot(sum, sum) > 1e-6F ? normalize(sum) : asset_->surface.normals[at.corners[0]];
+}
+
+float Model::curvature(const SurfacePoint& at) const noexcept {
+    return interpolate(asset_->surface.curvatures, at);
+}
+
+void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<float> out) const noexcept {
+    const Modes& modes = asset_->modes;
+    const std::size_t count = modes.count();
+    std::array<float, max_modes> along;
+    std::fill_n(along.begin(), count, 0.0F);
+    for (int corner = 0; corner < 3; ++corner) {
+        const std::int16_t* x = modes.shapes.data() + 3 * count * at.corners[corner];
+        const Vec3 push = at.weights[corner] * direction_local;
+        for (std::size_t i = 0; i < count; ++i)
+            along[i] += push.x * x[i] + push.y * x[count + i] + push.z * x[2 * count + i];
+    }
+    for (std::size_t i = 0; i < count; ++i) along[i] *= modes.shape_scales[i];
+
+    const Acoustics& acoustics = asset_->acoustics;
+    for (std::size_t r = 0; r < resonators_.size(); ++r) {
+        const Index first = acoustics.member_starts[r];
+        const Index end = acoustics.member_starts[r + 1];
+        out[r] = along[acoustics.members[first]];
+        if (end == first + 1) continue;
+        float energy = 0;
+        for (Index m = first; m < end; ++m) energy += member_shares_[m] * square(along[acoustics.members[m]]);
+        out[r] = std::copysign(std::sqrt(energy), out[r]);
+    }
+}
+
+void Model::radiation(Vec3 direction_local, std::span<float> out) const noexcept {
+    const Acoustics& acoustics = asset_->acoustics;
+    const std::size_t count = acoustics.members.size();
+    const auto [nodes, weights] = acoustics.blend(direction_local);
+    std::array<const std::uint16_t*, 4> rows{};
+    for (std::size_t i = 0; i < 4; ++i) rows[i] = acoustics.patterns.data() + nodes[i] * count;
+    std::array<float, max_modes> gains;
+    for (std::size_t m = 0; m < count; ++m) {
+        gains[m] = acoustics.pattern_scales[m] * (weights[0] * rows[0][m] + weights[1] * rows[1][m] +
+                                                  weights[2] * rows[2][m] + weights[3] * rows[3][m]);
+    }
+    for (std::size_t r = 0; r < resonators_.size(); ++r) {
+        float power = 0;
+        for (Index m = acoustics.member_starts[r]; m < acoustics.member_starts[r + 1]; ++m)
+            power += square(gains[m]);
+        out[r] = std::sqrt(power);
+    }
+}
+
+}  // namespace tetrachord::sound

@@ -1,0 +1,149 @@
+#include "runtime/sound/sources/bubble_voice.hpp"
+
+#include "runtime/sound/dsp/sinc.hpp"
+#include "runtime/sound/mix/budget.hpp"
+#include "runtime/sound/sources/bubble_model.hpp"
+
+namespace tetrachord::sound {
+namespace {
+
+constexpr float bubble_near_radius = 0.05F;  // m; the patch of surface that radiates
+constexpr float faded_bubble_level = 1e-6F;  // -120 dBFS
+constexpr double least_retune = 2e-4;        // a third of a cent
+
+float squared_amplitude(const ModeArrays& modes, Index slot) {
+    return square(modes.re[slot]) + square(modes.im[slot]);
+}
+
+}  // namespace
+
+BubbleVoice::BubbleVoice(const WaterDef& def)
+    : Voice(def.voice, 0),
+      ears_(def.voice.tap == Tap::mono ? 1 : 2),
+      banks_{ResonatorBank(capacity), ResonatorBank(capacity)},
+      ringers_(capacity),
+      bands_(capacity) {
+    live_.reserve(capacity);
+    for (Index slot = capacity; slot > 0; --slot) free_.push_back(slot - 1);
+}
+
+bool BubbleVoice::start(const Bubble& bubble, Frame when) noexcept {
+    if (free_.empty()) return false;
+    live_.push_back(free_.back());
+    free_.pop_back();
+    Ringer& ringer =
+        ringers_[live_.back()] = {.bubble = bubble, .phasor = {0, -bubble_pressure(bubble) / full_scale_pa}};
+    ringer.bubble.start = when + Sinc::reach;  // in step with blows, whose filter delays them so
+    return true;
+}
+
+/// Sets the pitch and the gains for the coming block. The phase carries on, so a step in pitch is no click.
+void BubbleVoice::follow(const Stage& stage, Index slot) noexcept {
+    Ringer& ringer = ringers_[slot];
+    const Bubble& bubble = ringer.bubble;
+    const Frame middle = (std::max(stage.start, bubble.start) + stage.start + block_frames) / 2;
+    const float age = static_cast<float>(middle - bubble.start) / stage.sample_rate;
+    const float hz = minnaert_hz(bubble.radius) * controls().pitch * bubble_pitch_rise(bubble, age);
+    const double omega = std::min(2 * pi * hz / stage.sample_rate, highest_omega);
+    const bool retune = std::abs(omega - ringer.omega) > least_retune * omega;
+    if (retune) {
+        ringer.omega = omega;
+        bands_[slot] = band_of(hz);
+    }
+    const Vec2 gains = ears_ == 1 ? Vec2(1) : ear_gains(stage.listener, bubble.position, bubble_near_radius);
+    for (std::size_t ear = 0; ear < ears_; ++ear) {
+        if (retune) banks_[ear].tune(slot, omega);
+        banks_[ear].modes().gain[slot] = gains[static_cast<int>(ear)];
+    }
+}
+
+/// Renders from the bubble's own frame to the end of the block in which its first cycle ends, and leaves the
+/// rest to the banks. It swells over that cycle: a sine that starts at once has a thump below its pitch.
+void BubbleVoice::begin(const Stage& stage, Index slot, StereoBlock& out) noexcept {
+    Ringer& ringer = ringers_[slot];
+    const auto age = static_cast<int>(stage.start - ringer.bubble.start);
+    const auto cycles_a_frame = static_cast<float>(ringer.omega / (2 * pi));
+    ringer.begun = static_cast<float>(age + block_frames) * cycles_a_frame >= 1;
+    if (ringer.omega >= highest_omega) {
+        ringer.begun = true;
+        return;
+    }
+    const float decay =
+        std::min(max_decay, bubble_decay_rate(ringer.bubble.radius) / (controls().decay * stage.sample_rate));
+    const std::complex<float> pole = std::polar(std::exp(-decay), static_cast<float>(ringer.omega));
+    const Vec2 gains(banks_[0].modes().gain[slot], banks_[1].modes().gain[slot]);
+    float re = ringer.phasor.real();
+    float im = ringer.phasor.imag();
+    for (int frame = std::max(1 - age, 0); frame < block_frames; ++frame) {
+        const float turned = re * pole.real() - im * pole.imag();
+        im = re * pole.imag() + im * pole.real();
+        re = turned;
+        const float sample = re * std::min(static_cast<float>(age + frame) * cycles_a_frame, 1.0F);
+        out.left[frame] += gains.x * sample;
+        out.right[frame] += gains.y * sample;
+    }
+    ringer.phasor = {re, im};
+    if (!ringer.begun) return;
+    for (ResonatorBank& bank : banks()) {
+        const ModeArrays& modes = bank.modes();
+        modes.re[slot] = re;
+        modes.im[slot] = im;
+        modes.decay[slot] = decay;
+        modes.weight[slot] = modes.gain[slot];
+        modes.wanted[slot] = 1;
+    }
+}
+
+void BubbleVoice::release_faded(const Stage& stage) noexcept {
+    const float faded = square(faded_bubble_level / std::max(loudness(stage), 1e-6F));
+    std::erase_if(live_, [&](Index slot) {
+        const ModeArrays& left = banks_[0].modes();
+        const float gain = std::max(left.gain[slot], banks_[1].modes().gain[slot]);
+        if (!ringers_[slot].begun || square(gain) * squared_amplitude(left, slot) > faded) return false;
+        for (ResonatorBank& bank : banks()) {
+            const ModeArrays& modes = bank.modes();
+            modes.re[slot] = modes.im[slot] = modes.weight[slot] = modes.wanted[slot] = 0;
+        }
+        free_.push_back(slot);
+        return true;
+    });
+}
+
+Channels BubbleVoice::render(Stage& stage, StereoBlock& out) noexcept {
+    if (live_.empty()) return Channels::silent;
+    const auto due = [&](Index slot) { return ringers_[slot].bubble.start < stage.start + block_frames; };
+    for (const Index slot : live_) {
+        if (due(slot)) follow(stage, slot);
+    }
+    out = {};
+    stage.modes_rendered += banks_[0].ring(out.left);
+    if (ears_ == 2) stage.modes_rendered += banks_[1].ring(out.right);
+    for (const Index slot : live_) {
+        if (due(slot) && !ringers_[slot].begun) begin(stage, slot, out);
+    }
+    release_faded(stage);
+    return ears_ == 2 ? Channels::stereo : Channels::mono;
+}
+
+std::uint32_t BubbleVoice::choose(const Stage& stage, std::span<const float> thresholds) noexcept {
+    const float gain = loudness(stage);
+    std::uint32_t resting = 0;
+    for (ResonatorBank& bank : banks()) {
+        const ModeArrays& modes = bank.modes();
+        for (const Index slot : live_) {
+            const float level = square(gain * modes.gain[slot]) * squared_amplitude(modes, slot);
+            // A bubble only fades, so one that has lost its place does not get it back.
+            if (level <= thresholds[bands_[slot]]) modes.wanted[slot] = 0;
+            resting += modes.wanted[slot] == 0 && level > square(faded_bubble_level) ? 1 : 0;
+        }
+    }
+    return resting;
+}
+
+void BubbleVoice::reset() noexcept {
+    for (ResonatorBank& bank : banks_) bank.silence();
+    for (const Index slot : live_) free_.push_back(slot);
+    live_.clear();
+}
+
+}  // namespace tetrachord::sound

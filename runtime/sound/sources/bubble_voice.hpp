@@ -1,0 +1,55 @@
+// The bubbles of one body of water. Each is a mode in two resonator banks, one for each ear, and so has a
+// place of its own.
+#pragma once
+
+#include <complex>
+
+#include "runtime/base/bubble.hpp"
+#include "runtime/sound/mix/voice.hpp"
+#include "runtime/sound/resonator/bank.hpp"
+
+namespace tetrachord::sound {
+
+class BubbleVoice final : public Voice {
+public:
+    static constexpr std::size_t capacity = 768;  // ringing at once; past it, new ones are dropped
+
+    explicit BubbleVoice(const WaterDef& def = {});
+
+    [[nodiscard]] BubbleVoice* as_bubbles() noexcept override { return this; }
+
+    /// Returns false if there is no room.
+    bool start(const Bubble& bubble, Frame when) noexcept;
+
+    // For the budget.
+    [[nodiscard]] std::span<ResonatorBank> banks() noexcept { return std::span(banks_).first(ears_); }
+    [[nodiscard]] std::span<const std::uint8_t> bands() const noexcept { return bands_; }
+
+    /// Rests the bubbles whose squared amplitude is under their band's threshold, and returns how many modes
+    /// that spares.
+    std::uint32_t choose(const Stage& stage, std::span<const float> thresholds) noexcept;
+
+private:
+    struct Ringer {
+        Bubble bubble;               // with its start on the stage's clock
+        double omega = 0;            // radians a frame, as the banks are tuned
+        std::complex<float> phasor;  // until the banks take it over
+        bool begun = false;          // they have
+    };
+
+    Channels render(Stage& stage, StereoBlock& out) noexcept override;
+    void reset() noexcept override;
+
+    void follow(const Stage& stage, Index slot) noexcept;
+    void begin(const Stage& stage, Index slot, StereoBlock& out) noexcept;
+    void release_faded(const Stage& stage) noexcept;
+
+    std::size_t ears_;  // 1 when the host does the placing
+    std::array<ResonatorBank, 2> banks_;
+    std::vector<Ringer> ringers_;  // by slot, which is the mode's number in both banks
+    std::vector<std::uint8_t> bands_;
+    std::vector<Index> live_;
+    std::vector<Index> free_;
+};
+
+}  // namespace tetrachord::sound

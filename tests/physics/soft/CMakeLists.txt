@@ -1,0 +1,3 @@
+tetrachord_test(soft
+    SOURCES motion_test.cpp
+    PRIVATE tetrachord_soft)

@@ -1,4 +1,0 @@
-tetrachord_test(strike
-    SOURCES strike_test.cpp
-    PRIVATE tetrachord_sound
-    NEEDS tetconvert tetplay)

@@ -1,0 +1,14 @@
+find_package(nlohmann_json REQUIRED)
+
+tetrachord_test(tetconvert
+    SOURCES meshing_test.cpp program_test.cpp read_test.cpp repair_test.cpp shapes.cpp
+    PRIVATE tetrachord_convert nlohmann_json::nlohmann_json
+    NEEDS tetconvert)
+target_compile_definitions(test_tetconvert PRIVATE TETRACHORD_ASSIMP=$<BOOL:${TETRACHORD_ASSIMP}>)
+
+# It is preloaded into the ordinary build's tetconvert, so it is never instrumented.
+add_library(many_cores MODULE)
+_tetrachord_configure(many_cores SOURCES many_cores.cpp PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(many_cores PRIVATE -fno-sanitize=all)
+target_link_options(many_cores PRIVATE -fno-sanitize=all)
+add_dependencies(test_tetconvert many_cores)
