@@ -35,17 +35,18 @@ struct SoftNetwork {
         Tet nodes{};
         float modulus = 0;  // Pa
     };
-    struct Patch {
+    struct SurfaceElement {
         Embedded at;
         Vec3 position{0};  // m
         Vec3 area{0};      // m^2, along the outward normal
     };
+    using Patch = SurfaceElement;  // its name in release 0.1
 
     std::vector<Vec3> positions;  // m, from the centre of mass
     std::vector<float> masses;    // kg
     std::vector<Spring> springs;
     std::vector<Cell> cells;
-    std::vector<Patch> patches;
+    std::vector<SurfaceElement> patches;
 
     /// Whether the springs are bonds, which keep their direction within each end's neighbourhood as well as
     /// their length. Each neighbourhood is free to turn as a whole.
@@ -57,7 +58,7 @@ struct SoftNetwork {
     float beta = 0;  // s
 };
 
-/// One blow on a soft body: a smooth pulse of force, shared among a few nodes.
+/// One impact on a soft body: a smooth pulse of force, shared among a few nodes.
 struct NodeForce {
     static constexpr std::size_t max_nodes = 8;
 
@@ -69,8 +70,8 @@ struct NodeForce {
     std::array<Index, max_nodes> nodes{};
     std::array<float, max_nodes> shares{};  // they sum to 1
 
-    /// s. If positive this is no blow but a piece of a scrape: noise that changes within this time, whose rms
-    /// is the impulse over the duration. It swells and fades, so pieces that overlap by half are steady.
+    /// s. If positive this is no impact but a piece of a scrape: noise that changes within this time, whose
+    /// rms is the impulse over the duration. It swells and fades, so pieces that overlap by half are steady.
     float grain = 0;
 };
 

@@ -52,8 +52,8 @@ Status drop_ball() {
         world->read_vertices(*ball, vertices, normals);
 
         const double time = 1.0 * tick / ticks_per_second;
-        for (const soft::Blow& blow : world->blows())
-            std::printf("blow at %.4f s: %.1f N s\n", time + blow.time, blow.impulse);
+        for (const soft::SoftImpact& impact : world->impacts())
+            std::printf("impact at %.4f s: %.1f N s\n", time + impact.time, impact.impulse);
         const auto [lowest, highest] =
             std::ranges::minmax(vertices, {}, [](Vec3 vertex) { return vertex.y; });
         std::printf("%.3f s: %.3f m up, %.3f m tall\n", time + physics::tick_seconds, lowest.y,

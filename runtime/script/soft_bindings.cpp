@@ -1,4 +1,4 @@
-// The words of soft bodies: the three kinds of `body`, networks that are placed by hand, and `soft_physics`.
+// The Lua bindings of soft bodies: the three kinds of `body`, explicit networks, and `soft_physics`.
 #include <fmt/core.h>
 
 #include "runtime/scene/components/soft_part.hpp"
@@ -24,12 +24,12 @@ constexpr float default_particle_radius = 0.01F;  // m
 constexpr double default_particle_mass = 0.1;     // kg
 constexpr double default_spring_stiffness = 1e3;  // N/m
 
-void read_tone(Fields& fields, soft::Tone& tone) {
-    tone.stiffness =
-        fields.number("stiffness", {1 / soft::max_factor, soft::max_factor}).value_or(tone.stiffness);
-    tone.damping = fields.number("damping", {0, soft::max_factor}).value_or(tone.damping);
-    tone.pressure =
-        fields.number("pressure", {-soft::max_pressure, soft::max_pressure, " Pa"}).value_or(tone.pressure);
+void read_parameters(Fields& fields, soft::Parameters& parameters) {
+    parameters.stiffness =
+        fields.number("stiffness", {1 / soft::max_factor, soft::max_factor}).value_or(parameters.stiffness);
+    parameters.damping = fields.number("damping", {0, soft::max_factor}).value_or(parameters.damping);
+    parameters.pressure = fields.number("pressure", {-soft::max_pressure, soft::max_pressure, " Pa"})
+                              .value_or(parameters.pressure);
 }
 
 std::optional<EntityId> read_entity_key(Script& script, Fields& fields, const char* key) {
@@ -134,7 +134,7 @@ std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyWords& body,
     if (kind == soft::Kind::particles)
         def.orthotropy = fields.vector("orthotropy", {1e-3, 1e3}).value_or(Vec3(1));
     auto part = std::make_unique<SoftPart>(std::move(def));
-    read_tone(fields, part->tone);
+    read_parameters(fields, part->parameters);
     std::ignore =
         part->set_pins(script.scene, entity, read_pins(script, fields).value_or(std::vector<Pin>()));
     return part;
@@ -170,7 +170,7 @@ Result<int> add_network(Script& script, Placing& placing, lua_State* lua) {
     read_controls(fields, entity.controls);
     auto part = std::make_unique<NetworkPart>(
         read_soft(fields, body), fields.number("radius", size_range).value_or(default_particle_radius));
-    read_tone(fields, part->tone);
+    read_parameters(fields, part->parameters);
     TETRACHORD_TRY(body.placement.add(script, fields, std::move(part)));
     placing.network = *read_entity(script.scene, lua, -1, "the network");
     return 1;
@@ -245,7 +245,7 @@ Result<int> add_spring(Script& script, Placing& placing, lua_State* lua) {
     std::vector<Index> nodes;
     const Result<NetworkPart*> network = common_network(script.scene, ends, nodes);
     TETRACHORD_TRY(network);
-    std::vector<SoftNetwork::Spring>& springs = (*network)->hand.springs;
+    std::vector<SoftNetwork::Spring>& springs = (*network)->network_def.springs;
     if (springs.size() == soft::max_springs)
         return Error::of(fmt::format("a network cannot have more than {} springs", soft::max_springs),
                          "Use fewer");
@@ -270,7 +270,7 @@ Result<int> add_face(Script& script, lua_State* lua) {
     std::vector<Index> nodes;
     const Result<NetworkPart*> network = common_network(script.scene, corners, nodes);
     TETRACHORD_TRY(network);
-    std::vector<Triangle>& faces = (*network)->hand.faces;
+    std::vector<Triangle>& faces = (*network)->network_def.faces;
     if (faces.size() >= soft::max_springs) return Error::of("the network has too many faces", "Use fewer");
     for (std::size_t i = 2; i < count; ++i) faces.push_back({nodes[0], nodes[i - 1], nodes[i]});
     return 0;
@@ -294,12 +294,12 @@ void define_soft_properties(Script& script) {
     const auto soft_part = [&](const Entity& entity) {
         return dynamic_cast<SoftPart*>(&script.scene.part(entity));
     };
-    for (const auto& [key, member] : {std::pair{"stiffness", &soft::Tone::stiffness},
-                                      {"damping", &soft::Tone::damping},
-                                      {"pressure", &soft::Tone::pressure}}) {
+    for (const auto& [key, member] : {std::pair{"stiffness", &soft::Parameters::stiffness},
+                                      {"damping", &soft::Parameters::damping},
+                                      {"pressure", &soft::Parameters::pressure}}) {
         script.getters[key] = [soft_part, field = member](lua_State* lua, Entity& entity) {
             const SoftPart* part = soft_part(entity);
-            lua_pushnumber(lua, (part != nullptr ? part->tone : soft::Tone{}).*field);
+            lua_pushnumber(lua, (part != nullptr ? part->parameters : soft::Parameters{}).*field);
         };
     }
     script.getters["mass"] = [soft_part, others = script.getters["mass"]](lua_State* lua, Entity& entity) {
@@ -309,7 +309,7 @@ void define_soft_properties(Script& script) {
     script.setters.emplace_back([&script, soft_part](Fields& fields, Entity& entity) {
         SoftPart* part = soft_part(entity);
         if (part == nullptr) return;
-        read_tone(fields, part->tone);
+        read_parameters(fields, part->parameters);
         if (std::optional<std::vector<Pin>> pins = read_pins(script, fields)) {
             if (const Status pinned = part->set_pins(script.scene, entity, *std::move(pins)); !pinned)
                 fields.fail("pins", pinned.error());

@@ -159,7 +159,7 @@ TEST_CASE("a soft scene that cannot be is refused with its line and a remedy") {
 
 TEST_CASE("the middleware example bounces a ball") {
     CHECK_THAT(soft_space().run_ok({(build_folder() / "examples" / "soft_ball").string()}),
-               Catch::Contains("blow at 0.4"));
+               Catch::Contains("impact at 0.4"));
 }
 
 }  // namespace

@@ -5,13 +5,13 @@
 
 namespace tetrachord::physics::soft {
 
-Scheme::Scheme(Integrator integrator, float seconds) : step(seconds), reach(seconds) {
+Scheme::Scheme(Integrator integrator, float seconds) : step(seconds), beta_h(seconds) {
     if (integrator == Integrator::bdf2) {
-        reach = 2 * seconds / 3;
-        memory = 1.0F / 3;
+        beta_h = 2 * seconds / 3;
+        history = 1.0F / 3;
     } else if (integrator == Integrator::implicit_midpoint) {
-        reach = seconds / 2;
-        carry = 2;
+        beta_h = seconds / 2;
+        extrapolation = 2;
     }
 }
 
@@ -36,7 +36,7 @@ void fit_rotation(const Mat3& covariance, Quat& rotation, int iterations) {
 SoftBody::SoftBody(SoftId given, const BodyDef& def)
     : id(given),
       model(def.model),
-      tone(def.tone),
+      parameters(def.tone),
       finish(def.finish),
       origin(def.pose.position),
       spring_states(model->spring_packs.size()),
@@ -45,18 +45,18 @@ SoftBody::SoftBody(SoftId given, const BodyDef& def)
     for (const Vec3 position : model->network.positions) x.emplace_back(rotation * position, 0);
     v = x_trend = v_trend = pulls = std::vector(size(), Vec4(0));
     pinned.resize(size());
-    if (model->network.bonded) turns.rotations.assign(size(), rotation);
+    if (model->network.bonded) corotation.rotations.assign(size(), rotation);
 
     for (const auto& [a, b, c] : model->walls) gas.rest_volume += determinant(Mat3(x[a], x[b], x[c])) / 6;
     gas.volume = gas.held_volume = gas.rest_volume;
-    gas.pressure = tone.pressure;
+    gas.pressure = parameters.pressure;
     if (!model->hollow && !model->solid_volumes.empty()) {
         gas.share = 0;
         for (const float volume : model->solid_volumes) gas.share += volume / gas.rest_volume;
     }
 }
 
-SoftBody::Bulk SoftBody::bulk(bool before) const {
+SoftBody::RigidMotion SoftBody::rigid_motion(bool before) const {
     const std::vector<float>& masses = model->network.masses;
     Vec3 moment(0);
     Vec3 momentum(0);
@@ -70,7 +70,7 @@ SoftBody::Bulk SoftBody::bulk(bool before) const {
         angular += cross(masses[i] * at, velocity);
         spread += outerProduct(masses[i] * at, at);
     }
-    Bulk whole{.centre = moment / model->mass};
+    RigidMotion whole{.centre = moment / model->mass};
     whole.angular_momentum = angular - cross(whole.centre, momentum);
     spread -= outerProduct(moment, whole.centre);
     // Particles in a line have no inertia about it.
@@ -93,7 +93,7 @@ void SoftBody::add_velocity(const Velocity& change, Vec3 centre) {
 void SoftBody::carry_to(const Pose& pose) {
     const Quat turn = normalize(pose.rotation) * conjugate(rotation);
     for (Vec4& position : x) position = Vec4(turn * Vec3(position), 0);
-    for (Quat& each : turns.rotations) each = turn * each;
+    for (Quat& each : corotation.rotations) each = turn * each;
     origin = pose.position;
     rotation = normalize(pose.rotation);
 }
@@ -153,8 +153,8 @@ void SoftBody::measure_speed() {
     speed = std::sqrt(fastest);
 }
 
-void SoftBody::review() {
-    motion = bulk();
+void SoftBody::refresh() {
+    motion = rigid_motion();
     const Vec4 shift(std::exchange(motion.centre, Vec3(0)), 0);
     origin += DVec3(shift);
     Mat3 covariance(0);

@@ -6,14 +6,14 @@
 namespace tetrachord::physics::soft {
 
 /// Every integrator here solves the same problem in a sub-step: from a base position and velocity, one step
-/// of implicit Euler that lasts `reach`. They differ in the base, and in how far they carry the result.
+/// of implicit Euler that lasts `beta_h`. They differ in the base, and in how far they carry the result.
 struct Scheme {
     Scheme(Integrator integrator, float seconds);
 
-    float step;        // s
-    float reach;       // s
-    float memory = 0;  // the share of the last sub-step's change that the base carries on
-    float carry = 1;   // the sub-step's change over that which was solved for
+    float step;               // s
+    float beta_h;             // s
+    float history = 0;        // the share of the last sub-step's change that the base carries on
+    float extrapolation = 1;  // the sub-step's change over that which was solved for
 };
 
 /// A sleeping body wakes for a push of this share of its weight.
@@ -26,7 +26,7 @@ struct Anchor {
     Vec3 point_local{0};
 };
 
-struct Grip {
+struct DragJoint {
     Index point = 0;  // of the shell
     Vec3 target{0};
 };
@@ -34,7 +34,7 @@ struct Grip {
 /// The gas within a body's walls. While the pressure is being changed its valve is open; once sealed, it
 /// resists a squeeze as air does.
 struct Gas {
-    float pressure = 0;     // Pa, on its way to the Tone's
+    float pressure = 0;     // Pa, on its way to the parameters'
     float rest_volume = 0;  // m^3
     float held_volume = 0;  // at which it has that pressure
     float volume = 0;       // where the forces were last found
@@ -45,7 +45,7 @@ struct Gas {
 };
 
 /// How each node's neighbourhood has turned, in a body of bonds.
-struct Turns {
+struct Corotation {
     std::vector<Quat> rotations;
     std::vector<Mat3> matrices;
     std::vector<Vec3> levers;  // these two let the stiffness leave out a turn of the whole body
@@ -60,13 +60,13 @@ struct SoftBody {
     // Forces, in elastic.cpp.
 
     /// Adds the forces at `at` and returns their energy, that of the dampers included.
-    float add_forces(const Kernels& kernels, float reach, const Vec4* at, Vec4* out);
-    float add_solid_forces(const Kernels& kernels, float reach, const Vec4* at, Vec4* out);  // not the gas's
+    float add_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out);
+    float add_solid_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out);  // not the gas's
     void multiply(const Kernels& kernels, const Vec4* p, Vec4* out);
     [[nodiscard]] double elastic_energy() const;
 
     /// A material keeps its loss factor as it stiffens.
-    [[nodiscard]] float damper_factor() const { return tone.damping * std::sqrt(tone.stiffness); }
+    [[nodiscard]] float damper_factor() const { return parameters.damping * std::sqrt(parameters.stiffness); }
 
     /// Takes the terms' sizes from the nodes as they are. With `forget`, the body has no past but its
     /// velocity.
@@ -79,8 +79,8 @@ struct SoftBody {
     /// Once a tick.
     void pump();
 
-    /// Once a tick, after `review`; in untangle.cpp. `contact_force` is the sum of the sizes of its contacts'
-    /// forces.
+    /// Once a tick, after `refresh`; in untangle.cpp. `contact_force` is the sum of the sizes of its
+    /// contacts' forces.
     void untangle(const Kernels& kernels, float contact_force);
 
     // Whole-body motion, in body.cpp.
@@ -89,13 +89,13 @@ struct SoftBody {
     [[nodiscard]] std::size_t size() const { return x.size(); }
 
     /// The velocity of the rigid body that has the same momenta, now or else a sub-step ago.
-    struct Bulk {
+    struct RigidMotion {
         Vec3 centre{0};  // from the origin
         Velocity velocity;
         Vec3 angular_momentum{0};
         Mat3 inverse_inertia{0};
     };
-    [[nodiscard]] Bulk bulk(bool before = false) const;
+    [[nodiscard]] RigidMotion rigid_motion(bool before = false) const;
     void add_velocity(const Velocity& change, Vec3 centre);
 
     void carry_to(const Pose& pose);
@@ -108,7 +108,7 @@ struct SoftBody {
     void measure_speed();
 
     /// The same and more, at the end of a tick: origin, pose, velocity, and the shell's velocities.
-    void review();
+    void refresh();
 
     void wake() {
         asleep = false;
@@ -117,7 +117,7 @@ struct SoftBody {
 
     SoftId id;
     std::shared_ptr<const Model> model;
-    Tone tone;
+    Parameters parameters;
     Finish finish;
 
     DVec3 origin;
@@ -136,9 +136,9 @@ struct SoftBody {
     std::vector<CellState> cell_states;
     Gas gas;
     std::vector<Vec4> volume_gradient;  // of the whole solid, if the model has `fills`
-    Turns turns;
+    Corotation corotation;
     std::vector<Anchor> anchors;
-    std::optional<Grip> grip;
+    std::optional<DragJoint> drag_joint;
     std::vector<float> tensions;
     std::optional<Index> traced;
     std::vector<Sample> samples;
@@ -153,11 +153,11 @@ struct SoftBody {
     float speed = 0;  // m/s, of the fastest node
 
     Quat rotation = no_rotation;
-    Bulk motion;  // at the end of the last tick
+    RigidMotion motion;  // at the end of the last tick
 
-    float reach_m = 0;     // how far any part may travel in this tick
-    int struck_ticks = 0;  // for which a blow is still under way
-    float borne = 0;       // N s from its contacts, in this tick
+    float reach_m = 0;          // how far any part may travel in this tick
+    int impact_ticks = 0;       // for which an impact is still under way
+    float contact_impulse = 0;  // N s from its contacts, in this tick
     float knotted_seconds = 0;
     int stalled_ticks = 0;  // for which the solver starts from a rigid motion, having failed to converge
     int still_ticks = 0;

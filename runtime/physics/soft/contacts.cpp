@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "formats/nearest_point.hpp"
-#include "runtime/physics/soft/lattice.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
@@ -86,10 +86,10 @@ float clearance(const SoftBody& body, Vec3 point) {
     return std::max(length(outside), distance(point, Vec3(body.ball)) - body.ball.w);
 }
 
-class Meeter {
+class NarrowPhase {
 public:
-    Meeter(Pair& pair, Solver& solver, std::vector<Meeting>& meetings)
-        : pair_(pair), a_(*pair.a), solver_(solver), meetings_(meetings), step_(solver.scheme().step) {
+    NarrowPhase(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts)
+        : pair_(pair), a_(*pair.a), solver_(solver), contact_points_(contacts), step_(solver.scheme().step) {
         const float other = pair.b != nullptr ? pair.b->speed : top_speed(pair.proxy->view);
         closing_ = (a_.speed + other) * step_;
         near_ = near_share * a_.model->shell.spacing;
@@ -108,20 +108,21 @@ public:
         }
         const std::size_t own = a_.points.size();
         pair_.due = std::numeric_limits<float>::max();
-        for (Index i = 0; i < pair_.spots.size(); ++i) {
-            Spot& spot = pair_.spots[i];
-            if (spot.due <= pair_.travel + near_) {
-                const Hold before = std::exchange(spot.hold, {});
+        for (Index i = 0; i < pair_.candidates.size(); ++i) {
+            Candidate& candidate = pair_.candidates[i];
+            if (candidate.due <= pair_.travel + near_) {
+                const ContactCache before = std::exchange(candidate.cache, {});
                 float gap = 0;
                 if (pair_.b != nullptr) {
-                    gap = i < own ? point_and_shell(a_, i, *pair_.b, spot, before)
-                                  : point_and_shell(*pair_.b, i - own, a_, spot, before);
+                    gap = i < own ? point_and_shell(a_, i, *pair_.b, candidate, before)
+                                  : point_and_shell(*pair_.b, i - own, a_, candidate, before);
                 } else {
-                    gap = i < own ? point_and_rigid(i, spot, before) : centre_and_shell(spot, before);
+                    gap =
+                        i < own ? point_and_rigid(i, candidate, before) : centre_and_shell(candidate, before);
                 }
-                spot.due = pair_.travel + gap - 1.25F * closing_ - near_ / 2;
+                candidate.due = pair_.travel + gap - 1.25F * closing_ - near_ / 2;
             }
-            pair_.due = std::min(pair_.due, spot.due);
+            pair_.due = std::min(pair_.due, candidate.due);
         }
     }
 
@@ -133,7 +134,7 @@ private:
 
     /// A rigid corner may be nearer to a face beside the point than to the point itself, and a rim to an
     /// edge.
-    void look_around(Index point, Meeting& meeting, Distance& found) const {
+    void look_around(Index point, ContactPoint& contact, Distance& found) const {
         const BodyView& view = pair_.proxy->view;
         const Shell& shell = a_.model->shell;
         const Distance own = found;
@@ -141,7 +142,7 @@ private:
         const auto consider = [&](const ShellPlace& place, const Distance& there) {
             if (there.distance >= found.distance || dot(there.normal, own.normal) >= same_normal) return;
             found = there;
-            meeting = {.on_a = place, .point = blend(place, a_.points)};
+            contact = {.on_a = place, .point = blend(place, a_.points)};
         };
         const Nearest nearest =
             walk(a_, shell.fans[shell.fan_starts[point]], from - own.normal * own.distance);
@@ -163,49 +164,51 @@ private:
     }
 
     /// These three return a lower bound on the gap.
-    float point_and_rigid(Index point, Spot& spot, const Hold& before) {
+    float point_and_rigid(Index point, Candidate& candidate, const ContactCache& before) {
         const BodyView& view = pair_.proxy->view;
         const Shell& shell = a_.model->shell;
         const bool plane = view.mass == 0;
-        Meeting meeting{.on_a = {{point, point, point}}, .point = a_.points[point]};
-        Distance found = view.distance(meeting.point, shell.spacing + shell.radius + 2 * closing_);
+        ContactPoint contact{.on_a = {{point, point, point}}, .point = a_.points[point]};
+        Distance found = view.distance(contact.point, shell.spacing + shell.radius + 2 * closing_);
         const float bound = found.distance - shell.radius - (plane ? 0 : shell.spacing);
-        if (!plane && bound < 0 && found.distance > 0) look_around(point, meeting, found);
-        meeting.gap = found.distance - shell.radius;
-        meeting.point -= found.normal * shell.radius;
-        if (meeting.gap < near_ + 1.5F * closing_) add(meeting, found.normal, spot, before);
+        if (!plane && bound < 0 && found.distance > 0) look_around(point, contact, found);
+        contact.gap = found.distance - shell.radius;
+        contact.point -= found.normal * shell.radius;
+        if (contact.gap < near_ + 1.5F * closing_) add(contact, found.normal, candidate, before);
         return bound;
     }
 
-    float centre_and_shell(Spot& spot, const Hold& before) {
+    float centre_and_shell(Candidate& candidate, const ContactCache& before) {
         const BodyView& view = pair_.proxy->view;
         const Vec3 centre = view.pose.position;
         const Vec3 size = view.bounds.upper - view.bounds.lower;
         if (std::max({size.x, size.y, size.z}) > small_spacings * a_.model->shell.spacing) return max_size;
         const float bound = clearance(a_, centre) - length(size) / 2;
         if (bound > near_ + 1.5F * closing_) return bound;
-        const Nearest nearest = before.force > 0 ? walk(a_, spot.face, centre) : nearest_on_shell(a_, centre);
-        spot.face = nearest.face;
+        const Nearest nearest =
+            before.force > 0 ? walk(a_, candidate.face, centre) : nearest_on_shell(a_, centre);
+        candidate.face = nearest.face;
         const Distance found = distance_to(a_, nearest, centre);
         const float gap = found.distance > 0
                               ? view.distance(nearest.point).distance
                               : found.distance + std::min(0.0F, view.distance(centre).distance);
-        const Meeting meeting{.on_a = nearest.place,
-                              .point = centre - found.normal * (found.distance - gap),
-                              .gap = gap - a_.model->shell.radius};
-        add(meeting, -found.normal, spot, before);
+        const ContactPoint contact{.on_a = nearest.place,
+                                   .point = centre - found.normal * (found.distance - gap),
+                                   .gap = gap - a_.model->shell.radius};
+        add(contact, -found.normal, candidate, before);
         return 0;
     }
 
-    float point_and_shell(SoftBody& own, Index point, SoftBody& other, Spot& spot, const Hold& before) {
+    float point_and_shell(SoftBody& own, Index point, SoftBody& other, Candidate& candidate,
+                          const ContactCache& before) {
         const Vec3 at = own.points[point];
         const float radii = own.model->shell.radius + other.model->shell.radius;
         const float bound = clearance(other, at) - own.model->shell.radius;
         if (bound > near_ + 1.25F * closing_) return bound;
-        const bool tracked = pair_.clock - spot.seen <= 1 && !other.model->network.cells.empty();
-        const Nearest nearest = tracked ? walk(other, spot.face, at) : nearest_on_shell(other, at);
-        spot.face = nearest.face;
-        spot.seen = pair_.clock;
+        const bool tracked = pair_.clock - candidate.seen <= 1 && !other.model->network.cells.empty();
+        const Nearest nearest = tracked ? walk(other, candidate.face, at) : nearest_on_shell(other, at);
+        candidate.face = nearest.face;
+        candidate.seen = pair_.clock;
         const Distance found = distance_to(other, nearest, at);
         const float gap = found.distance - radii;
         const Vec3 outward = normals_of(own)[point];
@@ -214,12 +217,12 @@ private:
         // A long walk may have ended behind a fold.
         if (tracked && gap < -before.depth - closing_ - near_ &&
             nearest_on_shell(other, at).face != nearest.face) {
-            spot.seen -= 2;
+            candidate.seen -= 2;
             return 0;
         }
-        Meeting meeting{.on_a = {{point, point, point}}, .on_b = nearest.place, .point = at, .gap = gap};
-        if (&own != &a_) std::swap(meeting.on_a, meeting.on_b);
-        add(meeting, &own == &a_ ? found.normal : -found.normal, spot, before);
+        ContactPoint contact{.on_a = {{point, point, point}}, .on_b = nearest.place, .point = at, .gap = gap};
+        if (&own != &a_) std::swap(contact.on_a, contact.on_b);
+        add(contact, &own == &a_ ? found.normal : -found.normal, candidate, before);
         return gap;
     }
 
@@ -235,35 +238,35 @@ private:
         return stiffness;
     }
 
-    void add(Meeting meeting, Vec3 normal, Spot& spot, const Hold& before) {
-        meeting.velocity = velocity_of(a_, meeting.on_a) -
-                           (pair_.b != nullptr ? velocity_of(*pair_.b, meeting.on_b)
-                                               : pair_.proxy->view.velocity_at(meeting.point));
-        const float approach = std::max(0.0F, -dot(meeting.velocity, normal));
-        if (meeting.gap > near_ + 1.25F * approach * step_ + closing_ / 4) return;
-        spot.hold = before;
+    void add(ContactPoint contact, Vec3 normal, Candidate& candidate, const ContactCache& before) {
+        contact.velocity = velocity_of(a_, contact.on_a) -
+                           (pair_.b != nullptr ? velocity_of(*pair_.b, contact.on_b)
+                                               : pair_.proxy->view.velocity_at(contact.point));
+        const float approach = std::max(0.0F, -dot(contact.velocity, normal));
+        if (contact.gap > near_ + 1.25F * approach * step_ + closing_ / 4) return;
+        candidate.cache = before;
         const float deepest = before.depth + std::max(parting_rate * a_.model->radius, approach) * step_;
         Row& row = solver_.add_row(
             {.proxy = pair_.proxy,
-             .arm = pair_.proxy != nullptr ? meeting.point - pair_.proxy->view.pose.position : Vec3(0),
+             .arm = pair_.proxy != nullptr ? contact.point - pair_.proxy->view.pose.position : Vec3(0),
              .normal = normal,
-             .offset = normal * (std::max(meeting.gap, -deepest) - dot(normal, before.shear)) + before.shear,
+             .offset = normal * (std::max(contact.gap, -deepest) - dot(normal, before.shear)) + before.shear,
              .friction = friction_,
-             .hold = &spot.hold});
-        row.stiffness = weigh(row, a_, meeting.on_a, 1);
+             .cache = &candidate.cache});
+        row.stiffness = weigh(row, a_, contact.on_a, 1);
         // Each shell's points meet the other's faces, so each row bears half.
         if (pair_.b != nullptr)
-            row.stiffness = std::min(row.stiffness, weigh(row, *pair_.b, meeting.on_b, -1)) / 2;
-        meeting.pair = &pair_;
-        meeting.row = solver_.rows().size() - 1;
-        meeting.fresh = before.force == 0;
-        meetings_.push_back(meeting);
+            row.stiffness = std::min(row.stiffness, weigh(row, *pair_.b, contact.on_b, -1)) / 2;
+        contact.pair = &pair_;
+        contact.row = solver_.rows().size() - 1;
+        contact.fresh = before.force == 0;
+        contact_points_.push_back(contact);
     }
 
     Pair& pair_;
     SoftBody& a_;
     Solver& solver_;
-    std::vector<Meeting>& meetings_;
+    std::vector<ContactPoint>& contact_points_;
     float step_;
     float closing_ = 0;  // m in this sub-step, at the speeds with which it starts
     float near_ = 0;
@@ -284,8 +287,8 @@ Nearest nearest_on_shell(const SoftBody& body, Vec3 point) {
     return best;
 }
 
-void meet(Pair& pair, Solver& solver, std::vector<Meeting>& meetings) {
-    Meeter(pair, solver, meetings).run();
+void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts) {
+    NarrowPhase(pair, solver, contacts).run();
 }
 
 float top_speed(const BodyView& view) {
@@ -330,10 +333,10 @@ void add_support(Support& support, float stiffness, Solver& solver) {
         {.proxy = support.proxy,
          .arm = point - view.pose.position,
          .normal = -support.normal,
-         .offset = support.normal * (support.height - dot(support.normal, point)) + support.hold.shear,
+         .offset = support.normal * (support.height - dot(support.normal, point)) + support.cache.shear,
          .stiffness = 10 * (stiffness + view.mass / square(solver.scheme().step)),
          .friction = support.friction,
-         .hold = &support.hold});
+         .cache = &support.cache});
 }
 
 }  // namespace tetrachord::physics::soft

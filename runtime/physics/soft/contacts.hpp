@@ -9,11 +9,11 @@
 namespace tetrachord::physics::soft {
 
 /// One point of a shell, or a small rigid body's centre, against the other side of a pair.
-struct Spot {
+struct Candidate {
     float due = 0;     // the pair's `travel` at which it could touch
     Index face = 0;    // of the other shell, where it was last nearest
     int seen = -1000;  // the pair's `clock` then
-    Hold hold;
+    ContactCache cache;
 };
 
 /// A soft body and something near it.
@@ -23,13 +23,13 @@ struct Pair {
     BodyId rigid;
     Proxy* proxy = nullptr;  // during the pair's island
 
-    std::vector<Spot> spots;  // a's points; then b's, or the rigid body's centre
-    float travel = 0;         // m; no two points of the pair have closed by more
-    float due = 0;            // the least of the spots'
-    int clock = 0;            // ticks
-    bool wanted = false;      // in this tick
+    std::vector<Candidate> candidates;  // a's points; then b's, or the rigid body's centre
+    float travel = 0;                   // m; no two points of the pair have closed by more
+    float due = 0;                      // the least of the candidates'
+    int clock = 0;                      // ticks
+    bool wanted = false;                // in this tick
 
-    float busy_seconds = 0;  // until the blow that is under way ends
+    float busy_seconds = 0;  // until the impact that is under way ends
     bool bearing = false;    // in the last sub-step
     Vec3 pushed{0};          // N s on `a` in this tick, along the normals
     Vec3 dragged{0};         // the same, by friction that slipped
@@ -45,7 +45,7 @@ struct ShellPlace {
 };
 
 /// What is known of a row besides what the solver needs.
-struct Meeting {
+struct ContactPoint {
     Pair* pair = nullptr;
     Index row = 0;
     ShellPlace on_a;
@@ -57,7 +57,7 @@ struct Meeting {
 };
 
 /// Adds a pair's rows for this sub-step. Normals point towards `a`.
-void meet(Pair& pair, Solver& solver, std::vector<Meeting>& meetings);
+void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts);
 
 /// Where a shell is nearest to a point of the world.
 struct Nearest {
@@ -75,7 +75,7 @@ struct Support {
     Vec3 normal{0};    // towards the proxy
     float height = 0;  // of the supporting surface along the normal
     float friction = 0;
-    Hold hold;
+    ContactCache cache;
 };
 
 void find_supports(const physics::World& rigid, Proxy& proxy, std::vector<Support>& supports);

@@ -52,36 +52,36 @@ float add_gas_forces(SoftBody& body, const Vec4* at, Vec4* out) {
 
 void fit_neighbourhoods(SoftBody& body, const Vec4* at) {
     const SoftNetwork& network = body.model->network;
-    Turns& turns = body.turns;
-    turns.matrices.assign(body.size(), Mat3(0));
+    Corotation& corotation = body.corotation;
+    corotation.matrices.assign(body.size(), Mat3(0));
     for (const SoftNetwork::Spring& bond : network.springs) {
         const auto [a, b] = bond.ends;
         const Mat3 share =
             outerProduct(Vec3(at[b] - at[a]) * bond.stiffness, network.positions[b] - network.positions[a]);
-        turns.matrices[a] += share;
-        turns.matrices[b] += share;
+        corotation.matrices[a] += share;
+        corotation.matrices[b] += share;
     }
     for (std::size_t i = 0; i < body.size(); ++i) {
-        fit_rotation(turns.matrices[i], turns.rotations[i], 3);
-        turns.matrices[i] = mat3_cast(turns.rotations[i]);
+        fit_rotation(corotation.matrices[i], corotation.rotations[i], 3);
+        corotation.matrices[i] = mat3_cast(corotation.rotations[i]);
     }
 }
 
 /// How far a bond is from where each end's neighbourhood would have it.
 std::array<Vec3, 2> bond_misfits(const SoftBody& body, const Edge& ends, Vec3 span) {
     const Vec3 rest = body.model->network.positions[ends[1]] - body.model->network.positions[ends[0]];
-    return {span - body.turns.matrices[ends[0]] * rest, span - body.turns.matrices[ends[1]] * rest};
+    return {span - body.corotation.matrices[ends[0]] * rest, span - body.corotation.matrices[ends[1]] * rest};
 }
 
 float add_bond_forces(SoftBody& body, const Vec4* at, Vec4* out) {
     fit_neighbourhoods(body, at);
     const SoftNetwork& network = body.model->network;
-    Turns& turns = body.turns;
-    turns.levers.assign(body.size(), Vec3(0));
+    Corotation& corotation = body.corotation;
+    corotation.levers.assign(body.size(), Vec3(0));
     double energy = 0;
     for (std::size_t i = 0; i < network.springs.size(); ++i) {
         const auto [a, b] = network.springs[i].ends;
-        const float stiffness = network.springs[i].stiffness * body.tone.stiffness;
+        const float stiffness = network.springs[i].stiffness * body.parameters.stiffness;
         const Vec3 span = at[b] - at[a];
         const auto [first, second] = bond_misfits(body, {a, b}, span);
         energy += stiffness * (dot(first, first) + dot(second, second)) / 4;
@@ -90,13 +90,13 @@ float add_bond_forces(SoftBody& body, const Vec4* at, Vec4* out) {
         out[b] -= pull;
         body.spring_states[i / pack_size].along[i % pack_size] += stiffness;
         body.spring_states[i / pack_size].across[i % pack_size] += stiffness;
-        turns.levers[a] -= stiffness * span;
-        turns.levers[b] += stiffness * span;
+        corotation.levers[a] -= stiffness * span;
+        corotation.levers[b] += stiffness * span;
     }
     Mat3 spread(0);
-    for (std::size_t i = 0; i < body.size(); ++i) spread += outerProduct(turns.levers[i], Vec3(at[i]));
+    for (std::size_t i = 0; i < body.size(); ++i) spread += outerProduct(corotation.levers[i], Vec3(at[i]));
     const float trace = spread[0][0] + spread[1][1] + spread[2][2];
-    turns.inverse_resistance = trace > 0 ? inverse(Mat3(1.001F) - spread / trace) / trace : Mat3(0);
+    corotation.inverse_resistance = trace > 0 ? inverse(Mat3(1.001F) - spread / trace) / trace : Mat3(0);
     return energy;
 }
 
@@ -122,7 +122,7 @@ float add_volume_forces(SoftBody& body, Vec4* out) {
         }
     }
     const float growth = solid_growth(body, &Sizes::now);
-    const float pressure = -body.tone.stiffness * model.volume_stiffness * growth;
+    const float pressure = -body.parameters.stiffness * model.volume_stiffness * growth;
     for (std::size_t i = 0; i < body.size(); ++i) out[i] += pressure * body.volume_gradient[i];
     return -pressure * growth / 2;
 }
@@ -149,17 +149,17 @@ void for_each_sizes(SoftBody& body, auto&& use) {
 
 }  // namespace
 
-float SoftBody::add_solid_forces(const Kernels& kernels, float reach, const Vec4* at, Vec4* out) {
-    const float damper = damper_factor() / reach;
-    const Gains gains{tone.stiffness, damper, tone.stiffness, damper * model->damping_time};
+float SoftBody::add_solid_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out) {
+    const float damper = damper_factor() / beta_h;
+    const Gains gains{parameters.stiffness, damper, parameters.stiffness, damper * model->damping_time};
     float energy = kernels.forces(terms_of(*this), gains, at, out);
     if (model->network.bonded) energy += add_bond_forces(*this, at, out);
     if (!model->fills.empty()) energy += add_volume_forces(*this, out);
     return energy;
 }
 
-float SoftBody::add_forces(const Kernels& kernels, float reach, const Vec4* at, Vec4* out) {
-    const float energy = add_solid_forces(kernels, reach, at, out);
+float SoftBody::add_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out) {
+    const float energy = add_solid_forces(kernels, beta_h, at, out);
     return energy + (has_gas(*this) ? add_gas_forces(*this, at, out) : 0);
 }
 
@@ -167,11 +167,11 @@ void SoftBody::multiply(const Kernels& kernels, const Vec4* p, Vec4* out) {
     kernels.multiply(terms_of(*this), p, out);
     if (model->network.bonded) {
         Vec3 torque(0);
-        for (std::size_t i = 0; i < size(); ++i) torque += cross(turns.levers[i], Vec3(p[i]));
-        const Vec3 turn = turns.inverse_resistance * torque;
-        for (std::size_t i = 0; i < size(); ++i) out[i] -= Vec4(cross(turn, turns.levers[i]), 0);
+        for (std::size_t i = 0; i < size(); ++i) torque += cross(corotation.levers[i], Vec3(p[i]));
+        const Vec3 turn = corotation.inverse_resistance * torque;
+        for (std::size_t i = 0; i < size(); ++i) out[i] -= Vec4(cross(turn, corotation.levers[i]), 0);
     }
-    resist_growth(volume_gradient, tone.stiffness * model->volume_stiffness, p, out);
+    resist_growth(volume_gradient, parameters.stiffness * model->volume_stiffness, p, out);
     if (has_gas(*this)) resist_growth(gas.gradient, gas.stiffness, p, out);
 }
 
@@ -195,7 +195,7 @@ double SoftBody::elastic_energy() const {
                      cells.barrier[i] * square(std::min(0.0, volume - crushed_share * cells.rest[i]));
         }
     }
-    return tone.stiffness * twice / 2 + (has_gas(*this) ? gas_energy(gas) : 0);
+    return parameters.stiffness * twice / 2 + (has_gas(*this) ? gas_energy(gas) : 0);
 }
 
 void SoftBody::measure_terms(const Kernels& kernels, bool forget) {
@@ -212,9 +212,9 @@ void SoftBody::measure_terms(const Kernels& kernels, bool forget) {
 }
 
 void SoftBody::open_terms(const Scheme& scheme) {
-    const float memory = scheme.memory;
+    const float history = scheme.history;
     for_each_sizes(*this, [=](Sizes& sizes, std::size_t i) {
-        sizes.base[i] = sizes.start[i] + memory * sizes.trend[i];
+        sizes.base[i] = sizes.start[i] + history * sizes.trend[i];
     });
     if (gas.open_ticks > 0 && gas.rest_volume > 0)
         gas.held_volume =
@@ -229,14 +229,14 @@ void SoftBody::close_terms() {
 }
 
 void SoftBody::pump() {
-    if (gas.pressure == tone.pressure) {
-        // It is not sealed in the middle of a blow, which would leave it short of air.
-        if (gas.open_ticks > (struck_ticks > 0 ? 2 : 0)) --gas.open_ticks;
+    if (gas.pressure == parameters.pressure) {
+        // It is not sealed in the middle of an impact, which would leave it short of air.
+        if (gas.open_ticks > (impact_ticks > 0 ? 2 : 0)) --gas.open_ticks;
         return;
     }
-    gas.pressure += pump_share * (tone.pressure - gas.pressure);
-    if (std::abs(tone.pressure - gas.pressure) < 1e-3F * (1 + std::abs(tone.pressure)))
-        gas.pressure = tone.pressure;
+    gas.pressure += pump_share * (parameters.pressure - gas.pressure);
+    if (std::abs(parameters.pressure - gas.pressure) < 1e-3F * (1 + std::abs(parameters.pressure)))
+        gas.pressure = parameters.pressure;
     gas.open_ticks = valve_ticks;
     wake();
 }

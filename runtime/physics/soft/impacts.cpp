@@ -1,20 +1,21 @@
 #include "runtime/physics/soft/impacts.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace tetrachord::physics::soft {
 namespace {
 
-constexpr float slowest_blow = 0.05F;  // m/s of approach
-constexpr float slowest_slap = 0.15F;  // the same, for a body that already bears on the other
+constexpr float slowest_impact = 0.05F;  // m/s of approach
+constexpr float slowest_slap = 0.15F;    // the same, for a body that already bears on the other
 
 /// As a body rolls, each new point comes down at a small share of its rim's speed. A face that slaps down
 /// after its edge has landed comes at nearly all of it.
 constexpr float slap_share = 0.45F;
 
-constexpr float liveliest = 0.9F;      // the restitution with no loss; the rest goes into vibration
-constexpr float longest_blow = 0.25F;  // s
+constexpr float liveliest = 0.9F;        // the restitution with no loss; the rest goes into vibration
+constexpr float longest_impact = 0.25F;  // s
 
 /// The nodes behind some places, with the share of each.
 class Shares {
@@ -54,57 +55,57 @@ struct Onset {
     Vec3 normal{0};
     Vec3 drag{0};
     float speed = 0;
-    float delay = 1e9F;  // s into the sub-step
-    float patch = 0;     // m, the radius of those that came down flat together
+    float delay = 1e9F;      // s into the sub-step
+    float patch_radius = 0;  // m, the radius of those that came down flat together
     std::array<Shares, 2> shares;
 };
 
-float approach_of(const Meeting& meeting, const Row& row) {
-    return -dot(meeting.velocity, row.normal);
+float approach_of(const ContactPoint& contact, const Row& row) {
+    return -dot(contact.velocity, row.normal);
 }
 
-bool arrives(const Meeting& meeting, const Row& row) {
-    return meeting.fresh && row.hold->force > 0 && approach_of(meeting, row) > slowest_blow;
+bool arrives(const ContactPoint& contact, const Row& row) {
+    return contact.fresh && row.cache->force > 0 && approach_of(contact, row) > slowest_impact;
 }
 
-Onset gather_onset(std::span<const Meeting> meetings, std::span<const Row> rows) {
+Onset gather_onset(std::span<const ContactPoint> contacts, std::span<const Row> rows) {
     Onset onset;
     float total = 0;
     float least_gap = 1e9F;
-    for (const Meeting& meeting : meetings) {
-        const Row& row = rows[meeting.row];
-        if (!arrives(meeting, row)) continue;
-        const float weight = row.hold->force;
+    for (const ContactPoint& contact : contacts) {
+        const Row& row = rows[contact.row];
+        if (!arrives(contact, row)) continue;
+        const float weight = row.cache->force;
         total += weight;
-        onset.point += weight * meeting.point;
+        onset.point += weight * contact.point;
         onset.normal += weight * row.normal;
-        onset.speed += weight * approach_of(meeting, row);
-        onset.drag += weight * (meeting.velocity + row.normal * approach_of(meeting, row));
-        onset.delay = std::min(onset.delay, std::max(0.0F, meeting.gap) / approach_of(meeting, row));
-        least_gap = std::min(least_gap, meeting.gap);
+        onset.speed += weight * approach_of(contact, row);
+        onset.drag += weight * (contact.velocity + row.normal * approach_of(contact, row));
+        onset.delay = std::min(onset.delay, std::max(0.0F, contact.gap) / approach_of(contact, row));
+        least_gap = std::min(least_gap, contact.gap);
     }
     onset.point /= total;
     onset.speed /= total;
     onset.normal =
-        length(onset.normal) > 1e-3F * total ? normalize(onset.normal) : rows[meetings.front().row].normal;
+        length(onset.normal) > 1e-3F * total ? normalize(onset.normal) : rows[contacts.front().row].normal;
     // Friction stops the slip of a ball with two sevenths of its momentum.
     onset.drag *= -2 / (7 * total * onset.speed * (1 + liveliest));
-    onset.drag *= std::min(1.0F, rows[meetings.front().row].friction / (length(onset.drag) + 1e-9F));
+    onset.drag *= std::min(1.0F, rows[contacts.front().row].friction / (length(onset.drag) + 1e-9F));
 
-    const Pair& pair = *meetings.front().pair;
-    for (const Meeting& meeting : meetings) {
-        if (!arrives(meeting, rows[meeting.row])) continue;
-        onset.shares[0].add(*pair.a, meeting.on_a, rows[meeting.row].hold->force);
-        if (pair.b != nullptr) onset.shares[1].add(*pair.b, meeting.on_b, rows[meeting.row].hold->force);
-        const Vec3 offset = meeting.point - onset.point;
+    const Pair& pair = *contacts.front().pair;
+    for (const ContactPoint& contact : contacts) {
+        if (!arrives(contact, rows[contact.row])) continue;
+        onset.shares[0].add(*pair.a, contact.on_a, rows[contact.row].cache->force);
+        if (pair.b != nullptr) onset.shares[1].add(*pair.b, contact.on_b, rows[contact.row].cache->force);
+        const Vec3 offset = contact.point - onset.point;
         const float aside = length(offset - onset.normal * dot(onset.normal, offset));
-        if (meeting.gap - least_gap < 0.02F * aside) onset.patch = std::max(onset.patch, aside);
+        if (contact.gap - least_gap < 0.02F * aside) onset.patch_radius = std::max(onset.patch_radius, aside);
     }
     return onset;
 }
 
-/// One side of a blow, as if it were rigid.
-struct Mover {
+/// One side of an impact, as if it were rigid.
+struct ImpactBody {
     Vec3 velocity{0};  // of the point
     float rim_speed = 0;
     float inverse_mass = 0;
@@ -113,35 +114,36 @@ struct Mover {
     float restitution = 1;
 };
 
-Mover soft_mover(const SoftBody& body, const SoftBody::Bulk& whole, Vec3 point, Vec3 normal) {
+ImpactBody soft_impact_body(const SoftBody& body, const SoftBody::RigidMotion& whole, Vec3 point,
+                            Vec3 normal) {
     const Model& model = *body.model;
     const Vec3 arm = point - body.world(whole.centre);
     const Vec3 lever = cross(arm, normal);
     return {.velocity = whole.velocity.linear + cross(whole.velocity.angular, arm),
             .rim_speed = length(whole.velocity.angular) * model.radius,
             .inverse_mass = 1 / model.mass + dot(lever, whole.inverse_inertia * lever),
-            .compliance = model.compliance / body.tone.stiffness,
+            .compliance = model.compliance / body.parameters.stiffness,
             .curvature = model.curvature,
-            .restitution = liveliest * std::exp(-model.network.loss * body.tone.damping)};
+            .restitution = liveliest * std::exp(-model.network.loss * body.parameters.damping)};
 }
 
 float contact_seconds(float mass, float speed, float compliance, float curvature, float patch) {
     const double hertz = 2.868 * std::pow(square(1.0 * mass * compliance) * curvature / speed, 0.2);
     const double punch = pi * std::sqrt(mass * compliance / (2 * patch + 1e-9));
-    return std::min<float>(std::min(hertz, punch), longest_blow);
+    return std::min<float>(std::min(hertz, punch), longest_impact);
 }
 
-Blow::Side soft_side(const SoftBody& body, const Shares& shares, const NodeForce& force, const Onset& onset,
-                     float sign) {
+SoftImpact::Side soft_side(const SoftBody& body, const Shares& shares, const NodeForce& force,
+                           const Onset& onset, float sign) {
     const Pose pose{body.world(Vec3(0)), body.rotation};
     const Quat back = conjugate(body.rotation);
-    Blow::Side side{body.id,
-                    force,
-                    {{},
-                     pose.to_local(onset.point),
-                     back * (sign * onset.normal),
-                     back * (sign * onset.drag),
-                     body.model->curvature}};
+    SoftImpact::Side side{body.id,
+                          force,
+                          {{},
+                           pose.to_local(onset.point),
+                           back * (sign * onset.normal),
+                           back * (sign * onset.drag),
+                           body.model->curvature}};
     side.force.impulse_local = back * (sign * force.impulse_local);
     shares.fill(side.force);
     return side;
@@ -149,17 +151,17 @@ Blow::Side soft_side(const SoftBody& body, const Shares& shares, const NodeForce
 
 /// A small rigid body is in and out within a sub-step or two, which would leave it no bounce. It gets the
 /// rest of its impulse here.
-void rebound(const Pair& pair, const Blow& blow, Vec3 normal, float left) {
+void rebound(const Pair& pair, const SoftImpact& impact, Vec3 normal, float left) {
     SoftBody& body = *pair.a;
     Proxy& proxy = *pair.proxy;
-    const SoftBody::Bulk whole = body.bulk();
-    const Mover own = soft_mover(body, whole, blow.point, normal);
+    const SoftBody::RigidMotion whole = body.rigid_motion();
+    const ImpactBody own = soft_impact_body(body, whole, impact.point, normal);
     const float parting = dot(own.velocity - proxy.view.velocity.linear, normal);
     const float restitution = std::sqrt(body.finish.restitution * proxy.view.finish.restitution);
-    const Vec3 impulse = normal * (std::max(0.0F, restitution * blow.speed - parting) /
+    const Vec3 impulse = normal * (std::max(0.0F, restitution * impact.speed - parting) /
                                    (proxy.view.inverse_mass + own.inverse_mass));
     body.add_velocity({impulse / body.model->mass,
-                       whole.inverse_inertia * cross(blow.point - body.world(whole.centre), impulse)},
+                       whole.inverse_inertia * cross(impact.point - body.world(whole.centre), impulse)},
                       whole.centre);
     body.spin_known = false;
     proxy.view.velocity.linear -= impulse * proxy.view.inverse_mass;
@@ -169,20 +171,21 @@ void rebound(const Pair& pair, const Blow& blow, Vec3 normal, float left) {
 
 }  // namespace
 
-std::optional<Blow> find_blow(std::span<const Meeting> meetings, std::span<const Row> rows, float time,
-                              float step) {
-    Pair& pair = *meetings.front().pair;
-    const auto first =
-        std::ranges::find_if(meetings, [&](const Meeting& each) { return arrives(each, rows[each.row]); });
-    if (first == meetings.end() || pair.busy_seconds > 0) return std::nullopt;
-    const Onset onset = gather_onset(meetings, rows);
-    const Mover a = soft_mover(*pair.a, pair.a->bulk(true), onset.point, onset.normal);
-    Mover b;
+std::optional<SoftImpact> find_impact(std::span<const ContactPoint> contacts, std::span<const Row> rows,
+                                      float time, float step) {
+    assert(contacts.front().pair == contacts.back().pair);
+    Pair& pair = *contacts.front().pair;
+    const auto first = std::ranges::find_if(
+        contacts, [&](const ContactPoint& each) { return arrives(each, rows[each.row]); });
+    if (first == contacts.end() || pair.busy_seconds > 0) return std::nullopt;
+    const Onset onset = gather_onset(contacts, rows);
+    const ImpactBody a = soft_impact_body(*pair.a, pair.a->rigid_motion(true), onset.point, onset.normal);
+    ImpactBody b;
     if (pair.b != nullptr) {
-        b = soft_mover(*pair.b, pair.b->bulk(true), onset.point, onset.normal);
+        b = soft_impact_body(*pair.b, pair.b->rigid_motion(true), onset.point, onset.normal);
     } else {
         const BodyView& view = pair.proxy->view;
-        Vec4 own(0);  // the rigid body has by now been slowed, so its velocity is taken from the meeting's
+        Vec4 own(0);  // the rigid body has by now been slowed, so its velocity is taken from the contact's
         for (int i = 0; i < 3; ++i) {
             const Embedded& point = pair.a->model->shell.points[first->on_a.points[i]];
             own += first->on_a.weights[i] * (point.of(pair.a->v) - point.of(pair.a->v_trend));
@@ -201,32 +204,34 @@ std::optional<Blow> find_blow(std::span<const Meeting> meetings, std::span<const
     const float speed = together > onset.speed / 2 ? together : onset.speed;
     const float mass = std::clamp(together / speed, 0.03F, 1.0F) / (a.inverse_mass + b.inverse_mass);
 
-    Blow blow{.time = time + std::min(onset.delay, step),
-              .point = onset.point,
-              .speed = speed,
-              .restitution = pair.b != nullptr ? std::sqrt(a.restitution * b.restitution) : a.restitution};
-    blow.impulse = (1 + blow.restitution) * mass * speed;
+    SoftImpact impact{
+        .time = time + std::min(onset.delay, step),
+        .point = onset.point,
+        .speed = speed,
+        .restitution = pair.b != nullptr ? std::sqrt(a.restitution * b.restitution) : a.restitution};
+    impact.impulse = (1 + impact.restitution) * mass * speed;
     const NodeForce force{
         .duration = contact_seconds(mass, speed, a.compliance + b.compliance,
-                                    a.curvature + std::min(b.curvature, 1 / min_size), onset.patch),
+                                    a.curvature + std::min(b.curvature, 1 / min_size), onset.patch_radius),
         .energy = mass * square(speed) / 2,
-        .impulse_local = (onset.normal + onset.drag) * blow.impulse};
-    blow.a = soft_side(*pair.a, onset.shares[0], force, onset, 1);
+        .impulse_local = (onset.normal + onset.drag) * impact.impulse};
+    impact.a = soft_side(*pair.a, onset.shares[0], force, onset, 1);
     if (pair.b != nullptr) {
-        blow.b = soft_side(*pair.b, onset.shares[1], force, onset, -1);
+        impact.b = soft_side(*pair.b, onset.shares[1], force, onset, -1);
     } else {
-        blow.b.touch = pair.proxy->view.touch(onset.point, -onset.normal, -onset.drag);
+        impact.b.touch = pair.proxy->view.touch(onset.point, -onset.normal, -onset.drag);
         if (pair.proxy->dynamic() && pair.proxy->view.mass < pair.a->model->mass / 10 &&
             force.duration < 4 * step)
-            rebound(pair, blow, onset.normal, 1 - (time + step) / tick_seconds);
+            rebound(pair, impact, onset.normal, 1 - (time + step) / tick_seconds);
     }
     pair.busy_seconds = force.duration;
     for (SoftBody* body : {pair.a, pair.b}) {
         if (body != nullptr)
-            body->struck_ticks = std::max(
-                body->struck_ticks, 1 + static_cast<int>((blow.time + 1.3F * force.duration) / tick_seconds));
+            body->impact_ticks =
+                std::max(body->impact_ticks,
+                         1 + static_cast<int>((impact.time + 1.3F * force.duration) / tick_seconds));
     }
-    return blow;
+    return impact;
 }
 
 NodeForce scrape_of(const Pair& pair) {
@@ -249,13 +254,13 @@ NodeForce scrape_of(const Pair& pair) {
     return force;
 }
 
-NodeForce outside_blow(const SoftBody& body, const ShellPlace& place, Vec3 impulse, float speed) {
+NodeForce outside_impact(const SoftBody& body, const ShellPlace& place, Vec3 impulse, float speed) {
     const Model& model = *body.model;
     const float mass = std::min(model.mass, length(impulse) / speed);
-    NodeForce force{
-        .duration = contact_seconds(mass, speed, model.compliance / body.tone.stiffness, model.curvature, 0),
-        .energy = length(impulse) * speed / 2,
-        .impulse_local = conjugate(body.rotation) * impulse};
+    NodeForce force{.duration = contact_seconds(mass, speed, model.compliance / body.parameters.stiffness,
+                                                model.curvature, 0),
+                    .energy = length(impulse) * speed / 2,
+                    .impulse_local = conjugate(body.rotation) * impulse};
     Shares shares;
     shares.add(body, place, 1);
     shares.fill(force);

@@ -1,20 +1,20 @@
-// Tells a blow from the rest of a contact, at the moment that it begins.
+// Tells an impact from the rest of a contact, at the moment that it begins.
 //
-// The sound cannot wait for a blow to end, so its impulse and length are foretold: by the momentum of the two
-// bodies, and by Hertz's theory (Johnson, "Contact Mechanics", 1985, chapter 11) or that of a flat punch.
+// The sound cannot wait for an impact to end, so its impulse and length are foretold: by the momentum of the
+// two bodies, and by Hertz's theory (Johnson, "Contact Mechanics", 1985, chapter 11) or that of a flat punch.
 #pragma once
 
 #include "runtime/physics/soft/contacts.hpp"
 
 namespace tetrachord::physics::soft {
 
-/// Given a pair's meetings, just after the sub-step that began `time` into the tick.
-[[nodiscard]] std::optional<Blow> find_blow(std::span<const Meeting> meetings, std::span<const Row> rows,
-                                            float time, float step);
+/// Given a pair's contacts, just after the sub-step that began `time` into the tick.
+[[nodiscard]] std::optional<SoftImpact> find_impact(std::span<const ContactPoint> contacts,
+                                                    std::span<const Row> rows, float time, float step);
 
-/// A blow from something that the world does not know.
-[[nodiscard]] NodeForce outside_blow(const SoftBody& body, const ShellPlace& place, Vec3 impulse,
-                                     float speed);
+/// An impact from something that the world does not know.
+[[nodiscard]] NodeForce outside_impact(const SoftBody& body, const ShellPlace& place, Vec3 impulse,
+                                       float speed);
 
 /// The noise that a pair's sliding in the last tick makes in its soft side.
 [[nodiscard]] NodeForce scrape_of(const Pair& pair);

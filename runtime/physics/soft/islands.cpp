@@ -17,11 +17,11 @@ std::uint64_t mixed(std::uint64_t hash, Vec3 value) {
 
 }  // namespace
 
-void Stepper::want(SoftBody& a, SoftBody* b, BodyId rigid) {
+void Stepper::add_pair(SoftBody& a, SoftBody* b, BodyId rigid) {
     Pair& pair = pairs_[{a.id, b != nullptr ? b->id : SoftId{}, rigid}];
     if (pair.a == nullptr) {
         pair = {.a = &a, .b = b, .rigid = rigid};
-        pair.spots.resize(a.points.size() + (b != nullptr ? b->points.size() : 1));
+        pair.candidates.resize(a.points.size() + (b != nullptr ? b->points.size() : 1));
     }
     pair.wanted = true;
 }
@@ -39,7 +39,7 @@ void Stepper::find_rigid_pairs(SoftBody& body, const physics::World& rigid) {
         surroundings += mixed(mixed(id.slot + 1, view->pose.position), view->pose.rotation * Vec3(1, 2, 3));
         // Particles that are anchored to a body lie on or within it.
         if (std::ranges::find(body.anchors, id, &Anchor::rigid) == body.anchors.end())
-            want(body, nullptr, id);
+            add_pair(body, nullptr, id);
     }
     for (const Anchor& anchor : body.anchors)
         surroundings += mixed(1, rigid.pose(anchor.rigid).to_world(anchor.point_local));
@@ -58,7 +58,7 @@ void Stepper::find_soft_pairs(std::span<SoftBody* const> bodies) {
             const float reach = a->reach_m + b->reach_m;
             if (a->bounds.overlaps(widened(b->bounds, reach)) &&
                 distance(Vec3(a->ball), Vec3(b->ball)) < a->ball.w + b->ball.w + reach)
-                want(*a, b, {});
+                add_pair(*a, b, {});
         }
     }
 }

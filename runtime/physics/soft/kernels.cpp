@@ -158,32 +158,32 @@ float inner(std::span<const Vec4> a, const Vec4* b) noexcept {
     return hn::GetLane(hn::SumOfLanes(d, sum));
 }
 
-Vec2 descend(const Search& given, float step) noexcept {
-    const Search search = given;
+Vec2 update_solution(const CgVectors& given, float alpha) noexcept {
+    const CgVectors cg = given;
     V scaled_sum = hn::Zero(d);
     V mobile_sum = hn::Zero(d);
-    for (std::size_t i = 0; i < search.count; i += nodes_at_once) {
-        const V left = hn::NegMulAdd(all(step), load(search.product[i]), load(search.residual[i]));
-        store(hn::MulAdd(all(step), load(search.direction[i]), load(search.change[i])), search.change[i]);
-        store(left, search.residual[i]);
-        scaled_sum = hn::MulAdd(left * left, load(search.scales[i]), scaled_sum);
-        mobile_sum = hn::MulAdd(left * left, load(search.mobilities[i]), mobile_sum);
+    for (std::size_t i = 0; i < cg.count; i += nodes_at_once) {
+        const V residual = hn::NegMulAdd(all(alpha), load(cg.product[i]), load(cg.residual[i]));
+        store(hn::MulAdd(all(alpha), load(cg.direction[i]), load(cg.change[i])), cg.change[i]);
+        store(residual, cg.residual[i]);
+        scaled_sum = hn::MulAdd(residual * residual, load(cg.preconditioner[i]), scaled_sum);
+        mobile_sum = hn::MulAdd(residual * residual, load(cg.inverse_inertias[i]), mobile_sum);
     }
     return {hn::GetLane(hn::SumOfLanes(d, scaled_sum)), hn::GetLane(hn::SumOfLanes(d, mobile_sum))};
 }
 
-void turn(const Search& given, float kept) noexcept {
-    const Search search = given;
-    for (std::size_t i = 0; i < search.count; i += nodes_at_once) {
-        const V direction = hn::MulAdd(load(search.residual[i]), load(search.scales[i]),
-                                       all(kept) * load(search.direction[i]));
-        store(direction, search.direction[i]);
-        store(direction * load(search.inertias[i]), search.product[i]);
+void update_direction(const CgVectors& given, float beta) noexcept {
+    const CgVectors cg = given;
+    for (std::size_t i = 0; i < cg.count; i += nodes_at_once) {
+        const V direction =
+            hn::MulAdd(load(cg.residual[i]), load(cg.preconditioner[i]), all(beta) * load(cg.direction[i]));
+        store(direction, cg.direction[i]);
+        store(direction * load(cg.inertias[i]), cg.product[i]);
     }
 }
 
 Kernels target_kernels() {
-    return {forces, multiply, inner, descend, turn};
+    return {forces, multiply, inner, update_solution, update_direction};
 }
 
 #else

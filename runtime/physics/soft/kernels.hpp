@@ -15,7 +15,7 @@ template <class T>
 using Pack = std::array<T, pack_size>;
 
 /// Below this share of its rest volume a cell meets its barrier. Springs alone would buckle, where a real
-/// solid stiffens; and the barrier is what turns a cell right side out. One that came sooner would
+/// solid stiffens; and the barrier is what corotation a cell right side out. One that came sooner would
 /// turn more of a hard bounce into wobble.
 inline constexpr float crushed_share = 0.4F;
 
@@ -76,11 +76,11 @@ struct Gains {
 };
 
 /// An even count of the unknowns, in the vectors of conjugate gradients.
-struct Search {
+struct CgVectors {
     std::size_t count;
     const Vec4* inertias;
-    const Vec4* mobilities;
-    const Vec4* scales;  // the preconditioner
+    const Vec4* inverse_inertias;
+    const Vec4* preconditioner;  // the preconditioner
     Vec4* residual;
     Vec4* change;
     Vec4* direction;
@@ -97,12 +97,12 @@ struct Kernels {
 
     float (*inner)(std::span<const Vec4> a, const Vec4* b) noexcept;
 
-    /// Takes a step along the direction. Returns the squared residual, weighted by the scales and by the
-    /// mobilities.
-    Vec2 (*descend)(const Search& search, float step) noexcept;
+    /// Takes a step of alpha along the direction. Returns the squared residual, weighted by the
+    /// preconditioner and by the inverse_inertias.
+    Vec2 (*update_solution)(const CgVectors& cg, float alpha) noexcept;
 
     /// Sets the next direction, and starts its product with the inertia.
-    void (*turn)(const Search& search, float kept) noexcept;
+    void (*update_direction)(const CgVectors& cg, float beta) noexcept;
 };
 
 /// The plain loops that define what the vector kernels must do.

@@ -107,27 +107,28 @@ float plain_inner(std::span<const Vec4> a, const Vec4* b) noexcept {
     return sum;
 }
 
-Vec2 plain_descend(const Search& search, float step) noexcept {
+Vec2 plain_update_solution(const CgVectors& cg, float alpha) noexcept {
     Vec2 sums(0);
-    for (std::size_t i = 0; i < search.count; ++i) {
-        search.change[i] += step * search.direction[i];
-        const Vec4 left = search.residual[i] -= step * search.product[i];
-        sums += Vec2(dot(left * left, search.scales[i]), dot(left * left, search.mobilities[i]));
+    for (std::size_t i = 0; i < cg.count; ++i) {
+        cg.change[i] += alpha * cg.direction[i];
+        const Vec4 residual = cg.residual[i] -= alpha * cg.product[i];
+        sums += Vec2(dot(residual * residual, cg.preconditioner[i]),
+                     dot(residual * residual, cg.inverse_inertias[i]));
     }
     return sums;
 }
 
-void plain_turn(const Search& search, float kept) noexcept {
-    for (std::size_t i = 0; i < search.count; ++i) {
-        search.direction[i] = search.residual[i] * search.scales[i] + kept * search.direction[i];
-        search.product[i] = search.direction[i] * search.inertias[i];
+void plain_update_direction(const CgVectors& cg, float beta) noexcept {
+    for (std::size_t i = 0; i < cg.count; ++i) {
+        cg.direction[i] = cg.residual[i] * cg.preconditioner[i] + beta * cg.direction[i];
+        cg.product[i] = cg.direction[i] * cg.inertias[i];
     }
 }
 
 }  // namespace
 
 Kernels reference_kernels() {
-    return {plain_forces, plain_multiply, plain_inner, plain_descend, plain_turn};
+    return {plain_forces, plain_multiply, plain_inner, plain_update_solution, plain_update_direction};
 }
 
 }  // namespace tetrachord::physics::soft

@@ -11,8 +11,8 @@
 #include <numeric>
 
 #include "formats/asset.hpp"
-#include "runtime/physics/soft/lattice.hpp"
-#include "runtime/physics/soft/packing.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
+#include "runtime/physics/soft/model/packing.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
@@ -124,7 +124,7 @@ void link_particles(const Grid& grid, const Material& material, const DMat3& com
 /// Weights each patch by  1 + reach curvature / 2,  and keeps the whole area and a net area of zero.
 void radiate_as_particles(const Grid& grid, Model& model) {
     const Shell& shell = model.shell;
-    std::vector<SoftNetwork::Patch>& patches = model.network.patches;
+    std::vector<SoftNetwork::SurfaceElement>& patches = model.network.patches;
     if (patches.size() != shell.points.size()) return;  // a sheet, whose two sides have met
     const auto reach = static_cast<float>(mps_reach * distance(grid.mesh.nodes[0], grid.mesh.nodes[1]));
     std::vector<Vec2> bends(patches.size(), Vec2(0));  // fall, and squared distance, summed over neighbours
@@ -143,7 +143,7 @@ void radiate_as_particles(const Grid& grid, Model& model) {
         after += length(patches[i].area);
         net += patches[i].area;
     }
-    for (SoftNetwork::Patch& patch : patches)
+    for (SoftNetwork::SurfaceElement& patch : patches)
         patch.area = (patch.area - net * (length(patch.area) / after)) * (before / after);
 }
 

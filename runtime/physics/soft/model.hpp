@@ -55,10 +55,10 @@ struct Model {
     float radius = 0;                  // m, from the centre of mass to the farthest node
     float young = 0;                   // Pa; for hand-placed springs, that of a solid about as stiff
     float compliance = 0;              // 1/Pa, as Material::contact_compliance
-    float curvature = 0;               // 1/m, of the ball that a blow takes the body for
+    float curvature = 0;               // 1/m, of the ball that an impact takes the body for
     float first_omega = 0;             // rad/s, of the lowest mode; 0 if it is not known
     float damping_time = 0;            // s; each damper over its stiffness
-    float step = 0;                    // s; the sub-step that follows a blow closely
+    float step = 0;                    // s; the sub-step that follows an impact closely
 
     // One more term, on the volume of the whole solid, for springs that would not keep it.
     std::vector<float> fills;    // the share of each cell that is solid; empty if there is no such term
@@ -83,23 +83,24 @@ struct MeshDef {
 };
 
 /// Particles and springs, placed one by one.
-struct HandDef {
+struct ExplicitDef {
     std::vector<Vec3> positions;               // m
     std::vector<float> masses;                 // kg
     std::vector<SoftNetwork::Spring> springs;  // a negative rest length stands for the ends' distance
     std::vector<Triangle> faces;               // optional; wound outward around a closed surface
     float radius = 0.01F;                      // m, of each particle
 };
+using HandDef = ExplicitDef;  // its name in release 0.1
 
 /// A copy of the asset whose drawn triangles are divided until they can show the lattice's bending, or null
 /// if they already can. The vertices that it had keep their numbers.
 [[nodiscard]] std::shared_ptr<const Asset> divided_for_bending(const Asset& asset);
 
-/// `orthotropy` scales Young's modulus along each local axis, for Kind::particles. The asset needs its
-/// lattice, and its springs for Kind::springs.
+/// `orthotropy` preconditioner Young's modulus along each local axis, for Kind::particles. The asset needs
+/// its lattice, and its springs for Kind::springs.
 Result<std::shared_ptr<const Model>> make_model(const Asset& asset, Kind kind = Kind::springs,
                                                 Vec3 orthotropy = Vec3(1));
 Result<std::shared_ptr<const Model>> make_model(const MeshDef& def);
-Result<std::shared_ptr<const Model>> make_model(const HandDef& def);
+Result<std::shared_ptr<const Model>> make_model(const ExplicitDef& def);
 
 }  // namespace tetrachord::physics::soft

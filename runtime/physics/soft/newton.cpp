@@ -33,13 +33,13 @@ float sum(Vec4 lanes) {
 /// Sets a row's stiffnesses for one round. Friction that slips is a spring just soft enough to give Coulomb's
 /// force.
 void linearise(Row& row, bool first) {
-    if (row.tie > 0) {
-        row.along = row.across = std::min(row.stiffness, row.tie / (length(row.stretch) + 1e-12F));
+    if (row.max_force > 0) {
+        row.along = row.across = std::min(row.stiffness, row.max_force / (length(row.stretch) + 1e-12F));
         return;
     }
     // The guess says little about the load, so the first round takes the last sub-step's.
     const float gap = dot(row.normal, row.stretch);
-    const float force = first ? row.hold->force : std::max(0.0F, -gap) * row.stiffness;
+    const float force = first ? row.cache->force : std::max(0.0F, -gap) * row.stiffness;
     row.along = gap < 0 || force > 0 ? row.stiffness : 0;
     row.across =
         std::min(row.stiffness, row.friction * force / (length(row.stretch - gap * row.normal) + 1e-12F));
@@ -65,13 +65,13 @@ void Solver::push(const Row& row, Vec3 force, std::vector<Vec4>& out) const {
 }
 
 Vec4 Solver::turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) const {
-    return lift(proxy.inertia * Vec3(values[proxy.first + 1])) * square(scheme_.carry / scheme_.step);
+    return lift(proxy.inertia * Vec3(values[proxy.first + 1])) * square(scheme_.extrapolation / scheme_.step);
 }
 
-Search Solver::search(const Member& member) {
+CgVectors Solver::cg_vectors(const Member& member) {
     const Index at = member.first;
-    return {member.count,   &inertias_[at], &mobilities_[at], &scales_[at],
-            &residual_[at], &change_[at],   &direction_[at],  &product_[at]};
+    return {member.count,   &inertias_[at], &inverse_inertias_[at], &preconditioner_[at],
+            &residual_[at], &change_[at],   &direction_[at],        &product_[at]};
 }
 
 void Solver::for_each_unknown(auto&& use) const {
@@ -98,7 +98,7 @@ double Solver::find_forces() {
         SoftBody& body = *member->body;
         for (std::size_t i = 0; i < body.size(); ++i)
             trial_[first + i] = body.x[i] + (travel_[first + i] + shift_[first + i]);
-        energy += body.add_forces(kernels_, scheme_.reach, &trial_[first], &forces_[first]);
+        energy += body.add_forces(kernels_, scheme_.beta_h, &trial_[first], &forces_[first]);
     }
     for (Row* row : group_rows_) row->stretch = row->offset + motion_of(*row, shift_);
     return energy;
@@ -116,7 +116,7 @@ double Solver::set_rows(bool first) {
     active_.clear();
     for_each_unknown([&](std::size_t i) {
         residual_[i] = forces_[i];
-        scales_[i] = Vec4(diagonal_[i] + 1e-30F);
+        preconditioner_[i] = Vec4(diagonal_[i] + 1e-30F);
     });
     double changed = 0;
     for (Row* row : group_rows_) {
@@ -124,33 +124,35 @@ double Solver::set_rows(bool first) {
         linearise(*row, first);
         const Vec3 resistance = row->resist(row->stretch);
         if (row->count > 0)
-            changed +=
-                dot(resistance - before, resistance - before) * mobilities_[weights_[row->first].node].x;
+            changed += dot(resistance - before, resistance - before) *
+                       inverse_inertias_[weights_[row->first].node].x;
         if (row->along == 0 && row->across == 0) continue;
         active_.push_back(row);
         push(*row, -resistance, residual_);
         const Vec4 diagonal(row->across + (row->along - row->across) * row->normal * row->normal, 0);
         for (const auto [node, weight] : std::span(weights_).subspan(row->first, row->count))
-            scales_[node] += diagonal * square(weight);
+            preconditioner_[node] += diagonal * square(weight);
         if (row->proxy == nullptr || !row->proxy->dynamic()) continue;
         const Vec3 lever = cross(row->arm, row->normal);
-        scales_[row->proxy->first] += diagonal;
-        scales_[row->proxy->first + 1] +=
+        preconditioner_[row->proxy->first] += diagonal;
+        preconditioner_[row->proxy->first + 1] +=
             lift(row->along * lever * lever + row->across * dot(row->arm, row->arm));
     }
-    for_each_unknown([&](std::size_t i) { scales_[i] = (mobilities_[i].x > 0 ? 1.0F : 0.0F) / scales_[i]; });
+    for_each_unknown([&](std::size_t i) {
+        preconditioner_[i] = (inverse_inertias_[i].x > 0 ? 1.0F : 0.0F) / preconditioner_[i];
+    });
     return changed;
 }
 
 /// Conjugate gradients for `change_`, until the residual's measure is under `tolerance`.
 int Solver::solve_linear(float tolerance) {
     for_each_unknown([&](std::size_t i) { change_[i] = direction_[i] = Vec4(0); });
-    float fit = weighed(residual_, scales_);
-    float kept = 0;
+    float rho = weighed(residual_, preconditioner_);
+    float beta = 0;
     for (int iteration = 1;; ++iteration) {
         for (const Member* member : group_) {
             const Index first = member->first;
-            kernels_.turn(search(*member), kept);
+            kernels_.update_direction(cg_vectors(*member), beta);
             if (member->body != nullptr)
                 member->body->multiply(kernels_, &direction_[first], &product_[first]);
             if (member->proxy != nullptr) product_[first + 1] = turning_inertia(*member->proxy, direction_);
@@ -162,9 +164,10 @@ int Solver::solve_linear(float tolerance) {
                 kernels_.inner({&direction_[member->first], member->count}, &product_[member->first]);
         if (!(curvature > 0)) return iteration;
         Vec2 sums(0);
-        for (const Member* member : group_) sums += kernels_.descend(search(*member), fit / curvature);
+        for (const Member* member : group_)
+            sums += kernels_.update_solution(cg_vectors(*member), rho / curvature);
         if (sums.y <= tolerance || iteration == most_iterations) return iteration;
-        kept = sums.x / std::exchange(fit, sums.x);
+        beta = sums.x / std::exchange(rho, sums.x);
     }
 }
 
@@ -194,7 +197,7 @@ int Solver::minimise() {
     int iterations = 0;
     for (int round = 0; round < most_newton_steps; ++round) {
         const double changed = set_rows(round == 0);
-        const float error = weighed(residual_, mobilities_);
+        const float error = weighed(residual_, inverse_inertias_);
         if (round == 0) first_error = error;
         const float size = weighed(shift_, inertias_);
         const float tolerance =

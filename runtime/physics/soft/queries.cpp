@@ -129,12 +129,12 @@ std::span<const float> World::tensions(SoftId id) const noexcept {
     return body != nullptr ? body->tensions : std::span<const float>();
 }
 
-std::span<const Blow> World::blows() const noexcept {
-    return state_->stepper.blows;
+std::span<const SoftImpact> World::impacts() const noexcept {
+    return state_->stepper.impacts;
 }
 
-std::span<const Load> World::loads() const noexcept {
-    return state_->stepper.loads;
+std::span<const SoftContact> World::contacts() const noexcept {
+    return state_->stepper.contacts;
 }
 
 Counts World::counts() const noexcept {

@@ -1,5 +1,6 @@
 // The rigid bodies that an island meets: taken from their world, and handed back with what they were given.
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "runtime/physics/soft/stepper.hpp"
@@ -21,7 +22,10 @@ void give_impulse(physics::World& rigid, BodyId id, const Velocity& impulse) {
 }  // namespace
 
 Proxy* Stepper::proxy_of(BodyId rigid) {
-    return &*std::ranges::lower_bound(proxies_, rigid, {}, [](const Proxy& proxy) { return proxy.view.id; });
+    const auto found =
+        std::ranges::lower_bound(proxies_, rigid, {}, [](const Proxy& proxy) { return proxy.view.id; });
+    assert(found != proxies_.end() && found->view.id == rigid);
+    return &*found;
 }
 
 void Stepper::make_proxies(const Island& island, const physics::World& rigid) {
@@ -49,11 +53,11 @@ void Stepper::make_proxies(const Island& island, const physics::World& rigid) {
         ++pair->clock;
         // A rigid body may have been put anywhere since the last tick, so every point is looked at afresh.
         pair->travel = pair->due = 0;
-        for (Spot& spot : pair->spots) spot.due = 0;
+        for (Candidate& candidate : pair->candidates) candidate.due = 0;
     }
 }
 
-/// A gentle push goes over as a force, so that the rigid world takes it for no blow. A hard one goes as two
+/// A gentle push goes over as a force, so that the rigid world takes it for no impact. A hard one goes as two
 /// impulses, either side of that world's step, which leave the body where the sub-steps did.
 void Stepper::hand_back(const Proxy& proxy, physics::World& rigid) {
     constexpr float gentle_speed = 0.4F;  // m/s gained in a tick

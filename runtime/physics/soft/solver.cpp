@@ -1,6 +1,7 @@
 #include "runtime/physics/soft/solver.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace tetrachord::physics::soft {
@@ -38,8 +39,8 @@ void Solver::begin(std::span<SoftBody* const> bodies, std::span<Proxy> proxies) 
         if (proxy.dynamic()) proxy.first = enrol(2, nullptr, &proxy);
     }
     diagonal_.assign(owners_.size(), 0);
-    for (std::vector<Vec4>* values : {&inertias_, &mobilities_, &travel_, &shift_, &trial_, &forces_,
-                                      &residual_, &scales_, &change_, &direction_, &product_})
+    for (std::vector<Vec4>* values : {&inertias_, &inverse_inertias_, &travel_, &shift_, &trial_, &forces_,
+                                      &residual_, &preconditioner_, &change_, &direction_, &product_})
         values->assign(owners_.size(), Vec4(0));
 }
 
@@ -51,7 +52,7 @@ void Solver::invent_past(SoftBody& body) const {
     body.add_forces(kernels_, std::numeric_limits<float>::max(), body.x.data(), body.v_trend.data());
     bool followed = true;
     for (std::size_t i = 0; i < body.size(); ++i)
-        followed = followed && body.tone.stiffness * model.node_stiffnesses[i] * square(step) <
+        followed = followed && body.parameters.stiffness * model.node_stiffnesses[i] * square(step) <
                                    0.1F * model.network.masses[i];
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Vec4 pull = followed ? body.v_trend[i] / model.network.masses[i] : Vec4(0);
@@ -65,12 +66,13 @@ void Solver::invent_past(SoftBody& body) const {
 /// motion becomes the guess, if it lies `within` so many metres of that one.
 void Solver::guess_rigidly(const SoftBody& body, std::size_t first, float within) {
     const std::vector<float>& masses = body.model->network.masses;
-    const SoftBody::Bulk whole = body.bulk();
+    const SoftBody::RigidMotion whole = body.rigid_motion();
     Vec4 moment(0);
     for (std::size_t i = 0; i < body.size(); ++i)
         moment += (travel_[first + i] + shift_[first + i]) * masses[i];
     const Mat3 turn =
-        mat3_cast(normalize(Quat(1, whole.velocity.angular * (scheme_.step / scheme_.carry / 2)))) - Mat3(1);
+        mat3_cast(normalize(Quat(1, whole.velocity.angular * (scheme_.step / scheme_.extrapolation / 2)))) -
+        Mat3(1);
     const Vec4 mean = moment / body.model->mass;
     float departure = 0;
     for (std::size_t i = 0, at = first; i < body.size(); ++i, ++at) {
@@ -86,7 +88,7 @@ void Solver::guess_rigidly(const SoftBody& body, std::size_t first, float within
 void Solver::predict_body(Member& member) {
     SoftBody& body = *member.body;
     const Model& model = *body.model;
-    const float reach = scheme_.reach;
+    const float beta_h = scheme_.beta_h;
     if (body.step == 0) invent_past(body);
     body.change_step(scheme_.step, gravity_);
     body.open_terms(scheme_);
@@ -95,37 +97,38 @@ void Solver::predict_body(Member& member) {
         mat3_cast(normalize(Quat(1, body.motion.velocity.angular * (body.touched ? 0 : scheme_.step / 2))));
     const bool flying = !body.touched && model.first_omega > 0;
     body.touched = body.pin_count > 0 || !body.applied.empty();
-    const float stiffness = body.tone.stiffness + body.damper_factor() * model.damping_time / reach;
+    const float stiffness = body.parameters.stiffness + body.damper_factor() * model.damping_time / beta_h;
     float rounding = 0;
     for (std::size_t i = 0, at = member.first; i < body.size(); ++i, ++at) {
         const float mass = model.network.masses[i];
         const Vec4 push = body.applied.empty() ? lift(gravity_) : lift(gravity_) + body.applied[i] / mass;
         const float loose = body.pin_count > 0 && body.pinned[i] ? 0 : 1;
-        const float inertia = mass / square(reach);
-        travel_[at] = loose * (scheme_.memory * (body.x_trend[i] + reach * body.v_trend[i]) +
-                               reach * (body.v[i] + reach * push));
-        shift_[at] = lift(turn * Vec3(body.pulls[i])) * (loose * square(reach));
+        const float inertia = mass / square(beta_h);
+        travel_[at] = loose * (scheme_.history * (body.x_trend[i] + beta_h * body.v_trend[i]) +
+                               beta_h * (body.v[i] + beta_h * push));
+        shift_[at] = lift(turn * Vec3(body.pulls[i])) * (loose * square(beta_h));
         inertias_[at] = Vec4(inertia);
-        mobilities_[at] = Vec4(loose / inertia);
+        inverse_inertias_[at] = Vec4(loose / inertia);
         diagonal_[at] = inertia + stiffness * model.node_stiffnesses[i];
-        rounding += square(diagonal_[at]) * mobilities_[at].x;
+        rounding += square(diagonal_[at]) * inverse_inertias_[at].x;
     }
     member.noise = rounding * square(1e-7F * (model.radius + body.speed * scheme_.step));
     const float unseen = std::min(unseen_strain * model.radius, unseen_travel * body.speed * scheme_.step);
-    member.unseen = model.mass * square(unseen * square(model.first_omega) * body.tone.stiffness * reach);
+    member.unseen =
+        model.mass * square(unseen * square(model.first_omega) * body.parameters.stiffness * beta_h);
     if (body.stalled_ticks > 0 || flying)
         guess_rigidly(body, member.first, body.stalled_ticks > 0 ? max_size : calm_wobble * unseen);
 }
 
 void Solver::predict_proxy(const Member& member) {
     const Proxy& proxy = *member.proxy;
-    const float per_lead = square(scheme_.carry / scheme_.step);
+    const float per_lead = square(scheme_.extrapolation / scheme_.step);
     const float turning = (proxy.inertia[0][0] + proxy.inertia[1][1] + proxy.inertia[2][2]) / 3;
     for (const auto& [at, inertia] :
          {std::pair(proxy.first, proxy.view.mass * per_lead), {proxy.first + 1, turning * per_lead}}) {
         diagonal_[at] = inertia;
         inertias_[at] = Vec4(inertia);
-        mobilities_[at] = Vec4(inertia > 0 ? 1 / inertia : 0);
+        inverse_inertias_[at] = Vec4(inertia > 0 ? 1 / inertia : 0);
         shift_[at] = Vec4(0);
     }
 }
@@ -142,7 +145,7 @@ Row& Solver::add_row(const Row& row) {
     Row& added = rows_.emplace_back(row);
     added.first = weights_.size();
     if (const Proxy* proxy = row.proxy) {
-        const float lead = scheme_.step / scheme_.carry;
+        const float lead = scheme_.step / scheme_.extrapolation;
         const Vec3 fall = proxy->dynamic() ? gravity_ * lead : Vec3(0);
         added.offset -=
             lead * (proxy->view.velocity.linear + cross(proxy->view.velocity.angular, row.arm) + fall);
@@ -151,6 +154,7 @@ Row& Solver::add_row(const Row& row) {
 }
 
 void Solver::weigh(Row& row, const SoftBody& body, const Embedded& point, float factor) {
+    assert(&row == &rows_.back());  // a row's weights lie together
     for (int i = 0; i < 4; ++i) {
         const Weight added{firsts_[body.id.slot] + point.nodes[i], point.weights[i] * factor};
         if (added.weight == 0) continue;
@@ -195,7 +199,7 @@ void Solver::join_members() {
 }
 
 /// What the solver left undone must not move a group that nothing outside it holds.
-void Solver::keep_momentum() {
+void Solver::conserve_momentum() {
     const auto holds = [](const Row* row) { return row->members[0] == row->members[1]; };
     const auto held = [](const Member* member) {
         return member->body != nullptr && member->body->pin_count > 0;
@@ -221,23 +225,23 @@ void Solver::move_body(SoftBody& body, std::size_t first) {
     const std::span shift = std::span(shift_).subspan(first, body.size());
     Vec3 kept_momentum(0);
     if (!body.touched)
-        kept_momentum = body.spin_known ? body.motion.angular_momentum : body.bulk().angular_momentum;
-    const float per_reach = 1 / scheme_.reach;
+        kept_momentum = body.spin_known ? body.motion.angular_momentum : body.rigid_motion().angular_momentum;
+    const float per_beta_h = 1 / scheme_.beta_h;
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Vec4 travel = travel_[first + i] + shift[i];
-        const Vec4 velocity = (travel - scheme_.memory * body.x_trend[i]) * per_reach;
-        body.x_trend[i] = scheme_.carry * travel;
-        body.v_trend[i] = scheme_.carry * (velocity - body.v[i]);
-        body.pulls[i] = shift[i] * square(per_reach);
+        const Vec4 velocity = (travel - scheme_.history * body.x_trend[i]) * per_beta_h;
+        body.x_trend[i] = scheme_.extrapolation * travel;
+        body.v_trend[i] = scheme_.extrapolation * (velocity - body.v[i]);
+        body.pulls[i] = shift[i] * square(per_beta_h);
         body.x[i] += body.x_trend[i];
         body.v[i] += body.v_trend[i];
     }
-    if (scheme_.carry != 1) body.measure_terms(kernels_, false);
+    if (scheme_.extrapolation != 1) body.measure_terms(kernels_, false);
     body.close_terms();
     body.shell_lags = true;
     body.spin_known = !body.touched;
     if (body.touched) return;
-    const SoftBody::Bulk whole = body.bulk();
+    const SoftBody::RigidMotion whole = body.rigid_motion();
     body.add_velocity({.angular = whole.inverse_inertia * (kept_momentum - whole.angular_momentum)},
                       whole.centre);
     body.motion.angular_momentum = kept_momentum;
@@ -258,7 +262,7 @@ void Solver::move_proxies(float left) {
     for (Proxy& proxy : proxies_) {
         Velocity& velocity = proxy.view.velocity;
         if (proxy.dynamic()) {
-            const float rate = square(scheme_.carry) / step;
+            const float rate = square(scheme_.extrapolation) / step;
             const Velocity change{Vec3(shift_[proxy.first]) * rate, Vec3(shift_[proxy.first + 1]) * rate};
             if (!proxy.supported)
                 give(proxy, change.linear * proxy.view.mass, proxy.inertia * change.angular);
@@ -285,7 +289,7 @@ int Solver::advance(float left) {
             if (members_[row.members[0]].leader == first) group_rows_.push_back(&row);
         }
         iterations += minimise() * static_cast<int>(group_.size());
-        keep_momentum();
+        conserve_momentum();
         for (const Row* row : active_) {
             for (const Index member : row->members) {
                 if (members_[member].body != nullptr) members_[member].body->touched = true;
@@ -293,11 +297,11 @@ int Solver::advance(float left) {
         }
     }
     for (Row& row : rows_) {
-        if (row.hold == nullptr) continue;
+        if (row.cache == nullptr) continue;
         const float gap = dot(row.normal, row.stretch);
         const float force = std::max(0.0F, -gap) * row.stiffness;
-        *row.hold = {force, std::max(0.0F, -gap),
-                     force > 0 ? (row.stretch - gap * row.normal) * (row.across / row.stiffness) : Vec3(0)};
+        *row.cache = {force, std::max(0.0F, -gap),
+                      force > 0 ? (row.stretch - gap * row.normal) * (row.across / row.stiffness) : Vec3(0)};
     }
     for (const Member& member : members_) {
         if (member.body != nullptr) move_body(*member.body, member.first);

@@ -31,7 +31,7 @@ struct Proxy {
 };
 
 /// What a contact remembers from one sub-step to the next.
-struct Hold {
+struct ContactCache {
     float force = 0;  // N along the normal
     float depth = 0;  // m
     Vec3 shear{0};    // m by which friction's spring is stretched
@@ -47,8 +47,8 @@ struct Row {
     Vec3 offset{0};       // the stretch if nothing pushes; along the normal it is the gap
     float stiffness = 0;  // N/m
     float friction = 0;
-    float tie = 0;  // N; if positive, the spring pulls in every direction, up to this force
-    Hold* hold = nullptr;
+    float max_force = 0;  // N; if positive, the spring pulls in every direction, up to this force
+    ContactCache* cache = nullptr;
 
     // As the solver leaves it.
     float along = 0;  // N/m
@@ -107,11 +107,11 @@ private:
     [[nodiscard]] Vec3 motion_of(const Row& row, const std::vector<Vec4>& values) const;
     void push(const Row& row, Vec3 force, std::vector<Vec4>& out) const;
     [[nodiscard]] Vec4 turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) const;
-    [[nodiscard]] Search search(const Member& member);
+    [[nodiscard]] CgVectors cg_vectors(const Member& member);
     Index leader(Index member);
     void join_members();
 
-    // These work on one group of members, and are in minimise.cpp.
+    // These work on one group of members, and are in newton.cpp.
     void for_each_unknown(auto&& use) const;
     [[nodiscard]] float weighed(const std::vector<Vec4>& values, const std::vector<Vec4>& weights) const;
     double find_forces();
@@ -120,7 +120,7 @@ private:
     int solve_linear(float tolerance);
     void search_line(double& energy, float noise);
     int minimise();
-    void keep_momentum();
+    void conserve_momentum();
 
     void move_body(SoftBody& body, std::size_t first);
     void move_proxies(float left);
@@ -141,14 +141,14 @@ private:
     // One value for each unknown, which is the shift from where it would go if nothing pushed.
     std::vector<Index> owners_;  // members
     std::vector<float> diagonal_;
-    std::vector<Vec4> inertias_;    // mass over reach^2
-    std::vector<Vec4> mobilities_;  // its inverse; 0 for what is held
-    std::vector<Vec4> travel_;      // to where it would go
+    std::vector<Vec4> inertias_;          // mass over beta_h^2
+    std::vector<Vec4> inverse_inertias_;  // its inverse; 0 for what is held
+    std::vector<Vec4> travel_;            // to where it would go
     std::vector<Vec4> shift_;
     std::vector<Vec4> trial_;
     std::vector<Vec4> forces_;  // all but the rows'
     std::vector<Vec4> residual_;
-    std::vector<Vec4> scales_;
+    std::vector<Vec4> preconditioner_;
     std::vector<Vec4> change_;
     std::vector<Vec4> direction_;
     std::vector<Vec4> product_;

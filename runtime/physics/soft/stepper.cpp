@@ -22,9 +22,9 @@ constexpr int ticks_to_sleep = 30;
 constexpr float tension_share = 0.25F;  // of the way to the springs' present tension, in each tick
 
 // The hand is a spring on one point, and a damper on the whole body.
-constexpr float grip_rate = 20;           // rad/s
-constexpr float grip_acceleration = 100;  // m/s^2 at most
-constexpr float grip_damping = 0.25F;     // of the velocity, in each tick
+constexpr float drag_rate = 20;           // rad/s
+constexpr float drag_acceleration = 100;  // m/s^2 at most
+constexpr float drag_damping = 0.25F;     // of the velocity, in each tick
 
 class Lap {
 public:
@@ -39,7 +39,7 @@ private:
 };
 
 /// Whether the two sides could come together within the tick, quickly enough to bounce.
-bool expects_blow(const Pair& pair) {
+bool expects_impact(const Pair& pair) {
     const SoftBody& a = *pair.a;
     if (pair.b != nullptr) {
         const Vec3 apart = Vec3(a.ball) - Vec3(pair.b->ball);
@@ -60,12 +60,12 @@ void follow_tensions(SoftBody& body, float share) {
     const SoftNetwork& network = body.model->network;
     const bool taut = body.gas.pressure != 0 || body.pin_count > 0 || !body.anchors.empty();
     if (!taut && body.gas.open_ticks == 0) return body.tensions.clear();
-    if (body.struck_ticks > 0) return;
+    if (body.impact_ticks > 0) return;
     body.tensions.resize(network.springs.size());
     for (std::size_t i = 0; i < network.springs.size(); ++i) {
         const float now =
             std::max(body.spring_states[i / pack_size].length.start[i % pack_size], shortest_length);
-        const float tension = network.springs[i].stiffness * body.tone.stiffness *
+        const float tension = network.springs[i].stiffness * body.parameters.stiffness *
                               std::max(-1.0F, 1 - network.springs[i].rest_length / now);
         body.tensions[i] += share * (tension - body.tensions[i]);
     }
@@ -84,9 +84,9 @@ void sample_spring(SoftBody& body, float time) {
     const float now = distance(body.x[a], body.x[b]);
     const float stretch = now - spring.rest_length;
     const float rate = dot(body.v[b] - body.v[a], body.x[b] - body.x[a]) / std::max(now, shortest_length);
-    body.samples.push_back(
-        {time, now, stretch, rate,
-         body.tone.stiffness * spring.stiffness * stretch + body.damper_factor() * spring.damper * rate});
+    body.samples.push_back({time, now, stretch, rate,
+                            body.parameters.stiffness * spring.stiffness * stretch +
+                                body.damper_factor() * spring.damper * rate});
 }
 
 /// Slows the body's turning by the torque with which its own flattening resists it.
@@ -109,12 +109,12 @@ void keep_in_range(SoftBody& body, DVec3 origin_before, const Kernels& kernels) 
     body.origin = finite ? clamp(body.origin, -0.999 * max_distance, 0.999 * max_distance) : origin_before;
     if (!finite) {
         body.rotation = no_rotation;
-        std::ranges::fill(body.turns.rotations, no_rotation);
+        std::ranges::fill(body.corotation.rotations, no_rotation);
         for (std::size_t i = 0; i < body.size(); ++i) body.x[i] = Vec4(body.model->network.positions[i], 0);
         body.gas.held_volume = body.gas.rest_volume;
     }
     body.measure_terms(kernels, true);
-    body.review();
+    body.refresh();
 }
 
 }  // namespace
@@ -124,10 +124,10 @@ int Stepper::choose_sub_steps(const Island& island) const {
     float wanted = fewest_sub_steps;
     const auto close = [](const SoftBody& body) {
         return std::max(fewest_close_sub_steps,
-                        tick_seconds * std::sqrt(body.tone.stiffness) / body.model->step);
+                        tick_seconds * std::sqrt(body.parameters.stiffness) / body.model->step);
     };
     for (const SoftBody* body : island.bodies) {
-        const bool lively = body->struck_ticks > 0 || body->model->network.cells.empty();
+        const bool lively = body->impact_ticks > 0 || body->model->network.cells.empty();
         wanted =
             std::max({wanted,
                       lively ? close(*body)
@@ -135,14 +135,14 @@ int Stepper::choose_sub_steps(const Island& island) const {
                       length(body->motion.velocity.angular) * tick_seconds / widest_turn});
     }
     for (const Pair* pair : island.pairs) {
-        if (!expects_blow(*pair)) continue;
+        if (!expects_impact(*pair)) continue;
         wanted = std::max(wanted,
                           pair->b != nullptr ? std::min(close(*pair->a), close(*pair->b)) : close(*pair->a));
     }
     return std::lround(std::min<float>(wanted, most_sub_steps));
 }
 
-void Stepper::add_ties(SoftBody& body) {
+void Stepper::add_joints(SoftBody& body) {
     for (const Anchor& anchor : body.anchors) {
         Proxy* proxy = proxy_of(anchor.rigid);
         const Vec3 arm = proxy->view.pose.rotation * anchor.point_local;
@@ -153,40 +153,40 @@ void Stepper::add_ties(SoftBody& body) {
                                        .arm = arm,
                                        .offset = stretch,
                                        .stiffness = stiffness,
-                                       .tie = stiffness * body.model->radius}),
+                                       .max_force = stiffness * body.model->radius}),
                       body, point, 1);
     }
-    if (!body.grip) return;
+    if (!body.drag_joint) return;
     const Model& model = *body.model;
-    const Embedded& point = model.shell.points[body.grip->point];
+    const Embedded& point = model.shell.points[body.drag_joint->point];
     // It never pulls hard enough to draw the point far out of the body.
-    const float tearing = point.of(model.node_stiffnesses) * body.tone.stiffness * model.radius;
-    solver_.weigh(solver_.add_row({.offset = body.points[body.grip->point] - body.grip->target,
-                                   .stiffness = model.mass * square(grip_rate),
-                                   .tie = std::clamp(tearing, 0.2F * grip_acceleration * model.mass,
-                                                     grip_acceleration * model.mass)}),
+    const float tearing = point.of(model.node_stiffnesses) * body.parameters.stiffness * model.radius;
+    solver_.weigh(solver_.add_row({.offset = body.points[body.drag_joint->point] - body.drag_joint->target,
+                                   .stiffness = model.mass * square(drag_rate),
+                                   .max_force = std::clamp(tearing, 0.2F * drag_acceleration * model.mass,
+                                                           drag_acceleration * model.mass)}),
                   body, point, 1);
 }
 
-void Stepper::review_meetings(float time, float step) {
+void Stepper::review_contacts(float time, float step) {
     const std::span<const Row> rows = solver_.rows();
-    for (auto first = meetings_.begin(); first != meetings_.end();) {
+    for (auto first = contact_points_.begin(); first != contact_points_.end();) {
         Pair& pair = *first->pair;
-        const auto end =
-            std::find_if(first, meetings_.end(), [&](const Meeting& each) { return each.pair != &pair; });
-        if (const std::optional<Blow> blow = find_blow({first, end}, rows, time, step))
-            blows.push_back(*blow);
+        const auto end = std::find_if(first, contact_points_.end(),
+                                      [&](const ContactPoint& each) { return each.pair != &pair; });
+        if (const std::optional<SoftImpact> impact = find_impact({first, end}, rows, time, step))
+            impacts.push_back(*impact);
         pair.bearing = false;
         for (; first != end; ++first) {
             const Row& row = rows[first->row];
-            const float impulse = row.hold->force * step;
+            const float impulse = row.cache->force * step;
             pair.bearing = pair.bearing || impulse > 0;
             pair.pushed += impulse * row.normal;
             pair.pushed_at += impulse * first->point;
             pair.weight += impulse;
             if (row.across >= row.stiffness) continue;
             pair.slip += impulse * length(cross(first->velocity, row.normal));
-            pair.dragged -= row.hold->shear * (row.stiffness * step);
+            pair.dragged -= row.cache->shear * (row.stiffness * step);
         }
     }
 }
@@ -195,19 +195,19 @@ void Stepper::sub_step(const Island& island, const Scheme& scheme, float time) {
     Lap lap;
     solver_.predict(scheme, settings_.gravity);
     counts.motion_ms += lap.milliseconds();
-    meetings_.clear();
+    contact_points_.clear();
     for (SoftBody* body : island.bodies) {
         if (body->traced) sample_spring(*body, time);
         if (time > 0 && !island.pairs.empty()) body->measure_speed();
-        if (body->grip) body->follow_nodes();
+        if (body->drag_joint) body->follow_nodes();
     }
     for (Pair* pair : island.pairs) {
-        const std::size_t before = meetings_.size();
-        meet(*pair, solver_, meetings_);
-        pair->bearing = pair->bearing && meetings_.size() > before;
+        const std::size_t before = contact_points_.size();
+        collide(*pair, solver_, contact_points_);
+        pair->bearing = pair->bearing && contact_points_.size() > before;
         pair->busy_seconds -= scheme.step;
     }
-    for (SoftBody* body : island.bodies) add_ties(*body);
+    for (SoftBody* body : island.bodies) add_joints(*body);
     if (!supports_.empty()) {
         float stiffest = 0;
         for (const Row& row : solver_.rows()) stiffest = std::max(stiffest, row.stiffness);
@@ -216,35 +216,35 @@ void Stepper::sub_step(const Island& island, const Scheme& scheme, float time) {
     counts.collision_ms += lap.milliseconds();
     counts.iterations += solver_.advance(1 - time / tick_seconds);
     counts.motion_ms += lap.milliseconds();
-    review_meetings(time, scheme.step);
+    review_contacts(time, scheme.step);
     counts.collision_ms += lap.milliseconds();
 }
 
-void Stepper::report_load(const Pair& pair) {
+void Stepper::report_contact(const Pair& pair) {
     if (!(pair.weight > 0)) return;
     for (SoftBody* body : {pair.a, pair.b}) {
         if (body == nullptr) continue;
         resist_rolling(*body, pair.weight);
-        body->borne += pair.weight;
+        body->contact_impulse += pair.weight;
     }
     if (pair.proxy == nullptr || !pair.bearing || pair.busy_seconds > 0 || !(length(pair.pushed) > 0)) return;
-    loads.push_back({pair.a->id,
-                     pair.proxy->view.touch(pair.pushed_at / pair.weight, -normalize(pair.pushed)),
-                     pair.weight / tick_seconds, pair.slip / pair.weight, scrape_of(pair)});
+    contacts.push_back({pair.a->id,
+                        pair.proxy->view.touch(pair.pushed_at / pair.weight, -normalize(pair.pushed)),
+                        pair.weight / tick_seconds, pair.slip / pair.weight, scrape_of(pair)});
 }
 
 /// An island sleeps as one, and not while it holds up a loose rigid body.
-void Stepper::settle(const Island& island) {
+void Stepper::update_sleep(const Island& island) {
     bool still = settings_.sleeping && std::ranges::none_of(proxies_, [](const Proxy& proxy) {
                      return proxy.dynamic() && proxy.impulse.linear != Vec3(0);
                  });
     for (SoftBody* body : island.bodies) {
-        const bool driven = body->grip || body->traced || body->gas.open_ticks > 0;
+        const bool driven = body->drag_joint || body->traced || body->gas.open_ticks > 0;
         const bool held = body->touched || settings_.gravity == Vec3(0);
         const float slowest = body->touched ? still_speed * body->model->radius : 1e-6F;
         body->still_ticks = !driven && held && body->speed < slowest ? body->still_ticks + 1 : 0;
         still = still && body->still_ticks >= ticks_to_sleep;
-        body->grip.reset();
+        body->drag_joint.reset();
     }
     for (SoftBody* body : island.bodies) {
         body->asleep = still;
@@ -252,7 +252,7 @@ void Stepper::settle(const Island& island) {
         std::ranges::fill(body->v, Vec4(0));
         std::ranges::fill(body->v_trend, Vec4(0));
         std::ranges::fill(body->x_trend, Vec4(0));
-        body->review();
+        body->refresh();
     }
 }
 
@@ -264,26 +264,26 @@ void Stepper::run_island(const Island& island, physics::World& rigid) {
     const Scheme scheme(settings_.integrator, tick_seconds / static_cast<float>(count));
     solver_.begin(island.bodies, proxies_);
     for (SoftBody* body : island.bodies) {
-        if (!body->grip) continue;
+        if (!body->drag_joint) continue;
         const Velocity& velocity = body->motion.velocity;
-        body->add_velocity({-grip_damping * velocity.linear, -grip_damping * velocity.angular}, Vec3(0));
+        body->add_velocity({-drag_damping * velocity.linear, -drag_damping * velocity.angular}, Vec3(0));
     }
     for (int i = 0; i < count; ++i) sub_step(island, scheme, static_cast<float>(i) * scheme.step);
 
     lap = {};
     for (SoftBody* body : island.bodies) {
         const DVec3 before = body->origin;
-        body->review();
+        body->refresh();
         keep_in_range(*body, before, kernels());
         body->stalled_ticks = std::max(0, body->stalled_ticks - 1);
         follow_tensions(*body, tension_share);
-        body->struck_ticks = std::max(0, body->struck_ticks - 1);
+        body->impact_ticks = std::max(0, body->impact_ticks - 1);
     }
-    for (const Pair* pair : island.pairs) report_load(*pair);
+    for (const Pair* pair : island.pairs) report_contact(*pair);
     for (SoftBody* body : island.bodies)
-        body->untangle(kernels(), std::exchange(body->borne, 0.0F) / tick_seconds);
+        body->untangle(kernels(), std::exchange(body->contact_impulse, 0.0F) / tick_seconds);
     for (const Proxy& proxy : proxies_) hand_back(proxy, rigid);
-    settle(island);
+    update_sleep(island);
     counts.awake += island.bodies.size();
     counts.sub_steps += count * island.bodies.size();
     counts.motion_ms += lap.milliseconds();
@@ -293,8 +293,8 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
     const FlushDenormals flush;
     Lap lap;
     settings_ = settings;
-    blows.clear();
-    loads.clear();
+    impacts.clear();
+    contacts.clear();
     counts = {};
     for (auto& entry : pairs_) entry.second.wanted = false;
     for (SoftBody* body : bodies) {
@@ -311,13 +311,14 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
     counts.collision_ms += lap.milliseconds();
     for (const Island& island : islands) run_island(island, rigid);
     for (SoftBody* body : bodies) body->applied.clear();
-    std::ranges::stable_sort(blows, {}, &Blow::time);
+    std::ranges::stable_sort(impacts, {}, &SoftImpact::time);
 }
 
 void Stepper::inflate(SoftBody& body) {
     constexpr int most_rounds = 100;
     const std::array<SoftBody*, 1> alone{&body};
-    const Scheme scheme(Integrator::implicit_euler, 20 * body.model->step / std::sqrt(body.tone.stiffness));
+    const Scheme scheme(Integrator::implicit_euler,
+                        20 * body.model->step / std::sqrt(body.parameters.stiffness));
     solver_.begin(alone, {});
     body.gas.open_ticks = 1;
     for (int round = 0; round < most_rounds; ++round) {

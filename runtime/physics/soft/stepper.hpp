@@ -19,8 +19,8 @@ public:
 
     [[nodiscard]] const Kernels& kernels() const { return solver_.kernels(); }
 
-    std::vector<Blow> blows;
-    std::vector<Load> loads;
+    std::vector<SoftImpact> impacts;
+    std::vector<SoftContact> contacts;
     Counts counts;
 
 private:
@@ -41,7 +41,7 @@ private:
 
     void find_rigid_pairs(SoftBody& body, const physics::World& rigid);
     void find_soft_pairs(std::span<SoftBody* const> bodies);
-    void want(SoftBody& a, SoftBody* b, BodyId rigid);
+    void add_pair(SoftBody& a, SoftBody* b, BodyId rigid);
     [[nodiscard]] std::vector<Island> make_islands(std::span<SoftBody* const> bodies,
                                                    const physics::World& rigid);
 
@@ -49,19 +49,19 @@ private:
     void make_proxies(const Island& island, const physics::World& rigid);
     [[nodiscard]] Proxy* proxy_of(BodyId rigid);
     [[nodiscard]] int choose_sub_steps(const Island& island) const;
-    void add_ties(SoftBody& body);
+    void add_joints(SoftBody& body);
     void sub_step(const Island& island, const Scheme& scheme, float time);
-    void review_meetings(float time, float step);
-    void report_load(const Pair& pair);
+    void review_contacts(float time, float step);
+    void report_contact(const Pair& pair);
     void hand_back(const Proxy& proxy, physics::World& rigid);
-    void settle(const Island& island);
+    void update_sleep(const Island& island);
 
     Settings settings_;
     Solver solver_;
     std::map<Key, Pair> pairs_;
     std::vector<Proxy> proxies_;
     std::vector<Support> supports_;
-    std::vector<Meeting> meetings_;
+    std::vector<ContactPoint> contact_points_;
     std::vector<Owed> owed_;
     std::vector<BodyId> near_;
 };

@@ -13,7 +13,7 @@ namespace {
 
 constexpr float suspect_share = 0.8F;   // of its volume; a knot always squeezes some cell to less
 constexpr float knot_margin = 3;        // the energy over what is accounted for
-constexpr float least_patience = 0.1F;  // s
+constexpr float least_recovery = 0.1F;  // s
 
 bool has_squeezed_cell(const SoftBody& body) {
     int squeezed = 0;
@@ -26,12 +26,12 @@ bool has_squeezed_cell(const SoftBody& body) {
 }
 
 /// Two swings of its slowest mode, and the time that its dampers hold it back.
-float patience(const SoftBody& body) {
+float recovery_seconds(const SoftBody& body) {
     const Model& model = *body.model;
     const float period =
         model.first_omega > 0 ? 2 * static_cast<float>(pi) / model.first_omega : 10 * model.step;
-    return least_patience +
-           (2 * period + 3 * model.damping_time * body.tone.damping) / std::sqrt(body.tone.stiffness);
+    return least_recovery + (2 * period + 3 * model.damping_time * body.parameters.damping) /
+                                std::sqrt(body.parameters.stiffness);
 }
 
 /// Whether the body, which would lie at `rest` with no strain, holds energy that nothing accounts for.
@@ -61,11 +61,11 @@ bool is_overstrained(SoftBody& body, const Kernels& kernels, std::span<const Vec
 
 void SoftBody::untangle(const Kernels& kernels, float contact_force) {
     const float seconds = std::exchange(knotted_seconds, 0.0F) + tick_seconds;
-    if (grip || !has_squeezed_cell(*this)) return;
+    if (drag_joint || !has_squeezed_cell(*this)) return;
     std::vector<Vec4> rest(size());
     for (std::size_t i = 0; i < size(); ++i) rest[i] = Vec4(rotation * model->network.positions[i], 0);
     if (!is_overstrained(*this, kernels, rest, contact_force)) return;
-    if (seconds < patience(*this)) {
+    if (seconds < recovery_seconds(*this)) {
         knotted_seconds = seconds;
         return;
     }
@@ -74,19 +74,19 @@ void SoftBody::untangle(const Kernels& kernels, float contact_force) {
     for (std::size_t i = 0; i < size(); ++i) rest[i] = pinned[i] ? x[i] : rest[i];
     for (const Anchor& anchor : anchors) rest[anchor.node] = x[anchor.node];
     const double knotted = elastic_energy();
-    const Turns turned = turns;
+    const Corotation turned = corotation;
     std::swap(x, rest);
-    std::ranges::fill(turns.rotations, rotation);
+    std::ranges::fill(corotation.rotations, rotation);
     measure_terms(kernels, true);
     if (!(elastic_energy() < knotted)) {
         x = rest;
-        turns = turned;
+        corotation = turned;
         measure_terms(kernels, true);
         return;
     }
     std::ranges::fill(v, Vec4(0));
-    add_velocity({motion.velocity.linear, bulk().inverse_inertia * motion.angular_momentum}, Vec3(0));
-    review();
+    add_velocity({motion.velocity.linear, rigid_motion().inverse_inertia * motion.angular_momentum}, Vec3(0));
+    refresh();
 }
 
 }  // namespace tetrachord::physics::soft

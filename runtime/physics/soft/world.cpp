@@ -23,9 +23,10 @@ Status check_settings(const Settings& settings) {
     return {};
 }
 
-Status check_tone(const Tone& tone) {
-    if (tone.stiffness >= 1 / max_factor && tone.stiffness <= max_factor && tone.damping >= 0 &&
-        tone.damping <= max_factor && std::abs(tone.pressure) <= max_pressure) {
+Status check_parameters(const Parameters& parameters) {
+    if (parameters.stiffness >= 1 / max_factor && parameters.stiffness <= max_factor &&
+        parameters.damping >= 0 && parameters.damping <= max_factor &&
+        std::abs(parameters.pressure) <= max_pressure) {
         return {};
     }
     return Error::of("a soft body's stiffness, damping or pressure is out of range",
@@ -76,7 +77,7 @@ Result<SoftId> World::add(const BodyDef& def) {
     if (!def.model) return Error::of("a soft body has no model", "Make one with make_model");
     TETRACHORD_TRY(check_pose(def.pose));
     TETRACHORD_TRY(check_velocity(def.velocity));
-    TETRACHORD_TRY(check_tone(def.tone));
+    TETRACHORD_TRY(check_parameters(def.tone));
     if (!is_within({def.finish.friction / 10 - 0.5F, def.finish.restitution - 0.5F,
                     def.finish.rolling_resistance - 0.5F},
                    0.5F))
@@ -94,7 +95,7 @@ Result<SoftId> World::add(const BodyDef& def) {
     body.measure_terms(state_->stepper.kernels(), true);
     if (def.tone.pressure != 0 && body.gas.rest_volume > 0) state_->stepper.inflate(body);
     body.add_velocity(def.velocity, Vec3(0));
-    body.review();
+    body.refresh();
     return id;
 }
 
@@ -131,11 +132,11 @@ void World::trace(SoftId id, Index spring) {
     if (body != nullptr && spring < body->model->network.springs.size()) body->traced = spring;
 }
 
-Status World::set_tone(SoftId id, const Tone& tone) {
+Status World::set_parameters(SoftId id, const Parameters& parameters) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
-    TETRACHORD_TRY(check_tone(tone));
-    if (std::exchange(body->tone, tone) != tone) body->wake();
+    TETRACHORD_TRY(check_parameters(parameters));
+    if (std::exchange(body->parameters, parameters) != parameters) body->wake();
     return {};
 }
 
@@ -155,9 +156,9 @@ Status World::set_velocity(SoftId id, const Velocity& velocity) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
     TETRACHORD_TRY(check_velocity(velocity));
-    const Velocity old = body->bulk().velocity;
+    const Velocity old = body->rigid_motion().velocity;
     body->add_velocity({velocity.linear - old.linear, velocity.angular - old.angular}, Vec3(0));
-    body->review();
+    body->refresh();
     body->wake();
     return {};
 }
@@ -172,7 +173,7 @@ Status World::nudge(SoftId id, const Pose& pose, const Velocity& gain) {
     if (body->asleep) body->wake();
     if (body->pin_count == 0) body->carry_to(pose);
     body->add_velocity(gain, Vec3(0));
-    body->review();
+    body->refresh();
     return {};
 }
 
@@ -225,7 +226,7 @@ Result<NodeForce> World::apply_impulse(SoftId id, Vec3 impulse, Vec3 point) {
     TETRACHORD_TRY(check_velocity(change));
     // A node alone would be shot through the body by an impulse that moves the whole of it.
     body->add_velocity(change, Vec3(0));
-    body->review();
+    body->refresh();
     body->wake();
     return node_force(id, impulse, point, length(change.linear));
 }
@@ -233,7 +234,7 @@ Result<NodeForce> World::apply_impulse(SoftId id, Vec3 impulse, Vec3 point) {
 NodeForce World::node_force(SoftId id, Vec3 impulse, Vec3 point, float speed) const {
     const SoftBody* body = state_->find(id);
     if (body == nullptr || !(speed > 0) || !is_within(point, max_distance)) return {};
-    return outside_blow(*body, nearest_on_shell(*body, point).place, impulse, speed);
+    return outside_impact(*body, nearest_on_shell(*body, point).place, impulse, speed);
 }
 
 Status World::pin(SoftId id, Index node, const std::optional<BodyView>& rigid) {
@@ -269,7 +270,7 @@ Status World::drag(SoftId id, Vec3 point_local, Vec3 target) {
     const auto nearest = std::ranges::min_element(points, {}, [&](const Embedded& point) {
         return distance(point.of(body->model->network.positions), point_local);
     });
-    body->grip = {static_cast<Index>(nearest - points.begin()), target};
+    body->drag_joint = {static_cast<Index>(nearest - points.begin()), target};
     body->wake();
     return {};
 }

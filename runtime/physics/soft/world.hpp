@@ -1,4 +1,4 @@
-// Soft bodies: shapes in, vertices and blows out. It needs no window, script or sound.
+// Soft bodies: shapes in, vertices and impacts out. It needs no window, script or sound.
 // docs/soft-bodies.md gives the methods and limits.
 #pragma once
 
@@ -22,30 +22,31 @@ enum class Integrator : std::uint8_t {
 struct Settings {
     Vec3 gravity{0, -9.81F, 0};  // m/s^2
     Integrator integrator = Integrator::bdf2;
-    int sub_steps = 0;  // in each tick; 0 chooses them by stiffness, and takes more during a blow
+    int sub_steps = 0;  // in each tick; 0 chooses them by stiffness, and takes more during an impact
     bool sleeping = true;
     std::uint32_t capacity = 1024;  // bodies
 };
 
 /// What may change as a body runs.
-struct Tone {
+struct Parameters {
     float stiffness = 1;  // factors on the model's own
     float damping = 1;
     float pressure = 0;  // Pa above the air's: in the cavities if there are any, or else throughout
 
-    bool operator==(const Tone&) const = default;
+    bool operator==(const Parameters&) const = default;
 };
+using Tone = Parameters;  // its name in release 0.1, as are the other aliases here
 
 struct BodyDef {
     std::shared_ptr<const Model> model;
     Pose pose;  // of the centre of mass
     Velocity velocity;
-    Tone tone;
+    Parameters tone;
     Finish finish;  // its restitution counts only for small rigid bodies; a soft body bounces by its own loss
 };
 
-/// A blow on a soft body, known as soon as it begins.
-struct Blow {
+/// An impact on a soft body, known as soon as it begins.
+struct SoftImpact {
     struct Side {
         SoftId soft;      // null if this side is rigid
         NodeForce force;  // for a soft side; its `body` and `start` are left to the caller
@@ -59,15 +60,17 @@ struct Blow {
     float speed = 0;    // m/s of approach
     float restitution = 0;
 };
+using Blow = SoftImpact;
 
 /// A soft body that bore on a rigid one in the last tick.
-struct Load {
+struct SoftContact {
     SoftId soft;
     Touch rigid;
     float force = 0;       // N along the normal
     float slip_speed = 0;  // m/s
     NodeForce scrape;      // of the soft side, for two ticks; its energy is 0 if it does not slide
 };
+using Load = SoftContact;
 
 /// The closed surface on which a body collides, in the world, as the last tick left it. Valid until the next
 /// call that changes the world.
@@ -155,9 +158,11 @@ public:
     /// For Retune: each spring's steady pull over its length. Empty unless the body is inflated or held.
     [[nodiscard]] std::span<const float> tensions(SoftId id) const noexcept;
 
-    /// The last tick's, until the next one. Blows are in order of time.
-    [[nodiscard]] std::span<const Blow> blows() const noexcept;
-    [[nodiscard]] std::span<const Load> loads() const noexcept;
+    /// The last tick's, until the next one. Impacts are in order of time.
+    [[nodiscard]] std::span<const SoftImpact> impacts() const noexcept;
+    [[nodiscard]] std::span<const SoftContact> contacts() const noexcept;
+    [[nodiscard]] std::span<const Blow> blows() const noexcept { return impacts(); }
+    [[nodiscard]] std::span<const Load> loads() const noexcept { return contacts(); }
     [[nodiscard]] Counts counts() const noexcept;
 
     /// Has one of a body's springs sampled in every sub-step. `samples` gives the last tick's.
@@ -166,9 +171,10 @@ public:
 
     // Changing. Each of these wakes the body.
 
-    Status set_tone(SoftId id, const Tone& tone);
+    Status set_parameters(SoftId id, const Parameters& parameters);
+    Status set_tone(SoftId id, const Tone& tone) { return set_parameters(id, tone); }
 
-    /// Moves the body as it is, pins and all, meeting nothing on the way.
+    /// Moves the body as it is, pins and all, contact nothing on the way.
     Status set_pose(SoftId id, const Pose& pose);
     Status set_velocity(SoftId id, const Velocity& velocity);
 
@@ -189,7 +195,7 @@ public:
     /// Strikes the body at a point of the world. The result is what to tell the sound engine.
     Result<NodeForce> apply_impulse(SoftId id, Vec3 impulse, Vec3 point);
 
-    /// What to tell the sound engine of a blow that the caller has dealt by other means.
+    /// What to tell the sound engine of an impact that the caller has dealt by other means.
     [[nodiscard]] NodeForce node_force(SoftId id, Vec3 impulse, Vec3 point, float speed) const;
 
     /// Holds a node where it is: in the world, or on a rigid body, which then feels its pull.

@@ -16,7 +16,7 @@ struct World::State {
     void restart(SoftBody& body) {
         stepper.forget(body);
         body.measure_terms(stepper.kernels(), true);
-        body.review();
+        body.refresh();
         body.wake();
     }
 

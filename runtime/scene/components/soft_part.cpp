@@ -63,10 +63,10 @@ soft::World& SoftPart::world() const {
     return system_->world();
 }
 
-soft::Tone SoftPart::tuned(const Scene& scene) const {
-    return {std::clamp(tone.stiffness * scene.tuning.stiffness, 1 / soft::max_factor, soft::max_factor),
-            std::clamp(tone.damping * scene.tuning.damping, 0.0F, soft::max_factor),
-            std::clamp(tone.pressure + scene.tuning.pressure, -soft::max_pressure, soft::max_pressure)};
+soft::Parameters SoftPart::tuned(const Scene& scene) const {
+    return {std::clamp(parameters.stiffness * scene.tuning.stiffness, 1 / soft::max_factor, soft::max_factor),
+            std::clamp(parameters.damping * scene.tuning.damping, 0.0F, soft::max_factor),
+            std::clamp(parameters.pressure + scene.tuning.pressure, -soft::max_pressure, soft::max_pressure)};
 }
 
 Result<std::shared_ptr<const soft::Model>> SoftPart::make_model(Scene& /*scene*/, Entity& entity) {
@@ -156,7 +156,7 @@ Status SoftPart::set_pins(Scene& scene, Entity& entity, std::vector<Pin> pins) {
 }
 
 void SoftPart::post_tuning(Scene& scene, const Entity& entity) {
-    const soft::Tone now = tuned(scene);
+    const soft::Parameters now = tuned(scene);
     const std::span<const float> tensions = world().tensions(body_);
     const bool same = now.stiffness == posted_.stiffness && now.damping == posted_.damping;
     if (!entity.voice || (same && !tensions_differ(model_->network, posted_tensions_, tensions))) return;
@@ -166,7 +166,7 @@ void SoftPart::post_tuning(Scene& scene, const Entity& entity) {
 }
 
 void SoftPart::before_step(Scene& scene, Entity& /*entity*/) {
-    std::ignore = world().set_tone(body_, tuned(scene));  // which is always in range
+    std::ignore = world().set_parameters(body_, tuned(scene));  // which is always in range
 }
 
 void SoftPart::draw(Entity& entity) const {
@@ -254,12 +254,12 @@ Result<std::shared_ptr<const soft::Model>> NetworkPart::make_model(Scene& scene,
         const Entity* placed = scene.find(particle.entity);
         if (placed == nullptr)
             return Error::of("a particle was removed before its network started", "Remove the whole network");
-        hand.positions.push_back(placed->pose.position);
-        hand.masses.push_back(particle.mass);
+        network_def.positions.push_back(placed->pose.position);
+        network_def.masses.push_back(particle.mass);
         const Vec3 at = entity.pose.to_world(placed->pose.position);
         if (particle.pinned || particle.anchor) pins_.push_back({{at, at}, particle.anchor});
     }
-    Result<std::shared_ptr<const soft::Model>> model = soft::make_model(hand);
+    Result<std::shared_ptr<const soft::Model>> model = soft::make_model(network_def);
     if (model) entity.pose.position = entity.pose.to_world((*model)->centre);
     return model;
 }

@@ -53,7 +53,7 @@ public:
     [[nodiscard]] physics::soft::SoftId body() const { return body_; }
     [[nodiscard]] float mass() const { return model_->mass; }
 
-    physics::soft::Tone tone;  // its own; the scene's tuning comes on top
+    physics::soft::Parameters parameters;  // its own; the scene's tuning comes on top
 
 protected:
     /// Makes the model, and may move the entity to its centre of mass.
@@ -65,7 +65,7 @@ protected:
     std::vector<Pin> pins_;
 
 private:
-    [[nodiscard]] physics::soft::Tone tuned(const Scene& scene) const;
+    [[nodiscard]] physics::soft::Parameters tuned(const Scene& scene) const;
     Status apply_pins(Scene& scene);
     Status make_voice(Scene& scene, Entity& entity);
     void post_tuning(Scene& scene, const Entity& entity);
@@ -75,13 +75,13 @@ private:
     sound::Engine* engine_ = nullptr;
     std::shared_ptr<const physics::soft::Model> model_;
     physics::soft::SoftId body_;
-    BodyId skin_;  // a mute voice, which lends the body's softness to the blows that it deals
+    BodyId skin_;  // a mute voice, which lends the body's softness to the impacts that it deals
     std::vector<Index> held_;
     std::vector<std::pair<Vec3, Vec3>> early_pushes_;  // impulses and points, from before the start
     bool was_asleep_ = false;
 
     // As the engine was last told.
-    physics::soft::Tone posted_;
+    physics::soft::Parameters posted_;
     std::vector<float> posted_tensions_;
 };
 
@@ -96,13 +96,13 @@ public:
         EntityId anchor;
     };
 
-    NetworkPart(SoftDef def, float radius) : SoftPart(std::move(def)) { hand.radius = radius; }
+    NetworkPart(SoftDef def, float radius) : SoftPart(std::move(def)) { network_def.radius = radius; }
 
     Status start(Scene& scene, Entity& entity) override;
 
     std::vector<Particle> particles;
-    physics::soft::HandDef hand;  // its springs and faces
-    std::optional<Index> traced;  // a spring
+    physics::soft::ExplicitDef network_def;  // its springs and faces
+    std::optional<Index> traced;             // a spring
 
 private:
     Result<std::shared_ptr<const physics::soft::Model>> make_model(Scene& scene, Entity& entity) override;

@@ -82,28 +82,28 @@ void SoftSystem::before_step(Scene& scene) {
     scene.tally.oscillation_ms += world_.counts().motion_ms;
 }
 
-/// For the other side's sake: a soft body is there a mute one, whose material softens the blow.
-Touch SoftSystem::voiced(const soft::Blow::Side& side) const {
+/// For the other side's sake: a soft body is there a mute one, whose material softens the impact.
+Touch SoftSystem::voiced(const soft::SoftImpact::Side& side) const {
     Entity* owner = entity(side.soft);
     return owner != nullptr ? scene_.part(*owner).voiced(scene_, *owner, side.touch)
                             : scene_.voiced(side.touch);
 }
 
-void SoftSystem::post_blow(const soft::Blow& blow) {
-    const Entity* a = entity(blow.a.soft);
-    const Entity* b = blow.b.soft ? entity(blow.b.soft) : scene_.owner(blow.b.touch.body);
+void SoftSystem::post_impact(const soft::SoftImpact& impact) {
+    const Entity* a = entity(impact.a.soft);
+    const Entity* b = impact.b.soft ? entity(impact.b.soft) : scene_.owner(impact.b.touch.body);
     if (a == nullptr || b == nullptr) return;
-    scene_.record({scene_.time() + blow.time, a->id, b->id, blow.point, blow.impulse, blow.speed});
-    sound(blow.a.soft, blow.a.force, blow.time);
-    if (blow.b.soft) return sound(blow.b.soft, blow.b.force, blow.time);
-    scene_.engine().post(Impact{frame_at(blow.time), voiced(blow.a), voiced(blow.b), blow.impulse, blow.speed,
-                                blow.restitution});
+    scene_.record({scene_.time() + impact.time, a->id, b->id, impact.point, impact.impulse, impact.speed});
+    sound(impact.a.soft, impact.a.force, impact.time);
+    if (impact.b.soft) return sound(impact.b.soft, impact.b.force, impact.time);
+    scene_.engine().post(Impact{frame_at(impact.time), voiced(impact.a), voiced(impact.b), impact.impulse,
+                                impact.speed, impact.restitution});
 }
 
 void SoftSystem::after_step(Scene& scene) {
     world_.end_step(scene.world());
-    for (const soft::Blow& blow : world_.blows()) post_blow(blow);
-    for (const soft::Load& load : world_.loads()) {
+    for (const soft::SoftImpact& impact : world_.impacts()) post_impact(impact);
+    for (const soft::SoftContact& load : world_.contacts()) {
         const Touch own = voiced({.soft = load.soft, .touch = {.push_local = {0, 1, 0}, .curvature = 0}});
         scene.engine().post(Contact{scene.clock(), own, scene.voiced(load.rigid), load.force, load.slip_speed,
                                     0, load.slip_speed});

@@ -1,4 +1,5 @@
-// The scene's soft bodies: their world, the models that they share, and their blows on the way to the engine.
+// The scene's soft bodies: their world, the models that they share, and their impacts on the way to the
+// engine.
 #pragma once
 
 #include <map>
@@ -19,11 +20,11 @@ public:
     [[nodiscard]] Entity* entity(physics::soft::SoftId id) const;
     void adopt(physics::soft::SoftId id, EntityId entity);
 
-    /// Sounds a blow that something else has dealt, and whose push it has seen to: N s, at a point of the
+    /// Sounds an impact that something else has dealt, and whose push it has seen to: N s, at a point of the
     /// world.
     void splash(physics::soft::SoftId id, Vec3 impulse, Vec3 point, float speed);
 
-    /// Tells the engine of a blow, `time` seconds into the present tick.
+    /// Tells the engine of an impact, `time` seconds into the present tick.
     void sound(physics::soft::SoftId id, NodeForce force, float time = 0);
 
     /// The asset as a soft body draws it.
@@ -48,8 +49,8 @@ public:
     void after_step(Scene& scene) override;
 
 private:
-    void post_blow(const physics::soft::Blow& blow);
-    [[nodiscard]] Touch voiced(const physics::soft::Blow::Side& side) const;
+    void post_impact(const physics::soft::SoftImpact& impact);
+    [[nodiscard]] Touch voiced(const physics::soft::SoftImpact::Side& side) const;
     [[nodiscard]] Frame frame_at(float time) const;
 
     Scene& scene_;

@@ -20,7 +20,7 @@ void SoftCoupling::add_obstacles(const physics::World& rigid, const physics::wat
         physics::water::Obstacle& obstacle = obstacles.emplace_back(shell.follow(
             {view.points, view.faces, view.radius, measures.pose, measures.velocity, view.mass}));
         obstacle.held = measures.asleep;
-        for (const physics::soft::Load& load : world.loads()) {
+        for (const physics::soft::SoftContact& load : world.contacts()) {
             if (load.soft == id)
                 obstacle.supports.push_back(rigid.pose(load.rigid.body).rotation * -load.rigid.push_local);
         }

@@ -119,10 +119,11 @@ Crowd run_crowd(const SoftShape& shape, const std::shared_ptr<const sound::SoftM
             force.start = start + std::lround(time * default_sample_rate);
             if (id && force.energy > 0) engine.post(force);
         };
-        for (const soft::Blow& blow : rig.world.blows()) {
-            for (const soft::Blow::Side& side : {blow.a, blow.b}) post(side.soft, side.force, blow.time);
+        for (const soft::SoftImpact& impact : rig.world.impacts()) {
+            for (const soft::SoftImpact::Side& side : {impact.a, impact.b})
+                post(side.soft, side.force, impact.time);
         }
-        for (const soft::Load& load : rig.world.loads()) post(load.soft, load.scrape, 0);
+        for (const soft::SoftContact& load : rig.world.contacts()) post(load.soft, load.scrape, 0);
         const double audio = 1000 * bench::cpu_seconds([&] { engine.render(stereo); });
         crowd.sounding = std::max(crowd.sounding, engine.statistics().soft_on_springs);
         const soft::Counts counts = rig.world.counts();

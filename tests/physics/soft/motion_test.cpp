@@ -2,7 +2,7 @@
 
 #include "formats/asset.hpp"
 #include "runtime/base/random.hpp"
-#include "runtime/physics/soft/lattice.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 #include "tests/physics/soft/rig.hpp"
 #include "tests/support/catch.hpp"
 
@@ -28,7 +28,7 @@ SoftShape soft_block(float young, Kind kind = Kind::springs, int cells = 27, flo
 std::vector<soft::Sample> swing(Integrator integrator, int sub_steps, double hz, double damper,
                                 double seconds) {
     SoftRig rig({.gravity = no_gravity, .integrator = integrator, .sub_steps = sub_steps}, false);
-    const soft::HandDef def{
+    const soft::ExplicitDef def{
         {Vec3(0), Vec3(0.11F, 0, 0)},
         {1, 1},
         {{{0, 1}, 0.1F, static_cast<float>(square(2 * pi * hz)), static_cast<float>(damper)}}};
@@ -119,9 +119,9 @@ TEST_CASE("a ball with a loss of 0.02 flattens, rebounds, and is struck at its t
     float flattest = 1;
     float highest = 0;
     double time = 0;
-    std::vector<double> blows;
+    std::vector<double> impacts;
     rig.run(1, [&] {
-        for (const soft::Blow& blow : rig.world.blows()) blows.push_back(time + blow.time);
+        for (const soft::SoftImpact& impact : rig.world.impacts()) impacts.push_back(time + impact.time);
         time += physics::tick_seconds;
         flattest = std::min(flattest, rig.size(id).y);
         if (time > 0.5) highest = std::max(highest, rig.position(id).y - 0.1F);
@@ -130,8 +130,8 @@ TEST_CASE("a ball with a loss of 0.02 flattens, rebounds, and is struck at its t
     // Squashed by a third of its height, a ball keeps more as wobble; ten times the tets give 0.61 m.
     CHECK(highest > (stiffness < 0.2F ? 0.53F : 0.6F));
     CHECK(highest < 1);
-    REQUIRE(blows.size() == 1);
-    CHECK(blows[0] == Approx(std::sqrt(2 / 9.81)).margin(0.0005));
+    REQUIRE(impacts.size() == 1);
+    CHECK(impacts[0] == Approx(std::sqrt(2 / 9.81)).margin(0.0005));
 }
 
 TEST_CASE("a free body keeps its spin") {
@@ -208,11 +208,11 @@ TEST_CASE("pressure swells a solid by its bulk modulus, and lets it down again")
     const SoftId id = rig.add(cooked_ball(), Vec3(0));
     const double rest = rig.world.measures(id).volume;
     for (const float pressure : {1e4F, -1e4F, 0.0F}) {
-        must(rig.world.set_tone(id, {.pressure = pressure}));
+        must(rig.world.set_parameters(id, {.pressure = pressure}));
         rig.run(1.5);
         CHECK(rig.world.measures(id).volume / rest - 1 == Approx(pressure / (1e6 / 1.2)).margin(0.0015));
     }
-    must(rig.world.set_tone(id, {.pressure = soft::max_pressure}));
+    must(rig.world.set_parameters(id, {.pressure = soft::max_pressure}));
     rig.run(1);
     CHECK(std::isfinite(rig.world.energy(id)));
 }
@@ -221,9 +221,9 @@ TEST_CASE("two soft balls collide, keep their momentum and part") {
     SoftRig rig({.gravity = no_gravity}, false);
     const SoftId a = rig.add(cooked_ball(), {-0.4F, 0, 0}, {{4, 0, 0}});
     const SoftId b = rig.add(cooked_ball(), Vec3(0));
-    std::size_t blows = 0;
-    rig.run(0.4, [&] { blows += rig.world.blows().size(); });
-    CHECK(blows == 1);
+    std::size_t impacts = 0;
+    rig.run(0.4, [&] { impacts += rig.world.impacts().size(); });
+    CHECK(impacts == 1);
     CHECK(distance(rig.world.measures(a).velocity.linear + rig.world.measures(b).velocity.linear,
                    Vec3(4, 0, 0)) < 0.004F);
     CHECK(rig.world.measures(b).velocity.linear.x > 3.4F);
@@ -243,9 +243,9 @@ TEST_CASE("soft and rigid bodies stack on each other, and come to rest") {
     CHECK(rig.position(lower).y == Approx(0.119).margin(0.003));
     CHECK(rig.position(upper).y == Approx(0.317).margin(0.004));
     CHECK(rig.rigid.pose(lid).position.y == Approx(0.436).margin(0.005));
-    std::size_t blows = 0;
-    rig.run(0.5, [&] { blows += rig.world.blows().size() + rig.rigid.impacts().size(); });
-    CHECK(blows == 0);
+    std::size_t impacts = 0;
+    rig.run(0.5, [&] { impacts += rig.world.impacts().size() + rig.rigid.impacts().size(); });
+    CHECK(impacts == 0);
 }
 
 TEST_CASE("a blade thinner than the shell's spacing holds a block up") {
@@ -291,7 +291,7 @@ TEST_CASE("friction holds a block below its angle, and lets it slide by Coulomb'
 
 TEST_CASE("a body hangs from a pin, carries an anchored weight, and follows a drag") {
     SoftRig rig({}, false);
-    const soft::HandDef def{{Vec3(0), Vec3(0, -0.2F, 0)}, {0.1F, 0.1F}, {{{0, 1}, -1, 500, 20}}};
+    const soft::ExplicitDef def{{Vec3(0), Vec3(0, -0.2F, 0)}, {0.1F, 0.1F}, {{{0, 1}, -1, 500, 20}}};
     const SoftId hanger = rig.add(must(soft::make_model(def)), {0, -0.1F, 0});
     const BodyId weight =
         must(rig.rigid.add({.shape = physics::Sphere{0.05F}, .pose = {{0, -0.25F, 0}}, .mass = 2}));
@@ -368,7 +368,7 @@ TEST_CASE("bad soft input is refused, and a removed body is harmless") {
     const SoftId sheet = rig.add(must(soft::make_model(soft::MeshDef{vertices, good})), {0, 1, 0});
     rig.run(1);
     CHECK(std::isfinite(rig.world.energy(sheet)));
-    CHECK(!rig.world.set_tone(sheet, {.stiffness = 0}));
+    CHECK(!rig.world.set_parameters(sheet, {.stiffness = 0}));
     rig.world.remove(sheet);
     rig.run(0.1);
     CHECK(!rig.world.set_velocity(sheet, {}));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/physics/soft/lattice.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {

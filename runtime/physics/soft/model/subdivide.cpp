@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/asset.hpp"
-#include "runtime/physics/soft/lattice.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "formats/nearest_point.hpp"
-#include "runtime/physics/soft/lattice.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {

@@ -1,13 +1,13 @@
 // A model of particles and springs that are placed one by one.
 #include <cmath>
 
-#include "runtime/physics/soft/lattice.hpp"
-#include "runtime/physics/soft/packing.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
+#include "runtime/physics/soft/model/packing.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
 
-Status check_hand(const HandDef& def) {
+Status check_explicit(const ExplicitDef& def) {
     const std::size_t count = def.positions.size();
     if (count == 0 || count > max_nodes || def.masses.size() != count || def.springs.size() > max_springs) {
         return Error::of("a body has " + std::to_string(count) + " particles and " +
@@ -37,7 +37,7 @@ Status check_hand(const HandDef& def) {
 }
 
 /// A particle that is in no face collides as a ball, and radiates as six patches that hold its volume.
-void shell_by_hand(const HandDef& def, Model& model) {
+void explicit_shell(const ExplicitDef& def, Model& model) {
     std::vector<bool> in_face(def.positions.size());
     for (const Triangle& face : def.faces) {
         for (const Index node : face) in_face[node] = true;
@@ -60,11 +60,11 @@ void shell_by_hand(const HandDef& def, Model& model) {
 
 }  // namespace
 
-Result<std::shared_ptr<const Model>> make_model(const HandDef& def) {
-    TETRACHORD_TRY(check_hand(def));
+Result<std::shared_ptr<const Model>> make_model(const ExplicitDef& def) {
+    TETRACHORD_TRY(check_explicit(def));
     Model model{.network = {.positions = def.positions, .masses = def.masses, .springs = def.springs}};
     SoftNetwork& network = model.network;
-    shell_by_hand(def, model);
+    explicit_shell(def, model);
     centre_network(model);
     model.radius = std::max(model.radius, def.radius);
     double stiffness = 0;

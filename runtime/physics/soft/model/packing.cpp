@@ -1,4 +1,4 @@
-#include "runtime/physics/soft/packing.hpp"
+#include "runtime/physics/soft/model/packing.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
@@ -66,7 +66,7 @@ void centre_network(Model& model) {
         position -= model.centre;
         model.radius = std::max(model.radius, length(position));
     }
-    for (SoftNetwork::Patch& patch : network.patches) patch.position -= model.centre;
+    for (SoftNetwork::SurfaceElement& patch : network.patches) patch.position -= model.centre;
 }
 
 }  // namespace tetrachord::physics::soft
