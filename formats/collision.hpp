@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/checks.hpp"
+#include "formats/support/tree.hpp"
 
 namespace tetrachord {
 
@@ -14,17 +15,7 @@ struct Distance {
     Vec3 normal{0, 1, 0};  // unit, outward
 };
 
-/// A node of a binary tree of boxes, stored depth first: a branch's first child follows it.
-struct BoxNode {
-    using value_type = float;  // stored as plain numbers, which load at once
-
-    Vec3 lower{0};
-    Vec3 upper{0};
-};
-
-/// The shape of such a tree. A leaf is {first item, count}; a branch is {second child, 0}.
-using TreeLink = std::array<Index, 2>;
-inline constexpr std::size_t max_tree_depth = 40;
+using BoxNode = Aabb;  // as release 0.1.0 named it
 
 /// The surface as curved triangles. It keeps walls of any thinness and edges that are meant to be sharp, and
 /// rounds off the facets that only stand for a curve.
@@ -40,7 +31,7 @@ struct Skin {
     std::vector<Triangle> triangles;
     std::vector<Curve> curves;        // one for each triangle
     std::vector<std::uint8_t> sharp;  // likewise; bit i: the edge opposite corner i; bit 3 + i: corner i
-    std::vector<BoxNode> boxes;       // a tree over the flat triangles
+    std::vector<Aabb> boxes;          // a tree over the flat triangles
     std::vector<TreeLink> links;
 
     static void fields(auto& self, auto& visit) {

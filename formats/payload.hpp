@@ -14,7 +14,7 @@
 
 #include "formats/checks.hpp"
 #include "formats/chunk_reader.hpp"
-#include "formats/pages.hpp"
+#include "formats/os/pages.hpp"
 
 namespace tetrachord::payload {
 

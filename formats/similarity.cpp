@@ -28,7 +28,7 @@ void scale_geometry(Collision& collision, double factor) {
     auto& [skin, grid, tree] = collision;
     for (Vec3& vertex : skin.vertices) scale(vertex);
     for (Skin::Curve& curve : skin.curves) scale(curve.bulges[0], curve.bulges[1], curve.bulges[2]);
-    for (BoxNode& box : skin.boxes) scale(box.lower, box.upper);
+    for (Aabb& box : skin.boxes) scale(box.lower, box.upper);
     for (float& distance : grid.distances) scale(distance);
     for (Probe& probe : tree.probes)
         scale(probe.point, probe.along[0], probe.along[1], probe.bend[0], probe.bend[1]);

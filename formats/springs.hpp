@@ -17,7 +17,7 @@ struct Springs {
     std::vector<float> rest_lengths;  // m
     std::vector<float> stiffnesses;   // N/m
     std::vector<float> dampers;       // N s/m
-    std::vector<Index> batch_starts;  // 0, ..., the spring count; no node appears twice within a batch
+    std::vector<Index> batch_starts;  // unused: filled in release 0.1.0's assets, and empty in later ones
 
     std::vector<float> volume_moduli;  // Pa; K for each lattice tet
 

@@ -1,4 +1,4 @@
 # Reading and indexing the collision data, which its cook and the physics both do.
 tetrachord_library(field
-    SOURCES distance.cpp trees.cpp
+    SOURCES distance.cpp probe_tree.cpp
     PUBLIC tetrachord_formats)

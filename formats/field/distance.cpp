@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 
 namespace tetrachord::field {
 namespace {

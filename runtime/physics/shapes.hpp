@@ -4,7 +4,7 @@
 #include <memory>
 #include <variant>
 
-#include "formats/math.hpp"
+#include "formats/support/aabb.hpp"
 
 namespace tetrachord {
 struct Asset;
@@ -47,15 +47,6 @@ struct Mesh {
 
 using Shape = std::variant<Sphere, Box, Capsule, Cylinder, Plane, Particle, Mesh>;
 
-/// An axis-aligned box in the world.
-struct Bounds {
-    Vec3 lower{0};
-    Vec3 upper{0};
-
-    [[nodiscard]] bool overlaps(const Bounds& other) const noexcept {
-        return lower.x <= other.upper.x && other.lower.x <= upper.x && lower.y <= other.upper.y &&
-               other.lower.y <= upper.y && lower.z <= other.upper.z && other.lower.z <= upper.z;
-    }
-};
+using Bounds = BasicAabb<Vec3, false>;  // in the world
 
 }  // namespace tetrachord::physics

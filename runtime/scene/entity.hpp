@@ -16,17 +16,7 @@ namespace tetrachord {
 
 using EntityId = Handle<struct EntityTag>;
 
-/// A box along the world's axes. It starts empty.
-struct Extent {
-    Vec3 lower{std::numeric_limits<float>::max()};
-    Vec3 upper{std::numeric_limits<float>::lowest()};
-
-    [[nodiscard]] bool empty() const { return lower.x > upper.x; }
-    void include(const Extent& other) {
-        lower = min(lower, other.lower);
-        upper = max(upper, other.upper);
-    }
-};
+using Extent = Aabb;  // in the world
 
 /// How an entity is drawn, where that is not as its asset and material have it.
 struct Look {

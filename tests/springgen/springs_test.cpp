@@ -80,7 +80,6 @@ TEST_CASE("fitted springs ring like the solid") {
     const std::vector<double> solid = fit_lattice(asset);
     check_frequencies(asset.springs.frequencies_hz, solid, tolerance);
     check_frequencies(must(spring_modes(problem_of(asset, 10))).spectrum.frequencies_hz, solid, tolerance);
-    CHECK(batch_fill(asset.springs) > 0.9);
     CHECK(std::set<Edge>(asset.springs.ends.begin(), asset.springs.ends.end()).size() ==
           unique_edges(mesh).size());
     CHECK(asset.springs.ends.size() == unique_edges(mesh).size());

@@ -7,27 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "formats/support/tree.hpp"
 #include "formats/tet_mesh.hpp"
 
 namespace tetrachord::geometry {
-
-struct Box {
-    DVec3 lower{std::numeric_limits<double>::infinity()};
-    DVec3 upper{-std::numeric_limits<double>::infinity()};
-
-    void add(const DVec3& point) {
-        lower = min(lower, point);
-        upper = max(upper, point);
-    }
-    [[nodiscard]] DVec3 size() const { return upper - lower; }
-    [[nodiscard]] bool overlaps(const Box& other) const {
-        return all(lessThanEqual(lower, other.upper)) && all(lessThanEqual(other.lower, upper));
-    }
-    [[nodiscard]] double distance_squared(const DVec3& point) const {
-        const DVec3 outside = point - clamp(point, lower, upper);
-        return dot(outside, outside);
-    }
-};
 
 struct Hit {
     Index triangle = 0;
@@ -57,26 +40,27 @@ public:
     [[nodiscard]] double winding_number(const DVec3& point) const;
 
     /// Visits each triangle whose bounding box meets `box`.
-    void for_each_near(const Box& box, const std::function<void(Index triangle)>& visit) const;
+    void for_each_near(const DAabb& box, const std::function<void(Index triangle)>& visit) const;
 
 private:
     struct Face {
         std::array<DVec3, 3> corners;
         Index triangle;
     };
-    struct Node {
-        Box box;
+    struct Dipole {
         DVec3 centre{0};  // of area
         DVec3 vector_area{0};
-        Index first = 0;  // a leaf's first face, or a branch's second child; its first follows it
-        Index count = 0;  // 0 for a branch
+        double area = 0;
+
+        void add(const Dipole& other);
     };
 
-    void build(Index first, Index count);
-    void descend(auto&& enter, auto&& visit) const;
+    void walk(auto&& enter, auto&& visit) const;
 
-    std::vector<Face> faces_;
-    std::vector<Node> nodes_;
+    std::vector<Face> faces_;  // in the leaves' order
+    std::vector<TreeLink> links_;
+    std::vector<DAabb> boxes_;     // of each node
+    std::vector<Dipole> dipoles_;  // likewise
 };
 
 }  // namespace tetrachord::geometry

@@ -35,7 +35,7 @@ tetrachord_library(springgen
             fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
-            springs/compliance_fit.cpp springs/linkage.cpp springs/loads.cpp springs/network.cpp springs/packing.cpp
+            springs/compliance_fit.cpp springs/linkage.cpp springs/loads.cpp springs/network.cpp springs/node_order.cpp
     PUBLIC tetrachord_formats tetrachord_geometry
     PRIVATE tetrachord_os tetrachord_acoustics tetrachord_collision_cook tetrachord_algebra_${TETRACHORD_SOLVER})
 

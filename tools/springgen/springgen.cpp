@@ -48,10 +48,8 @@ void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Re
         fmt::format("{} springs: frequency error {:.1f}% before the fit, {:.1f}% after; {}.",
                     springs.ends.size(), 100 * fit.error_before, 100 * fit.error_after, moduli));
     report.lines.push_back(
-        fmt::format("Batches {:.0f}% full; step rate {:.0f} Hz before the fit, {:.0f} Hz after ({:.0f} Hz "
-                    "without dampers).",
-                    100 * batch_fill(springs), fit.rate_before_hz, springs.stable_rate_hz,
-                    pi * springs.top_frequency_hz));
+        fmt::format("Step rate {:.0f} Hz before the fit, {:.0f} Hz after ({:.0f} Hz without dampers).",
+                    fit.rate_before_hz, springs.stable_rate_hz, pi * springs.top_frequency_hz));
 }
 
 /// Springs are always fitted to the finite elements of the free body. One solve serves both where it can.

@@ -24,7 +24,7 @@ struct Placement {
 };
 
 Result<Placement> place(const Source& source, const Options& options) {
-    geometry::Box box;
+    DAabb box;
     for (const Source::Corner& corner : source.corners) box.add(source.positions[corner.position]);
     const double longest = std::max({box.size().x, box.size().y, box.size().z});
     if (!(longest > 1e-30))

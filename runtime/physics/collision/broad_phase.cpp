@@ -13,10 +13,8 @@ void BroadPhase::place(Index slot, const Bounds& box) {
         newcomers_.push_back(slot);
     }
     for (Index node = entry.leaf; node < newcomer; node = parents_[node]) {
-        BoxNode& around = boxes_[node];
-        const BoxNode grown{min(around.lower, box.lower), max(around.upper, box.upper)};
-        if (grown.lower == around.lower && grown.upper == around.upper) break;
-        around = grown;
+        if (boxes_[node].contains(box)) break;
+        boxes_[node].include(box);
     }
 }
 
@@ -40,11 +38,9 @@ void BroadPhase::rebuild() {
         slots.push_back(slot);
         centres.push_back(entries_[slot].box.lower + entries_[slot].box.upper);
     }
-    tree_ = field::split_at_medians(centres, leaf_size);
+    tree_ = split_at_medians(centres, leaf_size);
     for (Index& item : tree_.order) item = slots[item];
-    boxes_ = field::fit_boxes(tree_.links, [&](Index item) {
-        return BoxNode{box(tree_.order[item]).lower, box(tree_.order[item]).upper};
-    });
+    boxes_ = fit_boxes(tree_.links, [&](Index item) { return box(tree_.order[item]); });
     parents_.assign(boxes_.size(), nowhere);
     for (Index node = 0; node < boxes_.size(); ++node) {
         const auto [first, count] = tree_.links[node];

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "formats/field/trees.hpp"
+#include "formats/support/tree.hpp"
 #include "runtime/physics/shapes.hpp"
 
 namespace tetrachord::physics {
@@ -25,11 +25,8 @@ public:
         const auto offer = [&](Index slot) {
             if (entries_[slot].present && meets(entries_[slot].box)) visit(slot);
         };
-        field::descend(
-            tree_.links,
-            [&](Index node) {
-                return meets(Bounds{boxes_[node].lower, boxes_[node].upper});
-            },
+        walk_tree(
+            tree_.links, [&](Index node) { return meets(boxes_[node]); },
             [&](Index item) { offer(tree_.order[item]); });
         for (const Index slot : newcomers_) offer(slot);
     }
@@ -47,8 +44,8 @@ private:
     void rebuild();
 
     std::vector<Entry> entries_;
-    field::TreeShape tree_;  // its order holds slots
-    std::vector<BoxNode> boxes_;
+    TreeShape tree_;  // its order holds slots
+    std::vector<Bounds> boxes_;
     std::vector<Index> parents_;
     std::vector<Index> newcomers_;  // not yet in the tree
     std::size_t changes_ = 0;

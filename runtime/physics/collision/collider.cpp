@@ -4,7 +4,7 @@
 
 #include "formats/asset.hpp"
 #include "formats/field/distance.hpp"
-#include "formats/field/trees.hpp"
+#include "formats/field/probe_tree.hpp"
 #include "runtime/physics/world.hpp"
 
 namespace tetrachord::physics {
@@ -175,7 +175,7 @@ Status Collider::describe(const Mesh& mesh) {
     }
     kind_ = Kind::mesh;
     cooked_ = {mesh.asset, &mesh.asset->collision};
-    const BoxNode& box = cooked_->skin.boxes[0];
+    const Aabb& box = cooked_->skin.boxes[0];
     middle_ = (box.lower + box.upper) / 2.0F;
     half_ = (box.upper - box.lower) / 2.0F;
     for (const Vec3& vertex : cooked_->skin.vertices) radius_ = std::max(radius_, dot(vertex, vertex));

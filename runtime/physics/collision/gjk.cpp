@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 
 namespace tetrachord::physics {
 namespace {

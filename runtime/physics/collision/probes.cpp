@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "formats/field/distance.hpp"
-#include "formats/field/trees.hpp"
+#include "formats/support/tree.hpp"
 
 namespace tetrachord::physics {
 namespace {
@@ -146,7 +146,7 @@ void Prober::add_candidate(const Probe& probe, const Distance& found) {
 
 float Prober::gather(const ProbeTree& tree, const Placed& other, float limit) {
     float beyond = field::anywhere;
-    field::descend(
+    walk_tree(
         tree.links,
         [&](Index node) {
             const float bound =
@@ -170,7 +170,7 @@ float Prober::gather_on_plane(const ProbeTree& tree, const Placed& plane, float 
     float beyond = field::anywhere;
     float least = field::anywhere;
     const Probe* deepest = nullptr;  // it counts even on a flank
-    field::descend(
+    walk_tree(
         tree.links,
         [&](Index node) {
             const float bound = dot(normal, Vec3(tree.balls[node])) - level - tree.balls[node].w;

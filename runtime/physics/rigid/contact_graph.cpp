@@ -14,17 +14,9 @@ bool is_plane(const Body& body) noexcept {
     return body.collider->kind() == Kind::plane;
 }
 
-Bounds widened(const Bounds& box, float margin) noexcept {
-    return {box.lower - margin, box.upper + margin};
-}
-
-bool holds(const Bounds& outer, const Bounds& inner) noexcept {
-    return all(lessThanEqual(outer.lower, inner.lower)) && all(lessThanEqual(inner.upper, outer.upper));
-}
-
 Bounds loose_box(const Body& body) noexcept {
     if (body.motion == Motion::fixed) return body.bounds();
-    return widened(body.swept_bounds(1.25F * tick_seconds), 0.08F * body.collider->radius());
+    return body.swept_bounds(1.25F * tick_seconds).widened(0.08F * body.collider->radius());
 }
 
 }  // namespace
@@ -93,13 +85,13 @@ void Space::cover(Index slot) {
     body.measure_stride(sub_step);
     if (is_plane(body)) return find_pairs(slot);
     const float radius = body.collider->radius();
-    const Bounds needed = widened(body.swept_bounds(sub_step), 0.02F * radius);
+    const Bounds needed = body.swept_bounds(sub_step).widened(0.02F * radius);
     const Bounds& box = broad_.box(slot);
     const Vec3 size = needed.upper - needed.lower;
     const bool outgrown =
         any(greaterThan(box.upper - box.lower, size + radius + 4 * tick_seconds * abs(body.velocity.linear) +
                                                    4 * square(tick_seconds) * abs(body.fall)));
-    if (holds(box, needed) && !outgrown) return;
+    if (box.contains(needed) && !outgrown) return;
     broad_.place(slot, loose_box(body));
     find_pairs(slot);
 }

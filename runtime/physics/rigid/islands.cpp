@@ -66,28 +66,17 @@ bool is_driven(const Body& body) noexcept {
 
 }  // namespace
 
-Index Islands::root(Index slot) noexcept {
-    while (parents_[slot] != slot) slot = parents_[slot] = parents_[parents_[slot]];
-    return slot;
-}
-
 void Islands::reset(const Space& space) {
-    parents_.resize(space.bodies.size());
+    sets_.reset(space.bodies.size());
     numbers_.resize(space.bodies.size());
-    for (const Index slot : space.moving) parents_[slot] = slot;
-}
-
-void Islands::join(Index first, Index second) noexcept {
-    const Index joined = root(second);
-    parents_[root(first)] = joined;
 }
 
 void Islands::number(const Space& space) noexcept {
     count_ = 0;
     for (const Index slot : space.moving) {
-        if (parents_[slot] == slot) numbers_[slot] = count_++;
+        if (sets_.find(slot) == slot) numbers_[slot] = count_++;
     }
-    for (const Index slot : space.moving) numbers_[slot] = numbers_[root(slot)];
+    for (const Index slot : space.moving) numbers_[slot] = numbers_[sets_.find(slot)];
 }
 
 void Islands::put_to_sleep(Space& space) {

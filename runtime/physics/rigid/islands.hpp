@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "formats/support/disjoint_sets.hpp"
 #include "runtime/physics/rigid/contact_graph.hpp"
 
 namespace tetrachord::physics {
@@ -11,7 +12,7 @@ class Islands {
 public:
     /// Makes each moving body an island of its own; then joins two; then numbers the islands from 0.
     void reset(const Space& space);
-    void join(Index first, Index second) noexcept;
+    void join(Index first, Index second) noexcept { sets_.attach(first, second); }
     void number(const Space& space) noexcept;
 
     [[nodiscard]] Index count() const noexcept { return count_; }
@@ -25,9 +26,7 @@ public:
     void put_to_sleep(Space& space);
 
 private:
-    [[nodiscard]] Index root(Index slot) noexcept;
-
-    std::vector<Index> parents_;
+    DisjointSets sets_;
     std::vector<Index> numbers_;
     std::vector<bool> restless_;
     Index count_ = 0;

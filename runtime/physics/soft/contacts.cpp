@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 #include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
@@ -82,8 +82,8 @@ Distance distance_to(SoftBody& body, const Nearest& nearest, Vec3 point) {
 
 /// A lower bound on the distance from a body's surface.
 float clearance(const SoftBody& body, Vec3 point) {
-    const Vec3 outside = max(max(body.bounds.lower - point, point - body.bounds.upper), Vec3(0));
-    return std::max(length(outside), distance(point, Vec3(body.ball)) - body.ball.w);
+    return std::max(std::sqrt(body.bounds.distance_squared(point)),
+                    distance(point, Vec3(body.ball)) - body.ball.w);
 }
 
 class NarrowPhase {
@@ -302,7 +302,7 @@ void find_supports(const physics::World& rigid, Proxy& proxy, std::vector<Suppor
     const BodyView& own = proxy.view;
     const float margin = 0.02F * distance(own.bounds.lower, own.bounds.upper);
     std::vector<BodyId> near;
-    rigid.overlapping(widened(own.bounds, margin), near);
+    rigid.overlapping(own.bounds.widened(margin), near);
     for (const BodyId id : near) {
         const std::optional<BodyView> other = rigid.view(id);
         if (id == own.id || top_speed(*other) > resting_speed) continue;

@@ -83,10 +83,6 @@ void find_supports(const physics::World& rigid, Proxy& proxy, std::vector<Suppor
 /// `stiffness` is that of the stiffest row that presses on the proxy.
 void add_support(Support& support, float stiffness, Solver& solver);
 
-[[nodiscard]] inline Bounds widened(const Bounds& bounds, float margin) {
-    return {bounds.lower - margin, bounds.upper + margin};
-}
-
 /// The speed of a rigid body's fastest point, at most.
 [[nodiscard]] float top_speed(const BodyView& view);
 

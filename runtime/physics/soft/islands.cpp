@@ -27,13 +27,13 @@ void Stepper::add_pair(SoftBody& a, SoftBody* b, BodyId rigid) {
 }
 
 void Stepper::find_rigid_pairs(SoftBody& body, const physics::World& rigid) {
-    rigid.overlapping(widened(body.bounds, body.reach_m + fastest_rigid * tick_seconds), near_);
+    rigid.overlapping(body.bounds.widened(body.reach_m + fastest_rigid * tick_seconds), near_);
     std::uint64_t surroundings = 0;
     std::erase_if(body.anchors, [&](const Anchor& anchor) { return !rigid.contains(anchor.rigid); });
     for (const BodyId id : near_) {
         const std::optional<BodyView> view = rigid.view(id);
         const float travel = top_speed(*view) * tick_seconds;
-        if (!view->bounds.overlaps(widened(body.bounds, body.reach_m + travel))) continue;
+        if (!view->bounds.overlaps(body.bounds.widened(body.reach_m + travel))) continue;
         const float reach = body.ball.w + body.reach_m + travel;
         if (view->distance(body.ball, reach).distance > reach) continue;
         surroundings += mixed(mixed(id.slot + 1, view->pose.position), view->pose.rotation * Vec3(1, 2, 3));
@@ -56,7 +56,7 @@ void Stepper::find_soft_pairs(std::span<SoftBody* const> bodies) {
             const auto [a, b] =
                 std::minmax({*first, *second}, [](auto* p, auto* q) { return p->id < q->id; });
             const float reach = a->reach_m + b->reach_m;
-            if (a->bounds.overlaps(widened(b->bounds, reach)) &&
+            if (a->bounds.overlaps(b->bounds.widened(reach)) &&
                 distance(Vec3(a->ball), Vec3(b->ball)) < a->ball.w + b->ball.w + reach)
                 add_pair(*a, b, {});
         }
@@ -65,19 +65,17 @@ void Stepper::find_soft_pairs(std::span<SoftBody* const> bodies) {
 
 std::vector<Stepper::Island> Stepper::make_islands(std::span<SoftBody* const> bodies,
                                                    const physics::World& rigid) {
-    std::map<SoftId, SoftId> leaders;
-    for (const SoftBody* body : bodies) leaders[body->id] = body->id;
-    const auto leader = [&](SoftId id) {
-        while (leaders[id] != id) id = leaders[id] = leaders[leaders[id]];
-        return id;
-    };
+    std::map<SoftId, Index> places;
+    for (const SoftBody* body : bodies) places.emplace(body->id, places.size());
+    DisjointSets sets(bodies.size());
+    const auto leader = [&](SoftId id) { return bodies[sets.find(places.at(id))]->id; };
     std::map<BodyId, SoftId> sharers;  // a loose rigid body joins all that it may touch
     const auto share = [&](BodyId id, SoftId soft) {
         if (rigid.view(id)->inverse_mass > 0)
-            leaders[leader(soft)] = leader(sharers.try_emplace(id, soft).first->second);
+            sets.attach(places.at(soft), places.at(sharers.try_emplace(id, soft).first->second));
     };
     for (const auto& [key, pair] : pairs_) {
-        if (pair.b != nullptr) leaders[leader(key.b)] = leader(key.a);
+        if (pair.b != nullptr) sets.attach(places.at(key.b), places.at(key.a));
         if (pair.b == nullptr) share(key.rigid, key.a);
     }
     for (const SoftBody* body : bodies) {

@@ -179,23 +179,15 @@ float Solver::contact_stiffness(const SoftBody& body, const Embedded& point) con
     return std::min(ratio * nodes, body.model->mass * static_cast<float>(square(pi / shortest_bounce)));
 }
 
-Index Solver::leader(Index member) {
-    while (members_[member].leader != member) member = members_[member].leader;
-    return member;
-}
-
-/// Gives each member, and each row, the first of the members that it is joined to.
 void Solver::join_members() {
-    for (Index i = 0; i < members_.size(); ++i) members_[i].leader = i;
+    groups_.reset(members_.size());
     for (Row& row : rows_) {
         const bool turning = row.proxy != nullptr && row.proxy->dynamic();
         const Index last = turning ? row.proxy->first : weights_[row.first + row.count - 1].node;
         const Index first = row.count > 0 ? weights_[row.first].node : last;
         row.members = {owners_[first], owners_[last]};
-        const auto [low, high] = std::minmax({leader(row.members[0]), leader(row.members[1])});
-        members_[high].leader = low;
+        groups_.join(row.members[0], row.members[1]);
     }
-    for (Member& member : members_) member.leader = leader(member.leader);
 }
 
 /// What the solver left undone must not move a group that nothing outside it holds.
@@ -279,14 +271,14 @@ int Solver::advance(float left) {
     join_members();
     int iterations = 0;
     for (Index first = 0; first < members_.size(); ++first) {
-        if (members_[first].leader != first) continue;
+        if (groups_.find(first) != first) continue;
         group_.clear();
         group_rows_.clear();
-        for (Member& member : std::span(members_).subspan(first)) {
-            if (member.leader == first) group_.push_back(&member);
+        for (Index member = first; member < members_.size(); ++member) {
+            if (groups_.find(member) == first) group_.push_back(&members_[member]);
         }
         for (Row& row : rows_) {
-            if (members_[row.members[0]].leader == first) group_rows_.push_back(&row);
+            if (groups_.find(row.members[0]) == first) group_rows_.push_back(&row);
         }
         iterations += minimise() * static_cast<int>(group_.size());
         conserve_momentum();

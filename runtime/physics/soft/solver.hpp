@@ -6,6 +6,7 @@
 // behind each of them, and so do the rigid bodies that it meets.
 #pragma once
 
+#include "formats/support/disjoint_sets.hpp"
 #include "runtime/physics/soft/body.hpp"
 
 namespace tetrachord::physics::soft {
@@ -95,7 +96,6 @@ private:
         Index count = 0;  // even
         SoftBody* body = nullptr;
         Proxy* proxy = nullptr;
-        Index leader = 0;  // of the members that rows join it to
         float noise = 0;   // what rounding leaves of its residual's measure
         float unseen = 0;  // the measure of an error that would not show in a body that touches nothing
     };
@@ -108,7 +108,6 @@ private:
     void push(const Row& row, Vec3 force, std::vector<Vec4>& out) const;
     [[nodiscard]] Vec4 turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) const;
     [[nodiscard]] CgVectors cg_vectors(const Member& member);
-    Index leader(Index member);
     void join_members();
 
     // These work on one group of members, and are in newton.cpp.
@@ -130,6 +129,7 @@ private:
     Vec3 gravity_{0};
     std::span<Proxy> proxies_;
     std::vector<Member> members_;
+    DisjointSets groups_;        // of the members that rows join
     std::vector<Index> firsts_;  // of each body's nodes, by its slot
     std::vector<Row> rows_;
     std::vector<Weight> weights_;

@@ -18,10 +18,6 @@ constexpr float speck_drag = 0.5F;       // a sphere's coefficient
 constexpr float speck_settling = 1.5F;   // damps its bobbing, which no waves carry off
 constexpr float falling_speed = 4;       // m/s, from which water with nothing below it is given up
 
-Bounds grown(const Bounds& box, float margin) {
-    return {box.lower - margin, box.upper + margin};
-}
-
 Velocity rate_of_change(const Velocity& from, const Velocity& to) {
     return {(to.linear - from.linear) / tick_seconds, (to.angular - from.angular) / tick_seconds};
 }
@@ -64,7 +60,7 @@ void RigidCoupling::prepare(World& world, const Water& water) {
     start_ = world.now();
     std::vector<BodyId> watched;
     if (const std::optional<Bounds> reach = water.reach())
-        world.overlapping(grown(*reach, watched_speed * tick_seconds), watched);
+        world.overlapping(reach->widened(watched_speed * tick_seconds), watched);
     std::erase_if(tracked_,
                   [&](const auto& entry) { return !std::ranges::binary_search(watched, entry.first); });
     for (const BodyId id : watched) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 #include "runtime/physics/water/solid.hpp"
 
 namespace tetrachord::physics::water {
@@ -10,11 +10,6 @@ namespace {
 
 constexpr Index faces_in_a_leaf = 4;
 constexpr float shell_guess_rate = 0.3F;  // lower than a rigid body's, since only the whole is corrected
-
-float square_gap(const BoxNode& box, Vec3 point) {
-    const Vec3 gap = max(max(box.lower - point, point - box.upper), 0.0F);
-    return dot(gap, gap);
-}
 
 Vec3 blend_corners(const std::vector<Vec3>& values, const Triangle& face, Vec3 weights) {
     return values[face[0]] * weights[0] + values[face[1]] * weights[1] + values[face[2]] * weights[2];
@@ -36,17 +31,16 @@ void Shell::fit_surface(const Shape& shape) {
         std::vector<Vec3> centres;
         centres.reserve(faces_.size());
         for (const Triangle& face : faces_) centres.push_back(blend_corners(points_, face, Vec3(1.0F / 3)));
-        tree_ = field::split_at_medians(centres, faces_in_a_leaf);
+        tree_ = split_at_medians(centres, faces_in_a_leaf);
     }
     normals_.assign(points_.size(), Vec3(0));
     for (const Triangle& face : faces_) {
         const Vec3 normal = cross(points_[face[1]] - points_[face[0]], points_[face[2]] - points_[face[0]]);
         for (const Index corner : face) normals_[corner] += normal;
     }
-    boxes_ = field::fit_boxes(tree_.links, [&](Index place) {
+    boxes_ = fit_boxes(tree_.links, [&](Index place) {
         const auto [a, b, c] = faces_[tree_.order[place]];
-        return BoxNode{min(min(points_[a], points_[b]), points_[c]),
-                       max(max(points_[a], points_[b]), points_[c])};
+        return Aabb::around(std::array{points_[a], points_[b], points_[c]});
     });
     radius_ = shape.radius;
 }
@@ -54,7 +48,7 @@ void Shell::fit_surface(const Shape& shape) {
 Nearest Shell::nearest(Vec3 point, float within) const {
     const Vec3 local = pose_.to_local(point);
     if (boxes_.empty()) return {max_size};
-    if (const float gap = std::sqrt(square_gap(boxes_[0], local)) - radius_; gap > within) return {gap};
+    if (const float gap = std::sqrt(boxes_[0].distance_squared(local)) - radius_; gap > within) return {gap};
     float least = std::numeric_limits<float>::max();
     Index nearest_face = 0;
     Vec3 weights(0);
@@ -71,11 +65,12 @@ Nearest Shell::nearest(Vec3 point, float within) const {
     Index node = 0;
     while (tree_.links[node][1] == 0) {
         const Index second = tree_.links[node][0];
-        node = square_gap(boxes_[node + 1], local) < square_gap(boxes_[second], local) ? node + 1 : second;
+        node = boxes_[node + 1].distance_squared(local) < boxes_[second].distance_squared(local) ? node + 1
+                                                                                                 : second;
     }
     try_face(tree_.links[node][0]);
-    field::descend(
-        tree_.links, [&](Index at) { return square_gap(boxes_[at], local) < least; }, try_face);
+    walk_tree(
+        tree_.links, [&](Index at) { return boxes_[at].distance_squared(local) < least; }, try_face);
 
     const Triangle& face = faces_[nearest_face];
     const Vec3 offset = local - blend_corners(points_, face, weights);

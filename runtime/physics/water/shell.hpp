@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "formats/field/trees.hpp"
+#include "formats/support/tree.hpp"
 #include "runtime/physics/water/obstacle.hpp"
 
 namespace tetrachord::physics::water {
@@ -40,8 +40,8 @@ private:
     std::vector<Vec3> normals_;
     std::vector<Vec3> shifts_;  // over the last tick
     std::vector<Triangle> faces_;
-    field::TreeShape tree_;
-    std::vector<BoxNode> boxes_;
+    TreeShape tree_;
+    std::vector<Aabb> boxes_;
     float radius_ = 0;
 
     Pose pose_;

@@ -241,10 +241,8 @@ bool Water::can_be_sampled() const noexcept {
 std::optional<Bounds> Water::reach() const noexcept {
     const State& state = *state_;
     if (count() == 0 && state.taps.empty()) return std::nullopt;
-    Bounds box{Vec3(std::numeric_limits<float>::max()), Vec3(std::numeric_limits<float>::lowest())};
-    const auto include = [&](Vec3 point, float margin) {
-        box = {min(box.lower, point - margin), max(box.upper, point + margin)};
-    };
+    Aabb box;
+    const auto include = [&](Vec3 point, float margin) { box.include({point - margin, point + margin}); };
     // A blow can send water off at twice the speed that it had.
     const float margin =
         3 + (2 * state.fluid.top_speed() + length(state.gravity) * tick_seconds) * tick_seconds;

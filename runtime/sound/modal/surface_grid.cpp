@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 
 namespace tetrachord::sound {
 namespace {

@@ -14,7 +14,7 @@
 #include <complex>
 #include <limits>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 #include "tools/geometry/triangle_tree.hpp"
 #include "tools/springgen/acoustics/panel.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"

@@ -16,7 +16,7 @@ constexpr double facet_tilt = 0.2;  // rad, at the edge of a facet of a sixteen-
 using Shell = std::vector<Triangle>;
 
 std::vector<Shell> connected_shells(const TriangleMesh& mesh) {
-    geometry::DisjointSets parts = connected_parts(mesh);
+    DisjointSets parts = connected_parts(mesh);
     std::map<Index, Shell> by_group;
     for (const Triangle& t : mesh.triangles) by_group[parts.find(t[0])].push_back(t);
     std::vector<Shell> shells;

@@ -301,8 +301,8 @@ private:
 
 }  // namespace
 
-geometry::DisjointSets connected_parts(const TriangleMesh& mesh) {
-    geometry::DisjointSets parts(mesh.vertices.size());
+DisjointSets connected_parts(const TriangleMesh& mesh) {
+    DisjointSets parts(mesh.vertices.size());
     for (const Triangle& t : mesh.triangles) {
         parts.join(t[0], t[1]);
         parts.join(t[0], t[2]);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/support/disjoint_sets.hpp"
 #include "formats/tet_mesh.hpp"
-#include "tools/geometry/disjoint_sets.hpp"
 
 namespace tetrachord::springgen {
 
@@ -26,7 +26,7 @@ namespace tetrachord::springgen {
 }
 
 /// The vertices, joined where a triangle joins them.
-[[nodiscard]] geometry::DisjointSets connected_parts(const TriangleMesh& mesh);
+[[nodiscard]] DisjointSets connected_parts(const TriangleMesh& mesh);
 
 /// A closed mesh with its vertices thinned evenly to `vertices`, creases last. Parts, holes and both sides of
 /// thin walls are kept, so more vertices remain if those need them.

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 #include "tools/geometry/triangle_tree.hpp"
 #include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"
@@ -49,7 +49,7 @@ std::vector<Fold> folds_of(const TriangleMesh& mesh) {
 std::vector<double> facet_curvatures(const TriangleMesh& mesh) {
     const std::vector<Fold> folds = folds_of(mesh);
     const auto count = static_cast<Index>(mesh.triangles.size());
-    geometry::DisjointSets facets(count);
+    DisjointSets facets(count);
     for (const Fold& fold : folds) {
         if (std::abs(fold.angle) < coplanar_angle) facets.join(fold.faces[0], fold.faces[1]);
     }

@@ -1,6 +1,6 @@
 #include "tools/springgen/collision/collision.hpp"
 
-#include "formats/field/trees.hpp"
+#include "formats/support/tree.hpp"
 #include "tools/springgen/collision/stages.hpp"
 
 namespace tetrachord::springgen {
@@ -14,7 +14,7 @@ std::vector<TreeLink> sort_into_tree(TriangleMesh& mesh) {
     for (const auto& [a, b, c] : mesh.triangles) {
         centres.emplace_back(mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]);
     }
-    field::TreeShape tree = field::split_at_medians(centres, leaf_size);
+    TreeShape tree = split_at_medians(centres, leaf_size);
     const std::vector<Triangle> unsorted = mesh.triangles;
     for (std::size_t i = 0; i < unsorted.size(); ++i) mesh.triangles[i] = unsorted[tree.order[i]];
     return std::move(tree.links);

@@ -85,13 +85,7 @@ bool Facets::is_gentle(double radians, double width) const {
 
 Facets read_facets(TriangleMesh mesh) {
     Facets facets{std::move(mesh)};
-    DVec3 lower = facets.mesh.vertices[0];
-    DVec3 upper = lower;
-    for (const DVec3& vertex : facets.mesh.vertices) {
-        lower = min(lower, vertex);
-        upper = max(upper, vertex);
-    }
-    facets.diagonal = distance(lower, upper);
+    facets.diagonal = length(DAabb::around(facets.mesh.vertices).size());
     for (Index corner = 0; corner < 3 * facets.mesh.triangles.size(); corner += 3) {
         const DVec3& a = facets.position(corner);
         facets.normals.push_back(

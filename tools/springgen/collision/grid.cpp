@@ -11,7 +11,7 @@ namespace {
 constexpr double node_budget = 48000;  // 12 bytes each
 constexpr float padding_cells = 3.3F;  // not whole, so that flat faces miss the planes of nodes
 
-DistanceGrid lay_out(const BoxNode& box) {
+DistanceGrid lay_out(const Aabb& box) {
     const Vec3 size = box.upper - box.lower;
     float cell = length(size) / 1000;
     const auto nodes = [&] { return ceil(size / cell + 2 * padding_cells) + 1.0F; };

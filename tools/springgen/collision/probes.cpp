@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/field/distance.hpp"
-#include "formats/field/trees.hpp"
+#include "formats/field/probe_tree.hpp"
 #include "tools/springgen/collision/stages.hpp"
 
 namespace tetrachord::springgen::collision {

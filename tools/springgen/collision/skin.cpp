@@ -3,7 +3,7 @@
 // own.
 #include <algorithm>
 
-#include "formats/field/trees.hpp"
+#include "formats/support/tree.hpp"
 #include "tools/springgen/collision/stages.hpp"
 
 namespace tetrachord::springgen::collision {
@@ -149,13 +149,14 @@ DVec3 side_bulge(const Facets& facets, const FeatureLines& lines, const Skin& sk
 }
 
 /// A quadratic triangle lies within the hull of its Bezier points.
-BoxNode box_around(const Skin& skin, Index t) {
-    BoxNode box{skin.vertices[skin.triangles[t][0]], skin.vertices[skin.triangles[t][0]]};
+Aabb box_around(const Skin& skin, Index t) {
+    Aabb box;
     for (int i = 0; i < 3; ++i) {
         const Vec3& from = skin.vertices[skin.triangles[t][(i + 1) % 3]];
         const Vec3 control =
             (from + skin.vertices[skin.triangles[t][(i + 2) % 3]]) / 2.0F + 2.0F * skin.curves[t].bulges[i];
-        box = {min(box.lower, min(from, control)), max(box.upper, max(from, control))};
+        box.add(from);
+        box.add(control);
     }
     return box;
 }
@@ -187,7 +188,7 @@ CurvedMesh curve(const Facets& facets, std::vector<TreeLink> links) {
     for (Index corner = 0; corner < facets.sides.size(); ++corner) {
         if (sharp_vertices[facets.vertex(corner)]) skin.sharp[corner / 3] |= 8U << corner % 3;
     }
-    skin.boxes = field::fit_boxes(skin.links, [&](Index t) { return box_around(skin, t); });
+    skin.boxes = fit_boxes(skin.links, [&](Index t) { return box_around(skin, t); });
     return curved;
 }
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 #include "tools/springgen/fem/editable_mesh.hpp"
 #include "tools/springgen/fem/refine.hpp"
 #include "tools/springgen/stencil.hpp"
@@ -11,14 +11,14 @@
 namespace tetrachord::springgen {
 namespace {
 
-geometry::Box box_around(const EditableMesh& mesh, Index index) {
-    geometry::Box box;
+DAabb box_around(const EditableMesh& mesh, Index index) {
+    DAabb box;
     for (const DVec3& corner : mesh.corners(mesh.tet(index))) box.add(corner);
     return box;
 }
 
 /// Splits the edges of the tets in `reach` where `level`, a signed distance, changes sign.
-void cut_along(EditableMesh& mesh, const geometry::Box& reach, double slack,
+void cut_along(EditableMesh& mesh, const DAabb& reach, double slack,
                const std::function<double(const DVec3&)>& level) {
     std::vector<Edge> crossing;
     for (const Index index : mesh.live_tets()) {
@@ -61,7 +61,7 @@ void resolve_ball(EditableMesh& mesh, const Clamp& ball, double slack) {
 }
 
 void cut_out(EditableMesh& mesh, const Clamp& clamp, double slack) {
-    const geometry::Box reach{clamp.lower - clamp.radius - slack, clamp.upper + clamp.radius + slack};
+    const DAabb reach{clamp.lower - clamp.radius - slack, clamp.upper + clamp.radius + slack};
     if (clamp.radius > 0) {
         resolve_ball(mesh, clamp, slack);
         cut_along(mesh, reach, slack, [&](const DVec3& point) { return clamp.distance(point); });
@@ -90,7 +90,7 @@ TetMesh cut_free(const TetMesh& mesh, const Grip& grip) {
 }
 
 TetMesh separated(const TetMesh& mesh) {
-    geometry::DisjointSets parts(mesh.tets.size());
+    DisjointSets parts(mesh.tets.size());
     for (const SharedFace& face : shared_faces(mesh)) parts.join(face.tets[0], face.tets[1]);
     TetMesh out{.tets = mesh.tets};
     std::map<Edge, Index> copies;  // by node and part

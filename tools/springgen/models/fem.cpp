@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "formats/connectivity.hpp"
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 #include "tools/springgen/fem/adaptive.hpp"
 #include "tools/springgen/fem/convergence.hpp"
 
@@ -89,7 +89,7 @@ std::vector<std::string> budget_warnings(const Problem& problem, const Vibration
 
 /// The tets of each part of a mesh that has been through `separated`.
 std::vector<std::vector<Index>> tets_by_part(const TetMesh& mesh) {
-    geometry::DisjointSets parts(mesh.tets.size());
+    DisjointSets parts(mesh.tets.size());
     for (const SharedFace& face : shared_faces(mesh)) parts.join(face.tets[0], face.tets[1]);
     return parts.sets();
 }

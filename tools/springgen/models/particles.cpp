@@ -73,7 +73,7 @@ std::pair<double, double> span_inside(const std::array<DVec3, 4>& corners,
 /// Adds a tet's volume and first moment to the cells that it meets, along sixteen lines through each column.
 void pour_tet(std::array<DVec3, 4> corners, const ParticleGrid& grid, std::map<Cell, Particle>& cells) {
     constexpr int lines = 4;
-    geometry::Box box;
+    DAabb box;
     for (DVec3& corner : corners) box.add(corner = (corner - grid.origin) / grid.spacing);
     const std::array<DVec3, 4> gradients = weight_gradients(corners);
     for (int i = static_cast<int>(box.lower.x * lines); i < box.upper.x * lines; ++i) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 
 namespace tetrachord::springgen {
 
@@ -68,7 +68,7 @@ BlockMatrix System::shifted(double shift) const {
 }
 
 std::vector<std::vector<Index>> System::parts() const {
-    geometry::DisjointSets groups(positions.size());
+    DisjointSets groups(positions.size());
     for (Index row = 0; row < positions.size(); ++row) {
         for (Index at = stiffness.starts[row]; at < stiffness.starts[row + 1]; ++at) {
             if (!held[row] && !held[stiffness.columns[at]]) groups.join(row, stiffness.columns[at]);

@@ -60,12 +60,12 @@ Springs untuned_springs(const Asset& asset, const std::vector<double>& volumes, 
                         const Elasticity& law) {
     const TetMesh& mesh = asset.lattice.mesh;
     Springs springs;
-    pack_springs(mesh, springs);
-    const std::vector<Edge> edges = unique_edges(mesh);
+    springs.ends = unique_edges(mesh);
     const auto place = [&](Index a, Index b) {
-        return std::ranges::lower_bound(edges, Edge{std::min(a, b), std::max(a, b)}) - edges.begin();
+        return std::ranges::lower_bound(springs.ends, Edge{std::min(a, b), std::max(a, b)}) -
+               springs.ends.begin();
     };
-    std::vector<double> edge_volumes(edges.size());
+    std::vector<double> edge_volumes(springs.ends.size());
     springs.node_masses.assign(mesh.nodes.size(), std::numeric_limits<float>::min());
     for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
         const Tet& tet = mesh.tets[t];

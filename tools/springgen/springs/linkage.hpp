@@ -11,17 +11,8 @@ inline constexpr std::size_t fitted_modes = 20;
 /// Past this error in the moduli, the fit gives up stretching and keeps the pitch.
 inline constexpr double hopeless_modulus_error = 0.1;
 
-/// Batches are filled for vectors of this many floats, and so for any narrower ones.
-inline constexpr std::size_t batch_lanes = 16;
-
 /// Renumbers the nodes along a Z-order curve, so that neighbours lie together in memory.
 void order_nodes(TetMesh& lattice);
-
-/// Fills `ends` with each edge once, in batches within which no node appears twice.
-void pack_springs(const TetMesh& lattice, Springs& springs);
-
-/// The share of vector lanes that hold a spring.
-[[nodiscard]] double batch_fill(const Springs& springs);
 
 /// What the fit bought. Errors are the worst of the ten lowest frequencies, relative to the solid's.
 struct FitReport {

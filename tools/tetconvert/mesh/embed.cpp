@@ -71,8 +71,7 @@ public:
 
     /// Adds a tet's volume to those that it overlaps, in proportion.
     void spread(const std::array<DVec3, 4>& corners, std::vector<double>& volumes) const {
-        geometry::Box box;
-        for (const DVec3& corner : corners) box.add(corner);
+        const DAabb box = DAabb::around(corners);
         std::vector<Index> near{locate(middle_of(corners), none)};
         const Index nearest = near[0];
         tree_.for_each_near(box, [&](Index face) { near.push_back(face / 4); });

@@ -13,7 +13,7 @@ constexpr double flattest_cube = 0.5;  // cubes are squashed to fit the body, bu
 
 class CubeGrid {
 public:
-    CubeGrid(const geometry::Box& box, double side) {
+    CubeGrid(const DAabb& box, double side) {
         const double longest = std::max({box.size().x, box.size().y, box.size().z});
         side = std::clamp(side, longest / max_cubes_across, longest);
         counts_ = max(glm::ivec3(ceil(box.size() / side - 1e-9)), 1);
@@ -89,8 +89,7 @@ private:
 
 TetMesh cover_with_cubes(const TriangleMesh& surface, const std::function<bool(const DVec3&)>& inside,
                          double side) {
-    geometry::Box box;
-    for (const DVec3& vertex : surface.vertices) box.add(vertex);
+    const DAabb box = DAabb::around(surface.vertices);
     CubeGrid grid(box, side);
     for (const auto& [a, b, c] : surface.triangles)
         grid.fill_along({surface.vertices[a], surface.vertices[b], surface.vertices[c]});

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "formats/container.hpp"
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 
 namespace tetrachord::convert {
 
@@ -26,7 +26,7 @@ std::vector<Index> first_at_same_point(std::span<const DVec3> points) {
 
 std::vector<std::vector<Index>> tet_parts(const TetMesh& mesh) {
     const std::vector<Tet> neighbours = tet_neighbours(mesh);
-    geometry::DisjointSets parts(mesh.tets.size());
+    DisjointSets parts(mesh.tets.size());
     for (Index tet = 0; tet < mesh.tets.size(); ++tet) {
         for (const Index other : neighbours[tet]) {
             if (other != none) parts.join(tet, other);
@@ -37,7 +37,7 @@ std::vector<std::vector<Index>> tet_parts(const TetMesh& mesh) {
 
 TetMesh without_hinges(const TetMesh& mesh) {
     const std::vector<Tet> neighbours = tet_neighbours(mesh);
-    geometry::DisjointSets corners(4 * mesh.tets.size());
+    DisjointSets corners(4 * mesh.tets.size());
     for (Index tet = 0; tet < mesh.tets.size(); ++tet) {
         for (const Index other : neighbours[tet]) {
             for (Index pair = 0; other < tet && pair < 16; ++pair) {

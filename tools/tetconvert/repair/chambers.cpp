@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -24,7 +24,7 @@ struct Complex {
 
 /// Joins the fronts (2 * patch) and backs (2 * patch + 1) that look at each other around one edge.
 void join_around(std::span<const DVec3> points, const Complex& complex, std::span<const Side> sides,
-                 geometry::DisjointSets& spaces) {
+                 DisjointSets& spaces) {
     const Edge ends = ends_of(complex.faces, sides[0]);
     const DVec3 axis = points[ends[1]] - points[ends[0]];
     const DVec3 u =
@@ -45,7 +45,7 @@ void join_around(std::span<const DVec3> points, const Complex& complex, std::spa
 void take_closed_groups(std::span<const DVec3> points, std::vector<Patch>& patches,
                         std::vector<Patch>& closed) {
     const Complex complex(patches);
-    geometry::DisjointSets groups(patches.size());
+    DisjointSets groups(patches.size());
     for (std::size_t edge = 0; edge < complex.table.size(); ++edge) {
         for (const Side side : complex.table[edge])
             groups.join(complex.owners[side / 3], complex.owners[complex.table[edge][0] / 3]);
@@ -69,7 +69,7 @@ std::vector<Patch> take_chambers(std::span<const DVec3> points, std::vector<Patc
     if (patches.size() < 2) return chambers;
     take_closed_groups(points, patches, chambers);
     const Complex complex(patches);
-    geometry::DisjointSets spaces(2 * patches.size());
+    DisjointSets spaces(2 * patches.size());
     for (std::size_t edge = 0; edge < complex.table.size(); ++edge)
         join_around(points, complex, complex.table[edge], spaces);
 

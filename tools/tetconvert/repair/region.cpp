@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/nearest_point.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -138,7 +138,7 @@ Contacts Region::contacts(double gap) const {
     Contacts found;
     for (Index one = 0; one < mesh.triangles.size() && found.sites.size() < max_contact_sites; ++one) {
         const Triangle& own = mesh.triangles[one];
-        geometry::Box box;
+        DAabb box;
         for (const Index vertex : own) box.add(mesh.vertices[vertex]);
         int neighbours = 0;
         tree_.for_each_near({box.lower - gap, box.upper + gap}, [&](Index other) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 #include "tools/tetconvert/repair/soup.hpp"
 
 namespace tetrachord::convert {
@@ -40,8 +40,8 @@ DVec3 mitre(std::span<const DVec3> points, std::span<const Face> faces, std::spa
 void thicken(const TriangleMesh& sheet, double thickness, Shells& shells) {
     const std::vector<Face> faces = to_faces(sheet.triangles);
     const auto next = [](Side side) { return side - side % 3 + (side + 1) % 3; };
-    geometry::DisjointSets fans(3 * faces.size());
-    geometry::DisjointSets pieces(faces.size());
+    DisjointSets fans(3 * faces.size());
+    DisjointSets pieces(faces.size());
     std::vector<bool> rim(3 * faces.size(), true);
     const EdgeTable table(faces);
     for (std::size_t edge = 0; edge < table.size(); ++edge) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "tools/geometry/disjoint_sets.hpp"
+#include "formats/support/disjoint_sets.hpp"
 #include "tools/geometry/triangle_tree.hpp"
 
 namespace tetrachord::convert {
@@ -83,7 +83,7 @@ private:
     }
 
     void merge_empty_edges() {
-        geometry::DisjointSets same(points_.size());
+        DisjointSets same(points_.size());
         for (Side side = 0; side < 3 * faces_.size(); ++side) {
             const auto [a, b] = ends_of(faces_, side);
             if (distance(points_[a], points_[b]) < empty_edge) same.join(a, b);
@@ -130,7 +130,7 @@ private:
                 apart.push_back(ordered(a, b));
         }
         std::ranges::sort(apart);
-        geometry::DisjointSets clusters(points_.size());
+        DisjointSets clusters(points_.size());
         for_each_near_pair(width, [&](Index point, Side side, double radius) {
             for (const Index end : ends_of(faces_, side)) {
                 const double gap = distance(points_[point], points_[end]);

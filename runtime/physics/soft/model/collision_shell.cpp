@@ -1,9 +1,9 @@
 // A lattice is too coarse to collide with, and may stand well clear of a thin shape. So the shell takes the
 // lattice's own boundary, which is closed and even, and moves each point onto the true surface.
 #include <map>
-#include <numeric>
 
-#include "formats/nearest_point.hpp"
+#include "formats/support/disjoint_sets.hpp"
+#include "formats/support/nearest_point.hpp"
 #include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
@@ -16,23 +16,19 @@ constexpr float cavity_share = 0.02F;  // of the body; a smaller void is a flaw,
 /// Parts the boundary into what faces the open air and what faces a cavity.
 void sort_boundary(const TetMesh& lattice, std::vector<Triangle>& outer, std::vector<Triangle>& cavities) {
     const std::vector<Triangle> boundary = boundary_faces(lattice);
-    std::vector<Index> leaders(lattice.nodes.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leader = [&](Index node) {
-        while (leaders[node] != node) node = leaders[node] = leaders[leaders[node]];
-        return node;
-    };
+    DisjointSets shells(lattice.nodes.size());
     for (const auto& [a, b, c] : boundary) {
-        leaders[leader(b)] = leader(a);
-        leaders[leader(c)] = leader(a);
+        shells.join(a, b);
+        shells.join(a, c);
     }
-    std::vector<double> volumes(leaders.size());
+    std::vector<double> volumes(lattice.nodes.size());
     for (const auto& [a, b, c] : boundary)
-        volumes[leader(a)] += signed_volume({DVec3(0), lattice.nodes[a], lattice.nodes[b], lattice.nodes[c]});
+        volumes[shells.find(a)] +=
+            signed_volume({DVec3(0), lattice.nodes[a], lattice.nodes[b], lattice.nodes[c]});
     const double largest = std::ranges::max(volumes);
     for (const auto& [a, b, c] : boundary) {
-        if (volumes[leader(a)] > 0) outer.push_back({a, b, c});
-        if (volumes[leader(a)] < -cavity_share * largest) cavities.push_back({a, c, b});
+        if (volumes[shells.find(a)] > 0) outer.push_back({a, b, c});
+        if (volumes[shells.find(a)] < -cavity_share * largest) cavities.push_back({a, c, b});
     }
 }
 

@@ -1,4 +1,4 @@
-#include "formats/pages.hpp"
+#include "formats/os/pages.hpp"
 
 #ifdef __linux__
 #include <sys/mman.h>
