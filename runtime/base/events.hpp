@@ -26,7 +26,7 @@ struct Touch {
     float curvature = -1;  // 1/m, mean, at the point; negative to take it from the body's cooked surface
 };
 
-/// One blow between two bodies. Reported once, however many steps the contact lasts.
+/// One impact between two bodies. Reported once, however many steps the contact lasts.
 struct Impact {
     Frame start = 0;
     Touch a;

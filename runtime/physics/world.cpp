@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/base/pose_check.hpp"
 #include "runtime/physics/rigid/contact_events.hpp"
 #include "runtime/physics/rigid/stepper.hpp"
 
@@ -20,14 +21,6 @@ Status require(bool holds, const char* fault, const char* remedy) {
 Status check_gravity(Vec3 gravity) {
     return require(length(gravity) <= max_gravity, "gravity is too strong, or is not a number",
                    "Keep it within 1000 m/s^2");
-}
-
-Status check(const Pose& pose) {
-    TETRACHORD_TRY(require(all(lessThanEqual(abs(pose.position), Vec3(max_distance))),
-                           "the position is too far away, or is not a number",
-                           "Keep it within 1000 km of the origin"));
-    const float norm = length(pose.rotation);
-    return require(norm > 0.5F && norm < 2, "the rotation is not a unit quaternion", "Normalise it");
 }
 
 Status check(const Velocity& velocity) {
@@ -54,9 +47,9 @@ Status check_push(Vec3 first, Vec3 second) {
 
 Status give_mass(Body& body, const BodyDef& def) {
     const Collider& collider = *body.collider;
-    if (collider.kind() == Kind::plane)
+    if (collider.kind() == ShapeKind::plane)
         return require(!body.dynamic(), "a plane cannot be dynamic",
-                       "Make it fixed or scripted, or use a box");
+                       "Make it fixed or kinematic, or use a box");
     const double mass = def.mass == 0 ? def.density * collider.volume() : def.mass;
     TETRACHORD_TRY(require(mass > 0 && (!body.dynamic() || (mass >= lightest && mass <= heaviest_mass)),
                            "the mass is out of range",
@@ -109,11 +102,11 @@ Touch BodyView::touch(Vec3 point, Vec3 push, Vec3 drag) const noexcept {
 
 struct World::State {
     HandlePool<BodyId> handles;
-    Space space;
+    ContactGraph graph;
     Stepper stepper;
 
     [[nodiscard]] Body* find(BodyId id) noexcept {
-        return handles.contains(id) ? &space.bodies[id.slot] : nullptr;
+        return handles.contains(id) ? &graph.bodies[id.slot] : nullptr;
     }
 };
 
@@ -130,24 +123,25 @@ Result<World> World::create(const WorldSettings& settings) {
                            "the number of sub-steps is out of range", "Give from 1 to 64"));
     TETRACHORD_TRY(require(settings.capacity >= 1 && settings.capacity <= max_capacity,
                            "the capacity is out of range", "Give from 1 to 1000000 bodies"));
-    return World(std::make_unique<State>(State{HandlePool<BodyId>(settings.capacity), Space(settings), {}}));
+    return World(
+        std::make_unique<State>(State{HandlePool<BodyId>(settings.capacity), ContactGraph(settings), {}}));
 }
 
 const WorldSettings& World::settings() const noexcept {
-    return state_->space.settings;
+    return state_->graph.settings;
 }
 
 Status World::set_gravity(Vec3 gravity) {
     TETRACHORD_TRY(check_gravity(gravity));
-    Space& space = state_->space;
-    if (gravity == space.settings.gravity) return {};
-    space.settings.gravity = gravity;
-    for (Index slot = 0; slot < space.bodies.size(); ++slot) space.wake(slot);
+    ContactGraph& graph = state_->graph;
+    if (gravity == graph.settings.gravity) return {};
+    graph.settings.gravity = gravity;
+    for (Index slot = 0; slot < graph.bodies.size(); ++slot) graph.wake(slot);
     return {};
 }
 
 Result<BodyId> World::add(const BodyDef& def) {
-    TETRACHORD_TRY(check(def.pose));
+    TETRACHORD_TRY(check_pose(def.pose, max_distance));
     TETRACHORD_TRY(check(def.velocity));
     TETRACHORD_TRY(check(def.finish));
     Result<Collider> collider = Collider::create(def.shape);
@@ -164,13 +158,13 @@ Result<BodyId> World::add(const BodyDef& def) {
         return Error::of("the world is full, at " + std::to_string(settings().capacity) + " bodies",
                          "Remove some, or raise its capacity");
     }
-    state_->space.insert(std::move(body));
+    state_->graph.insert(std::move(body));
     return id;
 }
 
 void World::remove(BodyId id) {
     if (!contains(id)) return;
-    state_->space.erase(id.slot);
+    state_->graph.erase(id.slot);
     state_->handles.release(id);
 }
 
@@ -209,11 +203,11 @@ std::optional<BodyView> World::view(BodyId id) const noexcept {
 Status World::set_pose(BodyId id, const Pose& pose) {
     Body* body = state_->find(id);
     if (body == nullptr) return body_is_gone();
-    TETRACHORD_TRY(check(pose));
+    TETRACHORD_TRY(check_pose(pose, max_distance));
     if (body->target) set_moving(*body, {});
     body->position = pose.position;
     body->set_rotation(normalize(pose.rotation));
-    state_->space.uproot(id.slot);
+    state_->graph.destroy_contacts(id.slot);
     return {};
 }
 
@@ -222,23 +216,23 @@ Status World::set_velocity(BodyId id, const Velocity& velocity) {
     if (body == nullptr) return body_is_gone();
     TETRACHORD_TRY(check(velocity));
     TETRACHORD_TRY(require(body->motion != Motion::fixed, "a fixed body cannot be given a velocity",
-                           "Make it scripted"));
+                           "Make it kinematic"));
     set_moving(*body, velocity);
-    state_->space.wake(id.slot);
+    state_->graph.wake(id.slot);
     return {};
 }
 
 Status World::nudge(BodyId id, const Pose& pose, const Velocity& gain) {
     Body* body = state_->find(id);
     if (body == nullptr) return body_is_gone();
-    TETRACHORD_TRY(check(pose));
+    TETRACHORD_TRY(check_pose(pose, max_distance));
     TETRACHORD_TRY(check(gain));
     if (!body->dynamic() || body->asleep()) return {};
     body->position += DVec3(pose.position - Vec3(body->position));
     body->set_rotation(normalize(pose.rotation));
     set_moving(*body, {body->velocity.linear + gain.linear, body->velocity.angular + gain.angular});
     body->limit_velocity();
-    for (const Index pair : body->pairs) state_->space.pairs[pair].stale = true;
+    for (const Index pair : body->pairs) state_->graph.pairs[pair].stale = true;
     return {};
 }
 
@@ -247,11 +241,11 @@ Status World::set_finish(BodyId id, const Finish& finish) {
     if (body == nullptr) return body_is_gone();
     TETRACHORD_TRY(check(finish));
     body->finish = finish;
-    Space& space = state_->space;
+    ContactGraph& graph = state_->graph;
     for (const Index index : body->pairs) {
-        Pair& pair = space.pairs[index];
-        pair.finish = combine(space.bodies[pair.a].finish, space.bodies[pair.b].finish);
-        if (pair.linked) space.wake(space.bodies[pair.a].dynamic() ? pair.a : pair.b);
+        ContactPair& pair = graph.pairs[index];
+        pair.finish = combine_finishes(graph.bodies[pair.a].finish, graph.bodies[pair.b].finish);
+        if (pair.linked) graph.wake(graph.bodies[pair.a].dynamic() ? pair.a : pair.b);
     }
     return {};
 }
@@ -259,9 +253,9 @@ Status World::set_finish(BodyId id, const Finish& finish) {
 Status World::move_to(BodyId id, const Pose& target) {
     Body* body = state_->find(id);
     if (body == nullptr) return body_is_gone();
-    TETRACHORD_TRY(require(body->motion == Motion::scripted, "only a scripted body can be carried",
-                           "Make it scripted, or set its pose"));
-    TETRACHORD_TRY(check(target));
+    TETRACHORD_TRY(require(body->motion == Motion::kinematic, "only a kinematic body can be carried",
+                           "Make it kinematic, or set its pose"));
+    TETRACHORD_TRY(check_pose(target, max_distance));
     const Velocity velocity = velocity_between(*body, target);
     TETRACHORD_TRY(check(velocity));
     set_moving(*body, velocity);
@@ -274,7 +268,7 @@ Status World::apply_impulse(BodyId id, Vec3 impulse, Vec3 point) {
     if (body == nullptr) return body_is_gone();
     TETRACHORD_TRY(check_push(impulse, point));
     if (!body->dynamic() || impulse == Vec3(0)) return {};
-    state_->space.wake(id.slot);
+    state_->graph.wake(id.slot);
     body->velocity.linear += impulse * body->inverse_mass;
     body->velocity.angular += body->inverse_inertia * cross(Vec3(DVec3(point) - body->position), impulse);
     body->limit_velocity();
@@ -287,25 +281,25 @@ Status World::apply_force(BodyId id, Vec3 force, Vec3 torque) {
     TETRACHORD_TRY(check_push(force, torque));
     if (!body->dynamic()) return {};
     // No more than would reach the limits of speed within the tick.
-    Wrench sum{body->pushed.linear + force, body->pushed.angular + torque};
-    sum.linear /= std::max(1.0F, length(sum.linear) * body->inverse_mass * tick_seconds / max_speed);
-    sum.angular /=
-        std::max(1.0, length(DMat3(body->inverse_inertia) * DVec3(sum.angular)) * tick_seconds / max_spin);
-    body->pushed = sum;
+    Wrench sum{body->applied.force + force, body->applied.torque + torque};
+    sum.force /= std::max(1.0F, length(sum.force) * body->inverse_mass * tick_seconds / max_speed);
+    sum.torque /=
+        std::max(1.0, length(DMat3(body->inverse_inertia) * DVec3(sum.torque)) * tick_seconds / max_spin);
+    body->applied = sum;
     return {};
 }
 
 void World::wake(BodyId id) {
-    if (contains(id)) state_->space.wake(id.slot);
+    if (contains(id)) state_->graph.wake(id.slot);
 }
 
 void World::overlapping(const Bounds& bounds, std::vector<BodyId>& found) const {
     found.clear();
-    const Space& space = state_->space;
-    space.for_each_near([&](const Bounds& box) { return box.overlaps(bounds); },
+    const ContactGraph& graph = state_->graph;
+    graph.for_each_near([&](const Bounds& box) { return box.overlaps(bounds); },
                         [&](Index slot) {
-                            const Body& body = space.bodies[slot];
-                            const bool plane = body.collider->kind() == Kind::plane;
+                            const Body& body = graph.bodies[slot];
+                            const bool plane = body.collider->kind() == ShapeKind::plane;
                             if (plane ? dips_below(bounds, body) : body.bounds().overlaps(bounds))
                                 found.push_back(body.id);
                         });
@@ -316,11 +310,11 @@ std::optional<RayHit> World::cast_ray(Vec3 from, Vec3 direction, float reach) co
     if (!check_push(from, direction) || length(direction) == 0 || !(reach >= 0)) return {};
     direction = normalize(direction);
     const Vec3 inverse_direction = 1.0F / (direction + 1e-30F);
-    const Space& space = state_->space;
+    const ContactGraph& graph = state_->graph;
     std::optional<RayHit> hit;
-    space.for_each_near([&](const Bounds& box) { return ray_meets(box, from, inverse_direction, reach); },
+    graph.for_each_near([&](const Bounds& box) { return ray_meets(box, from, inverse_direction, reach); },
                         [&](Index slot) {
-                            const Body& body = space.bodies[slot];
+                            const Body& body = graph.bodies[slot];
                             const Vec3 local = Vec3(DVec3(from) - body.position) * body.axes;
                             const auto found = body.collider->cast_ray(local, direction * body.axes, reach);
                             if (!found) return;
@@ -331,7 +325,7 @@ std::optional<RayHit> World::cast_ray(Vec3 from, Vec3 direction, float reach) co
 }
 
 void World::step() {
-    state_->stepper.step(state_->space);
+    state_->stepper.step(state_->graph);
 }
 
 Frame World::now() const noexcept {
@@ -347,7 +341,7 @@ std::span<const Contact> World::contacts() const noexcept {
 }
 
 TickCounts World::counts() const noexcept {
-    return state_->space.counts;
+    return state_->graph.counts;
 }
 
 }  // namespace tetrachord::physics

@@ -35,9 +35,10 @@ struct WorldSettings {
 };
 
 enum class Motion : std::uint8_t {
-    dynamic,   // moved by gravity and contact
-    fixed,     // never moves, except by `set_pose`
-    scripted,  // moved by `move_to` or `set_velocity`; pushes dynamic bodies and is never pushed
+    dynamic,               // moved by gravity and contact
+    fixed,                 // never moves, except by `set_pose`
+    kinematic,             // moved by `move_to` or `set_velocity`; pushes dynamic bodies and is never pushed
+    scripted = kinematic,  // as release 0.1.0 spells it
 };
 
 /// How a surface meets others. A contact takes the geometric mean of its two sides' friction and restitution,
@@ -51,6 +52,17 @@ struct Finish {
 struct Velocity {
     Vec3 linear{0};   // m/s, of the centre of mass
     Vec3 angular{0};  // rad/s, about the world's axes
+};
+
+/// A small movement.
+struct Displacement {
+    Vec3 linear{0};   // m
+    Vec3 angular{0};  // radians, about the world's axes
+};
+
+struct Wrench {
+    Vec3 force{0};   // N, through the centre of mass
+    Vec3 torque{0};  // N m
 };
 
 struct BodyDef {
@@ -113,7 +125,7 @@ struct TickCounts {
     std::uint32_t awake = 0;           // dynamic bodies that were stepped
     std::uint32_t pairs = 0;           // whose bounding boxes meet
     std::uint32_t pairs_dropped = 0;   // for want of room, when very many bodies fill one place
-    std::uint32_t blows_absorbed = 0;  // over the budget: stopped without a bounce or a report
+    std::uint32_t blows_absorbed = 0;  // impacts over the budget: stopped without a bounce or a report
 };
 
 /// One thread at a time may change a world; const calls may run together. The same calls give the same bytes.
@@ -146,15 +158,16 @@ public:
     /// calls above, it keeps the body's contacts and lets it fall asleep. A sleeping body is left as it is.
     Status nudge(BodyId id, const Pose& pose, const Velocity& gain);
 
-    /// Carries a scripted body to `target` during the next tick, and stops it there.
+    /// Carries a kinematic body to `target` during the next tick, and stops it there.
     Status move_to(BodyId id, const Pose& target);
 
     /// Changes a dynamic body's velocity at once, and wakes it. N s, at a point of the world.
     Status apply_impulse(BodyId id, Vec3 impulse, Vec3 point);
 
     /// Adds a force (N, through the centre of mass) and a torque (N m) that act throughout the next tick.
-    /// This suits a steady push such as buoyancy or a soft body's weight, which as an impulse would be a blow
-    /// at every tick. A sleeping body wakes when the sum differs from the one that it fell asleep under.
+    /// This suits a steady push such as buoyancy or a soft body's weight, which as an impulse would be an
+    /// impact at every tick. A sleeping body wakes when the sum differs from the one that it fell asleep
+    /// under.
     Status apply_force(BodyId id, Vec3 force, Vec3 torque = Vec3(0));
     void wake(BodyId id);
 
@@ -170,7 +183,7 @@ public:
     /// The frame at which the next tick begins: ticks so far * sample_rate / 60, rounded down.
     [[nodiscard]] Frame now() const noexcept;
 
-    /// The blows of the last tick, in order of time. Valid until the next step, as are the contacts.
+    /// The impacts of the last tick, in order of time. Valid until the next step, as are the contacts.
     [[nodiscard]] std::span<const Impact> impacts() const noexcept;
 
     /// The pairs that bore a load in the last tick. A pair that falls asleep is reported a last time, with

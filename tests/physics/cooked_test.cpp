@@ -154,7 +154,7 @@ TEST_CASE("a lumpy stone rocks to rest and does not tick on for ever") {
     CHECK(rig.world.asleep(body));
 }
 
-TEST_CASE("a spun ring rolls round on its rim with no blow") {
+TEST_CASE("a spun ring rolls round on its rim with no impact") {
     // Steady precession with the centre at rest: the rate is sqrt(m g / (I sin tilt) * arm), nearly.
     constexpr float radius = 0.03F;
     constexpr float tilt = 0.5F;

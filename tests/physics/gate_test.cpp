@@ -161,7 +161,7 @@ TEST_CASE("a stack of ten boxes stands for a minute in silence, with sleeping of
     CHECK(rig.world.contacts().size() == 10);
 }
 
-TEST_CASE("a marble circles a loose bowl for ten seconds with no blow and no gain of energy") {
+TEST_CASE("a marble circles a loose bowl for ten seconds with no impact and no gain of energy") {
     static const Mesh bowl = cooked(bowl_surface(0.07, 0.003, 48));
     const float resistance = GENERATE(0.0F, 0.001F);
     const float polar = GENERATE(0.6F, 1.1F);

@@ -25,7 +25,8 @@ bool is_bounded(const Rig& rig, BodyId id, float speed) {
 
 }  // namespace
 
-TEST_CASE("any two shapes keep their momentum through a blow, gain no energy, and agree on where it fell") {
+TEST_CASE(
+    "any two shapes keep their momentum through an impact, gain no energy, and agree on where it fell") {
     Random random(4);
     for (int trial = 0; trial < 250; ++trial) {
         CAPTURE(trial % 5, trial / 5 % 5, trial);
@@ -57,7 +58,7 @@ TEST_CASE("any two shapes keep their momentum through a blow, gain no energy, an
     }
 }
 
-TEST_CASE("a blow passes along a row of touching balls, and reports its curvatures") {
+TEST_CASE("an impact passes along a row of touching balls, and reports its curvatures") {
     Rig rig({.gravity = Vec3(0)});
     std::vector<BodyId> balls(5);
     for (int i = 0; i < 5; ++i) {
@@ -72,7 +73,7 @@ TEST_CASE("a blow passes along a row of touching balls, and reports its curvatur
     CHECK(rig.impacts[0].a.curvature == Approx(100));
 }
 
-TEST_CASE("a near miss makes no blow") {
+TEST_CASE("a near miss makes no impact") {
     const Shape block = GENERATE(Shape(Box{Vec3(0.1F)}), Shape(cooked(box_surface(DVec3(0.1)))));
     for (int phase = 0; phase < 40; ++phase) {
         Rig rig({.gravity = Vec3(0), .capacity = 2});
@@ -97,7 +98,7 @@ TEST_CASE("a ball bounces off a light box on the ground as off the ground") {
     CHECK(rig.energy(ball) / earth_gravity - 0.04 == Approx(0.25 * 2).epsilon(0.03));
 }
 
-TEST_CASE("a box that topples lands with a blow") {
+TEST_CASE("a box that topples lands with an impact") {
     Rig rig;
     rig.add_ground({.friction = 1});
     const Quat leaning = angleAxis(-0.3F, Vec3(0, 0, 1));
@@ -162,9 +163,9 @@ TEST_CASE("a sleeping pair is reported a last time, and wakes when it is disturb
     }
 }
 
-TEST_CASE("a scripted body carries what lies on it, and strikes what lies in its way") {
+TEST_CASE("a kinematic body carries what lies on it, and strikes what lies in its way") {
     Rig rig;
-    const BodyId tray = rig.add({.shape = Box{{0.4F, 0.02F, 0.4F}}, .motion = Motion::scripted});
+    const BodyId tray = rig.add({.shape = Box{{0.4F, 0.02F, 0.4F}}, .motion = Motion::kinematic});
     const BodyId box = rig.add({.shape = Box{Vec3(0.04F)}, .pose = {{0, 0.03F, 0}}});
     rig.run(1);
     REQUIRE(rig.world.asleep(box));
@@ -178,7 +179,7 @@ TEST_CASE("a scripted body carries what lies on it, and strikes what lies in its
     CHECK(distance(rig.position(box), Vec3(0.2F, 0.07F, 0)) < 2e-3F);
     rig.impacts.clear();
     rig.add({.shape = Sphere{0.01F},
-             .motion = Motion::scripted,
+             .motion = Motion::kinematic,
              .pose = {{0, 0.07F, 0}},
              .velocity = {{2, 0, 0}}});
     rig.run(0.1);

@@ -119,7 +119,7 @@ Status Collider::describe(const Particle& particle) {
 }
 
 Status Collider::describe(const Box& box) {
-    kind_ = Kind::box;
+    kind_ = ShapeKind::box;
     half_ = box.size / 2.0F;
     radius_ = length(half_);
     rounding_ = edge_rounding * std::min({half_.x, half_.y, half_.z});
@@ -130,7 +130,7 @@ Status Collider::describe(const Box& box) {
 }
 
 Status Collider::describe(const Cylinder& cylinder) {
-    kind_ = Kind::cylinder;
+    kind_ = ShapeKind::cylinder;
     half_ = {cylinder.radius, cylinder.length / 2, cylinder.radius};
     radius_ = std::hypot(half_.x, half_.y);
     rounding_ = edge_rounding * std::min(half_.x, half_.y);
@@ -149,7 +149,7 @@ Status Collider::describe(const Capsule& capsule) {
     }
     const float straight = capsule.length - 2 * r;
     if (straight < 1e-4F * r) return describe(Sphere{r});
-    kind_ = Kind::capsule;
+    kind_ = ShapeKind::capsule;
     half_ = {r, capsule.length / 2, r};
     radius_ = half_.y;
     rounding_ = r;
@@ -162,7 +162,7 @@ Status Collider::describe(const Capsule& capsule) {
 }
 
 Status Collider::describe(const Plane& /*plane*/) {
-    kind_ = Kind::plane;
+    kind_ = ShapeKind::plane;
     radius_ = 4 * max_distance;
     half_ = Vec3(radius_);
     return {};
@@ -173,7 +173,7 @@ Status Collider::describe(const Mesh& mesh) {
         return Error{mesh.asset ? mesh.asset->facts.source_name : "", "the asset has no collision data",
                      "Run springgen on it, or cook it without --mesh-only"};
     }
-    kind_ = Kind::mesh;
+    kind_ = ShapeKind::mesh;
     cooked_ = {mesh.asset, &mesh.asset->collision};
     const Aabb& box = cooked_->skin.boxes[0];
     middle_ = (box.lower + box.upper) / 2.0F;
@@ -196,19 +196,19 @@ Status Collider::describe(const Mesh& mesh) {
 
 Distance Collider::distance(Vec3 point, float within) const noexcept {
     switch (kind_) {
-        case Kind::capsule:
+        case ShapeKind::capsule:
             point.y -= std::clamp(point.y, half_.x - half_.y, half_.y - half_.x);
             [[fallthrough]];
-        case Kind::sphere:
+        case ShapeKind::sphere:
             return {length(point) - half_.x,
-                    unit_or(point, kind_ == Kind::sphere ? Vec3(0, 1, 0) : Vec3(1, 0, 0))};
-        case Kind::box:
+                    unit_or(point, kind_ == ShapeKind::sphere ? Vec3(0, 1, 0) : Vec3(1, 0, 0))};
+        case ShapeKind::box:
             return box_distance(half_, point);
-        case Kind::cylinder:
+        case ShapeKind::cylinder:
             return cylinder_distance(half_, point);
-        case Kind::mesh:
+        case ShapeKind::mesh:
             return field::signed_distance(*cooked_, point, within);
-        case Kind::plane:
+        case ShapeKind::plane:
             break;
     }
     return {point.y};
@@ -224,24 +224,24 @@ float Collider::curvature(Vec3 normal) const noexcept {
     const Vec3 leaning(leans(normal.x), leans(normal.y), leans(normal.z));
     const bool sideways = leaning.x + leaning.z > 0;
     switch (kind_) {
-        case Kind::sphere:
+        case ShapeKind::sphere:
             return 1 / half_.x;
-        case Kind::capsule:
+        case ShapeKind::capsule:
             return (1 + leaning.y) / (2 * half_.x);
-        case Kind::box:
+        case ShapeKind::box:
             return std::max(leaning.x + leaning.y + leaning.z - 1, 0.0F) / (2 * rounding_);
-        case Kind::cylinder:
+        case ShapeKind::cylinder:
             return sideways ? (1 / half_.x + leaning.y / rounding_) / 2 : 0;
-        case Kind::mesh:
+        case ShapeKind::mesh:
             return -1;
-        case Kind::plane:
+        case ShapeKind::plane:
             break;
     }
     return 0;
 }
 
 std::optional<Distance> Collider::cast_ray(Vec3 from, Vec3 direction, float reach) const noexcept {
-    if (kind_ == Kind::plane) {
+    if (kind_ == ShapeKind::plane) {
         if (from.y < 0 || direction.y >= 0 || from.y > -direction.y * reach) return {};
         return Distance{-from.y / direction.y};
     }
@@ -263,12 +263,12 @@ std::optional<Distance> Collider::cast_ray(Vec3 from, Vec3 direction, float reac
 }
 
 void Collider::make_probes() {
-    if (kind_ == Kind::sphere || kind_ == Kind::plane || !probes().probes.empty()) return;
+    if (kind_ == ShapeKind::sphere || kind_ == ShapeKind::plane || !probes().probes.empty()) return;
     const float spacing = radius_ / 3;
     std::vector<Probe> probes;
-    if (kind_ == Kind::box) add_box_probes(probes, half_, spacing);
-    if (kind_ == Kind::cylinder) add_cylinder_probes(probes, half_, spacing);
-    if (kind_ == Kind::capsule) {
+    if (kind_ == ShapeKind::box) add_box_probes(probes, half_, spacing);
+    if (kind_ == ShapeKind::cylinder) add_cylinder_probes(probes, half_, spacing);
+    if (kind_ == ShapeKind::capsule) {
         const Vec3 end(0, half_.y - half_.x, 0);
         probes = {{end, Vec3(0)}, {-end, Vec3(0)}};
         add_line(probes, {Vec3(0), Vec3(0)}, end, spacing);

@@ -9,13 +9,13 @@
 
 namespace tetrachord::physics {
 
-enum class Kind : std::uint8_t { sphere, capsule, box, cylinder, mesh, plane };
+enum class ShapeKind : std::uint8_t { sphere, capsule, box, cylinder, mesh, plane };
 
 class Collider {
 public:
     static Result<Collider> create(const Shape& shape);
 
-    [[nodiscard]] Kind kind() const noexcept { return kind_; }
+    [[nodiscard]] ShapeKind kind() const noexcept { return kind_; }
     [[nodiscard]] bool turns() const noexcept { return turns_; }
 
     /// Half the sides of the bounding box, and its middle. Round shapes have their radius in x.
@@ -26,7 +26,7 @@ public:
     [[nodiscard]] float radius() const noexcept { return radius_; }
 
     /// How far the surface can move for each radian that the body turns.
-    [[nodiscard]] float lever() const noexcept { return kind_ == Kind::sphere ? 0 : radius_; }
+    [[nodiscard]] float sweep_radius() const noexcept { return kind_ == ShapeKind::sphere ? 0 : radius_; }
 
     /// The radius by which a convex shape is grown from its core: all of a capsule's, and a little for an
     /// edge.
@@ -64,7 +64,7 @@ private:
     Status describe(const Particle& particle);
     Status describe(const Mesh& mesh);
 
-    Kind kind_ = Kind::sphere;
+    ShapeKind kind_ = ShapeKind::sphere;
     bool turns_ = true;
     Vec3 half_{0};
     Vec3 middle_{0};

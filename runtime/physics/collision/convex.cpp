@@ -59,9 +59,9 @@ Feature feature_toward(const Placed& shape, Vec3 direction) noexcept {
     const Vec3 half = shape.collider->half();
     const Vec3 axis = shape.axes[1];
     const float along = dot(direction, axis);
-    if (shape.collider->kind() == Kind::box) {
+    if (shape.collider->kind() == ShapeKind::box) {
         box_face(shape, direction, feature);
-    } else if (shape.collider->kind() == Kind::capsule) {
+    } else if (shape.collider->kind() == ShapeKind::capsule) {
         for (const float end : {-1.0F, 1.0F})
             feature.add(shape.origin + direction * half.x + axis * (end * (half.y - half.x)));
     } else if (square(along) > 0.5F) {
@@ -93,20 +93,21 @@ void clip(Feature& feature, Vec3 on_plane, Vec3 inward) noexcept {
     }
 }
 
-/// The spots where `incident`, which is pushed along `normal`, lies over a polygon.
-void overlap_polygon(Feature& incident, const Feature& face, Vec3 normal, std::vector<Spot>& spots) {
+/// The points where `incident`, which is pushed along `normal`, lies over a polygon.
+void overlap_polygon(Feature& incident, const Feature& face, Vec3 normal,
+                     std::vector<ManifoldPoint>& points) {
     for (int i = 0, j = face.count - 1; i < face.count; j = i++) {
         clip(incident, face.corners[i], cross(normal, face.corners[i] - face.corners[j]));
     }
     const float slant = 1 / dot(normal, face.normal);
     for (const Vec3& corner : incident.all()) {
-        spots.push_back({corner, normal, dot(corner - face.corners[0], face.normal) * slant});
+        points.push_back({corner, normal, dot(corner - face.corners[0], face.normal) * slant});
     }
 }
 
 /// Likewise over a segment. Segments that cross touch at one point, which GJK has found already.
 void overlap_segment(Feature& incident, const Feature& line, Vec3 normal, float slop,
-                     std::vector<Spot>& spots) {
+                     std::vector<ManifoldPoint>& points) {
     const Vec3 along = line.corners[1] - line.corners[0];
     const Vec3 level = along - normal * dot(along, normal);
     if (dot(level, level) < 0.5F * dot(along, along)) return;
@@ -115,20 +116,20 @@ void overlap_segment(Feature& incident, const Feature& line, Vec3 normal, float 
     for (const Vec3& corner : incident.all()) {
         const Vec3 offset = corner - line.corners[0];
         const Vec3 apart = offset - along * (dot(offset, level) / dot(level, level));
-        if (length(cross(apart, normal)) < 8 * slop) spots.push_back({corner, normal, dot(apart, normal)});
+        if (length(cross(apart, normal)) < 8 * slop) points.push_back({corner, normal, dot(apart, normal)});
     }
 }
 
 }  // namespace
 
 float collide_convex(const Placed& a, const Placed& b, const Tolerances& tolerances,
-                     std::vector<Spot>& spots) {
+                     std::vector<ManifoldPoint>& points) {
     constexpr float square_on = 0.99999F;  // the cosine within which the normal is taken to be a face's own
     const auto sharpness = [](const Placed& shape) {  // how far a true corner stands out of the rounded one
-        return shape.collider->kind() == Kind::capsule ? 0 : 0.75F * shape.collider->rounding();
+        return shape.collider->kind() == ShapeKind::capsule ? 0 : 0.75F * shape.collider->rounding();
     };
     const float margin = sharpness(a) + sharpness(b);
-    const Spot nearest = nearest_spot(a, b, tolerances.window + margin);
+    const ManifoldPoint nearest = closest_point(a, b, tolerances.window + margin);
     if (nearest.gap > tolerances.window + margin) return nearest.gap - margin;
 
     Feature of_a = feature_toward(a, -nearest.normal);
@@ -139,29 +140,30 @@ float collide_convex(const Placed& a, const Placed& b, const Tolerances& toleran
     Vec3 normal = a_is_reference ? -nearest.normal : nearest.normal;
     if (dot(normal, reference.normal) > square_on) normal = reference.normal;
     if (reference.count > 2) {
-        overlap_polygon(incident, reference, normal, spots);
+        overlap_polygon(incident, reference, normal, points);
     } else {
-        overlap_segment(incident, reference, normal, tolerances.slop, spots);
+        overlap_segment(incident, reference, normal, tolerances.slop, points);
     }
 
     float least = nearest.gap + 2 * tolerances.slop;
-    for (Spot& spot : spots) {
-        if (a_is_reference) spot = spot.mirrored();
-        least = std::min(least, spot.gap);
+    for (ManifoldPoint& point : points) {
+        if (a_is_reference) point = point.mirrored();
+        least = std::min(least, point.gap);
     }
-    if (least > nearest.gap + tolerances.slop) spots.push_back(nearest);
-    std::erase_if(spots, [&](const Spot& spot) { return spot.gap > tolerances.window; });
+    if (least > nearest.gap + tolerances.slop) points.push_back(nearest);
+    std::erase_if(points, [&](const ManifoldPoint& point) { return point.gap > tolerances.window; });
     return std::min(least, nearest.gap);
 }
 
-float collide_with_plane(const Placed& a, const Placed& plane, float window, std::vector<Spot>& spots) {
+float collide_with_plane(const Placed& a, const Placed& plane, float window,
+                         std::vector<ManifoldPoint>& points) {
     const Vec3 normal = plane.axes[1];
     const Feature feature = feature_toward(a, -normal);
     float least = dot(a.origin - plane.origin, normal);
     for (const Vec3& corner : feature.all()) {
         const float gap = dot(corner - plane.origin, normal);
         least = std::min(least, gap);
-        if (gap <= window) spots.push_back({corner, normal, gap});
+        if (gap <= window) points.push_back({corner, normal, gap});
     }
     return least;
 }

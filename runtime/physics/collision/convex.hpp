@@ -9,9 +9,10 @@
 
 namespace tetrachord::physics {
 
-/// Each adds the spots within the window, and returns a lower bound of the distance between the shapes.
+/// Each adds the points within the window, and returns a lower bound of the distance between the shapes.
 float collide_convex(const Placed& a, const Placed& b, const Tolerances& tolerances,
-                     std::vector<Spot>& spots);
-float collide_with_plane(const Placed& a, const Placed& plane, float window, std::vector<Spot>& spots);
+                     std::vector<ManifoldPoint>& points);
+float collide_with_plane(const Placed& a, const Placed& plane, float window,
+                         std::vector<ManifoldPoint>& points);
 
 }  // namespace tetrachord::physics

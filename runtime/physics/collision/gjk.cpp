@@ -15,7 +15,7 @@ public:
         : origin_(placed.origin),
           axes_(placed.axes),
           half_(placed.collider->half() - placed.collider->rounding()),
-          round_(placed.collider->kind() == Kind::cylinder) {}
+          round_(placed.collider->kind() == ShapeKind::cylinder) {}
 
     [[nodiscard]] DVec3 furthest(const DVec3& direction) const noexcept {
         const DVec3 d = direction * axes_;
@@ -98,11 +98,11 @@ private:
     }
 };
 
-Spot shallowest_overlap(const Placed& a, const Placed& b) noexcept {
+ManifoldPoint shallowest_overlap(const Placed& a, const Placed& b) noexcept {
     const Core core_a(a);
     const Core core_b(b);
     const Vec3 apart = a.origin - b.origin;
-    Spot best{.normal = {0, 1, 0}, .gap = -std::numeric_limits<float>::max()};
+    ManifoldPoint best{.normal = {0, 1, 0}, .gap = -std::numeric_limits<float>::max()};
     const auto consider = [&](Vec3 axis) {
         if (dot(axis, axis) < 1e-12F) return;
         const DVec3 normal = normalize(axis) * std::copysign(1.0F, dot(axis, apart));
@@ -116,13 +116,13 @@ Spot shallowest_overlap(const Placed& a, const Placed& b) noexcept {
     }
     for (const Placed* placed : {&a, &b}) consider(apart - placed->axes[1] * dot(apart, placed->axes[1]));
     best.gap -= a.collider->rounding() + b.collider->rounding();
-    best.point = a.origin - best.normal * dot(a.origin - best.point, best.normal);
+    best.position = a.origin - best.normal * dot(a.origin - best.position, best.normal);
     return best;
 }
 
 }  // namespace
 
-Spot nearest_spot(const Placed& a, const Placed& b, float within) noexcept {
+ManifoldPoint closest_point(const Placed& a, const Placed& b, float within) noexcept {
     constexpr int most_iterations = 32;
     const Core core_a(a);
     const Core core_b(b);

@@ -9,6 +9,6 @@ namespace tetrachord::physics {
 
 /// Where two boxes, capsules or cylinders are nearest, with their edges rounded. If the gap exceeds `within`
 /// it may be only a lower bound.
-[[nodiscard]] Spot nearest_spot(const Placed& a, const Placed& b, float within) noexcept;
+[[nodiscard]] ManifoldPoint closest_point(const Placed& a, const Placed& b, float within) noexcept;
 
 }  // namespace tetrachord::physics

@@ -13,12 +13,12 @@ public:
     const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances);
 
 private:
-    float find_spots(const Placed& a, const Placed& b, const Tolerances& tolerances);
+    float find_points(const Placed& a, const Placed& b, const Tolerances& tolerances);
     float probe_both_ways(const Placed& a, const Placed& b, float window);
     void mirror_from(std::size_t first) noexcept;
 
     Prober prober_;
-    std::vector<Spot> spots_;
+    std::vector<ManifoldPoint> points_;
     Manifold manifold_;
 };
 

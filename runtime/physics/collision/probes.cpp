@@ -192,24 +192,25 @@ float Prober::gather_on_plane(const ProbeTree& tree, const Placed& plane, float 
     return beyond;
 }
 
-float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<Spot>& spots) {
+float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points) {
     const ProbeTree& tree = a.collider->probes();
     const Placed other{b.collider, a.to_local(b.origin), transpose(a.axes) * b.axes};
-    const float swell = a.collider->kind() == Kind::capsule ? a.collider->rounding() : 0;
+    const float swell = a.collider->kind() == ShapeKind::capsule ? a.collider->rounding() : 0;
     // Between probes, the surface can be nearer to a plane by its sag, and to anything else by more.
-    const float slack =
-        swell + tree.sag / 2 +
-        (b.collider->kind() == Kind::plane ? 0 : tree.spacing / (a.collider->kind() == Kind::mesh ? 4 : 2));
+    const float slack = swell + tree.sag / 2 +
+                        (b.collider->kind() == ShapeKind::plane
+                             ? 0
+                             : tree.spacing / (a.collider->kind() == ShapeKind::mesh ? 4 : 2));
     const float limit = window + slack;
 
     candidates_.clear();
-    const float beyond =
-        b.collider->kind() == Kind::plane ? gather_on_plane(tree, other, limit) : gather(tree, other, limit);
+    const float beyond = b.collider->kind() == ShapeKind::plane ? gather_on_plane(tree, other, limit)
+                                                                : gather(tree, other, limit);
 
-    const bool second_look = !spots.empty();
+    const bool second_look = !points.empty();
     float least_settled = field::anywhere;
-    Spot stray{.gap =
-                   field::anywhere};  // the deepest that found no minimum; it counts if none other is as deep
+    ManifoldPoint stray{
+        .gap = field::anywhere};  // the deepest that found no minimum; it counts if none other is as deep
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
         const Candidate& candidate = candidates_[i];
         if (!candidate.level && has_deeper_neighbour(i, 1.6F * tree.spacing)) continue;
@@ -224,26 +225,27 @@ float Prober::collide(const Placed& a, const Placed& b, float window, std::vecto
         if (second_look && candidate.freedoms == 2 &&
             slope_of(*candidate.probe, normal, slider.slid) > sure_slope)
             continue;
-        const Spot spot{a.to_shared(slider.point - swell * normal), a.axes * normal, gap};
+        const ManifoldPoint point{a.to_shared(slider.point - swell * normal), a.axes * normal, gap};
         if (slider.is_settled()) {
-            spots.push_back(spot);
+            points.push_back(point);
             least_settled = std::min(least_settled, gap);
         } else if (gap < stray.gap) {
-            stray = spot;
+            stray = point;
         }
     }
-    if (stray.gap < least_settled - 0.01F * tree.spacing) spots.push_back(stray);
+    if (stray.gap < least_settled - 0.01F * tree.spacing) points.push_back(stray);
     return std::min({beyond - slack, least_settled, stray.gap});
 }
 
-float collide_sphere(const Placed& sphere, const Placed& b, float window, std::vector<Spot>& spots) {
+float collide_sphere(const Placed& sphere, const Placed& b, float window,
+                     std::vector<ManifoldPoint>& points) {
     constexpr float distinct_cosine = 0.95F;
     const float radius = sphere.collider->radius();
     const Distance first = b.distance(sphere.origin, radius + window);
     if (first.distance > radius + window) return first.distance - radius;
-    const std::size_t start = spots.size();
-    spots.push_back({sphere.origin - radius * first.normal, first.normal, first.distance - radius});
-    if (b.collider->kind() != Kind::mesh || first.distance < 0) return first.distance - radius;
+    const std::size_t start = points.size();
+    points.push_back({sphere.origin - radius * first.normal, first.normal, first.distance - radius});
+    if (b.collider->kind() != ShapeKind::mesh || first.distance < 0) return first.distance - radius;
 
     // A step away from the faces already found brings the next one nearest.
     Vec3 away = first.normal;
@@ -251,11 +253,11 @@ float collide_sphere(const Placed& sphere, const Placed& b, float window, std::v
         const Vec3 step = unit_or(away, Vec3(0)) * (0.25F * radius + window);
         const Distance next = b.distance(sphere.origin + step, field::anywhere);
         const float gap = next.distance - dot(step, next.normal) - radius;
-        const bool known = std::any_of(spots.begin() + start, spots.end(), [&](const Spot& spot) {
-            return dot(spot.normal, next.normal) > distinct_cosine;
+        const bool known = std::any_of(points.begin() + start, points.end(), [&](const ManifoldPoint& point) {
+            return dot(point.normal, next.normal) > distinct_cosine;
         });
         if (known || gap > window) break;
-        spots.push_back(
+        points.push_back(
             {sphere.origin - radius * next.normal, next.normal, std::max(gap, first.distance - radius)});
         away += next.normal;
     }

@@ -14,10 +14,10 @@ namespace tetrachord::physics {
 /// Holds nothing between calls but room to work in.
 class Prober {
 public:
-    /// Adds the spots where `a`'s probes are within the window of `b`, and returns a lower bound of their
-    /// distance. If there are spots already, which `b`'s probes found, a face adds to them only where it is
+    /// Adds the points where `a`'s probes are within the window of `b`, and returns a lower bound of their
+    /// distance. If there are points already, which `b`'s probes found, a face adds to them only where it is
     /// sure.
-    float collide(const Placed& a, const Placed& b, float window, std::vector<Spot>& spots);
+    float collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points);
 
     struct Candidate {
         const Probe* probe = nullptr;
@@ -39,6 +39,6 @@ private:
 };
 
 /// The same for a sphere, whose centre is its one probe. In a corner of a mesh it finds up to three faces.
-float collide_sphere(const Placed& sphere, const Placed& b, float window, std::vector<Spot>& spots);
+float collide_sphere(const Placed& sphere, const Placed& b, float window, std::vector<ManifoldPoint>& points);
 
 }  // namespace tetrachord::physics

@@ -31,7 +31,7 @@ Quat Body::rotation_at_time(float time) const noexcept {
 
 Placed Body::placed(float time, const DVec3& origin) const noexcept {
     const Displacement by = displacement(time);
-    const bool same_axes = by.angular == turned || collider->kind() == Kind::sphere;
+    const bool same_axes = by.angular == turned || collider->kind() == ShapeKind::sphere;
     return {collider.get(), Vec3(position - origin) + by.linear,
             same_axes ? axes : mat3_cast(rotation_at_time(time))};
 }
@@ -48,28 +48,30 @@ Bounds Body::bounds() const noexcept {
 Bounds Body::swept_bounds(float seconds) const noexcept {
     const Bounds now = bounds();
     const Vec3 centre = position;
-    const float swing = (length(shift.angular - turned) + length(velocity.angular) * seconds) * lever;
+    const float swing = (length(shift.angular - turned) + length(velocity.angular) * seconds) * sweep_radius;
     const Vec3 end = displacement(seconds).linear;
     return {max(now.lower - swing, centre - collider->radius()) + min(min(shift.linear, end), 0.0F),
             min(now.upper + swing, centre + collider->radius()) + max(max(shift.linear, end), 0.0F)};
 }
 
-void Body::measure_stride(float seconds) noexcept {
-    stride = (length(velocity.linear) + length(fall) * seconds + length(velocity.angular) * lever) * seconds;
-    if (was_struck()) stride += length(shift.linear) + length(shift.angular) * lever;
+void Body::measure_motion_bound(float seconds) noexcept {
+    motion_bound =
+        (length(velocity.linear) + length(fall) * seconds + length(velocity.angular) * sweep_radius) *
+        seconds;
+    if (was_struck()) motion_bound += length(shift.linear) + length(shift.angular) * sweep_radius;
 }
 
 void Body::set_rotation(Quat to) noexcept {
     rotation = to;
     axes = mat3_cast(to);
-    inverse_inertia = collider->kind() == Kind::sphere ? inverse_inertia_local
-                                                       : axes * inverse_inertia_local * transpose(axes);
+    inverse_inertia = collider->kind() == ShapeKind::sphere ? inverse_inertia_local
+                                                            : axes * inverse_inertia_local * transpose(axes);
 }
 
 void Body::move(const Displacement& by) noexcept {
     position = clamp(position + DVec3(by.linear), -double{max_distance}, double{max_distance});
     if (by.angular != turned) set_rotation(turn_by(rotation, by.angular - turned));
-    odometer += length(by.linear) + length(by.angular) * lever;
+    odometer += length(by.linear) + length(by.angular) * sweep_radius;
     shift = {};
     turned = Vec3(0);
 }
@@ -84,7 +86,7 @@ void Body::precess(float seconds) noexcept {
     constexpr float longest_turn = 0.4F;  // radians over which the iteration below converges quickly
     constexpr int most_parts = 8;
     const float turn = length(velocity.angular) * seconds;
-    if (collider->kind() == Kind::sphere || turn < 1e-4F) return;
+    if (collider->kind() == ShapeKind::sphere || turn < 1e-4F) return;
 
     // The implicit midpoint rule, in the body's own axes. The middle of the step includes half of what the
     // loads will add, which is taken to be what they last added; without it a wobbling disc gains energy.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <vector>
 
 #include "runtime/physics/collision/collider.hpp"
@@ -9,37 +10,35 @@
 
 namespace tetrachord::physics {
 
-/// A small movement: metres, and radians about the world's axes.
-using Displacement = Velocity;
-
-/// A force through the centre of mass, and a torque.
-using Wrench = Velocity;
+/// What a Jacobian applies to: a Velocity gives a speed, and a Displacement a distance.
+template <class T>
+concept Twist = std::same_as<T, Velocity> || std::same_as<T, Displacement>;
 
 /// A pose that a body has stayed near, and for how long.
-struct Stay {
+struct SleepTimer {
     DVec3 position{0};
     Quat rotation = no_rotation;
     int ticks = 0;
 };
 
-/// `time` into a sub-step, a body has moved by shift + velocity time + fall time^2 / 2. A blow changes the
+/// `time` into a sub-step, a body has moved by shift + velocity time + fall time^2 / 2. An impact changes the
 /// velocity, and the shift with it so that the path stays unbroken.
 struct Body {
     Velocity velocity;
     float inverse_mass = 0;
     Displacement shift;
-    Vec3 turned{0};      // the part of that turn which `rotation` already holds
-    Vec3 fall{0};        // m/s^2 while nothing holds the body up, and otherwise 0
-    Displacement nudge;  // out of overlaps; it adds no velocity
-    Vec3 spun{0};        // rad/s that the loads added to the spin, in the last sub-step
-    Velocity drift;      // the velocity with which it last moved
+    Vec3 turned{0};           // the part of that turn which `rotation` already holds
+    Vec3 fall{0};             // m/s^2 while nothing holds the body up, and otherwise 0
+    Displacement correction;  // out of overlaps; it adds no velocity
+    Vec3 spun{0};             // rad/s that the loads added to the spin, in the last sub-step
+    Velocity drift;           // the velocity with which it last moved
 
-    double odometer = 0;  // m: no point of it has moved further, over its life
-    float lever = 0;      // the collider's
-    float stride = 0;     // m: nor will in this sub-step, as things stand
+    double odometer = 0;     // m: no point of it has moved further, over its life
+    float sweep_radius = 0;  // the collider's
+    float motion_bound = 0;  // m: nor will in this sub-step, as things stand
 
     Motion motion = Motion::fixed;
-    bool moving = false;  // awake and dynamic, or scripted
+    bool moving = false;  // awake and dynamic, or kinematic
     bool supported = false;
     DVec3 position{0};
     Quat rotation = no_rotation;
@@ -52,13 +51,13 @@ struct Body {
     std::vector<Index> pairs;
     BodyId id;
     Finish finish;
-    Wrench pushed;               // by the host, during this tick
-    Wrench slept_under;          // likewise, when it fell asleep
+    Wrench applied;              // by the host, during this tick
+    Wrench applied_at_sleep;     // likewise, when it fell asleep
     std::optional<Pose> target;  // of `move_to`
     bool arrived = false;        // at its target, in the last tick
 
-    Stay rest;
-    std::array<Stay, 2> lingerings;  // with wider leeways
+    SleepTimer rest;
+    std::array<SleepTimer, 2> rocking_timers;  // with wider leeways
 
     [[nodiscard]] bool dynamic() const noexcept { return motion == Motion::dynamic; }
     [[nodiscard]] bool asleep() const noexcept { return dynamic() && !moving; }
@@ -83,9 +82,9 @@ struct Body {
     /// All that it will cover in the next `seconds`, if nothing stops it.
     [[nodiscard]] Bounds swept_bounds(float seconds) const noexcept;
 
-    void measure_stride(float seconds) noexcept;
+    void measure_motion_bound(float seconds) noexcept;
     void set_rotation(Quat to) noexcept;
-    /// Before a blow: brings the rotation and inertia up to its moment, since large turns do not add as
+    /// Before an impact: brings the rotation and inertia up to its moment, since large turns do not add as
     /// vectors.
     void turn_to_time(float time) noexcept;
     void move(const Displacement& by) noexcept;

@@ -1,7 +1,6 @@
 // One flat patch of contact, as constraints on two bodies' velocities, solved by sequential impulses (Catto,
-// "Iterative Dynamics with Temporal Coherence", 2005). We depart from it in two ways: a patch's points are
-// solved together, and its friction acts once, at the centre of pressure, with sliding and twisting under one
-// limit (the ellipsoid of Howe and Cutkosky, 1996).
+// "Iterative Dynamics with Temporal Coherence", 2005). We depart from it in solving a patch's points
+// together.
 #pragma once
 
 #include <algorithm>
@@ -13,15 +12,20 @@
 
 namespace tetrachord::physics {
 
-/// The turning part of one constraint.
-struct Lever {
-    Vec3 arm_a{0};  // the torque on A for a unit impulse; B takes the opposite of its own
-    Vec3 arm_b{0};
-    Vec3 turn_a{0};  // the spin that results
-    Vec3 turn_b{0};
+/// The angular part of one row of the constraints' Jacobian.
+struct JacobianRow {
+    Vec3 angular_a{0};  // the torque on A for a unit impulse; B takes the opposite of its own
+    Vec3 angular_b{0};
+    Vec3 response_a{0};  // the spin that results
+    Vec3 response_b{0};
 
-    [[nodiscard]] float rate(const Velocity& a, const Velocity& b) const noexcept {
-        return dot(arm_a, a.angular) - dot(arm_b, b.angular);
+    template <Twist T>
+    [[nodiscard]] float rate(const T& a, const T& b) const noexcept {
+        return dot(angular_a, a.angular) - dot(angular_b, b.angular);
+    }
+    /// The rate that a unit impulse along another row gives this one.
+    [[nodiscard]] float response_to(const JacobianRow& other) const noexcept {
+        return dot(angular_a, other.response_a) + dot(angular_b, other.response_b);
     }
 };
 
@@ -29,7 +33,7 @@ struct ContactPoint {
     static constexpr float unconstrained = -1e30F;
     static constexpr int long_idle = 100;
 
-    Lever lever;
+    JacobianRow row;
     float impulse = 0;                               // N s along the normal, in this solve
     float least = 0;                                 // the impulse may not fall below this
     float target = unconstrained;                    // m/s: the slowest separation allowed
@@ -42,7 +46,7 @@ struct ContactPoint {
     int idle = long_idle;  // sub-steps since this point, or one near it, bore a load
 };
 
-struct Patch {
+struct ContactPatch {
     Vec3 normal{0};  // the way A is pushed
     int count = 0;
     Vec3 offset{0};  // from A's centre to B's
@@ -53,14 +57,14 @@ struct Patch {
     Vec3 centre{0};    // of pressure, from A's centre
     float spread = 0;  // m, of the load about that centre
     std::array<Vec3, 2> tangents{};
-    std::array<Lever, 3> grips;
-    Mat3 grip_mass{0};
+    std::array<JacobianRow, 3> friction_rows;
+    Mat3 friction_mass{0};
     float slide_mass = 0;
-    Vec3 grip{0};     // N s along the three
-    Vec3 curving{0};  // m/s of slip along the three that following a curved path needs
-    Vec3 roll{0};     // N m s on A, against rolling
-    float roll_mass = 0;
-    float roll_arm = 0;
+    Vec3 friction_impulse{0};  // N s along the three
+    Vec3 curving{0};           // m/s of slip along the three that following a curved path needs
+    Vec3 rolling_impulse{0};   // N m s on A, against rolling
+    float rolling_mass = 0;
+    float rolling_arm = 0;
 
     std::array<ContactPoint, max_patch_points> slots;
 
@@ -70,9 +74,9 @@ struct Patch {
     }
 
     /// How fast a point separates; or, given displacements, how far.
-    [[nodiscard]] float separation(const ContactPoint& at, const Velocity& a,
-                                   const Velocity& b) const noexcept {
-        return dot(normal, a.linear - b.linear) + at.lever.rate(a, b);
+    template <Twist T>
+    [[nodiscard]] float separation(const ContactPoint& at, const T& a, const T& b) const noexcept {
+        return dot(normal, a.linear - b.linear) + at.row.rate(a, b);
     }
 
     /// The velocity of A's surface over B's at a point.
@@ -92,22 +96,27 @@ struct Patch {
         return count > 2 && std::ranges::count_if(
                                 points(), [](const ContactPoint& point) { return point.impulse > 0; }) > 2;
     }
-    [[nodiscard]] Vec3 friction() const noexcept { return tangents[0] * grip.x + tangents[1] * grip.y; }
+    [[nodiscard]] Vec3 friction() const noexcept {
+        return tangents[0] * friction_impulse.x + tangents[1] * friction_impulse.y;
+    }
     [[nodiscard]] Vec3 centre_of_pressure() const noexcept;
 
     /// Lays out the geometry, with no impulses.
-    void set(std::span<const Spot> spots, Vec3 a_to_b) noexcept;
+    void set(std::span<const ManifoldPoint> found, Vec3 a_to_b) noexcept;
     void forget_impulses() noexcept;
 };
 
 /// Most patches have no more than two points.
 inline constexpr std::size_t usual_patch_bytes =
-    sizeof(Patch) - (max_patch_points - 2) * sizeof(ContactPoint);
+    sizeof(ContactPatch) - (max_patch_points - 2) * sizeof(ContactPoint);
+
+/// The friction, restitution and rolling resistance of a contact between two surfaces.
+[[nodiscard]] Finish combine_finishes(const Finish& a, const Finish& b) noexcept;
 
 /// A patch between its two bodies, for the length of one solve.
-class Constraint {
+class ContactConstraint {
 public:
-    Constraint(Patch& patch, Body& a, Body& b, const Finish& finish) noexcept;
+    ContactConstraint(ContactPatch& patch, Body& a, Body& b, const Finish& finish) noexcept;
 
     /// Applies the impulses that the patch holds from the last solve.
     void warm_start() noexcept;
@@ -115,13 +124,13 @@ public:
     /// One pass. Returns the largest change of speed that it made, in m/s.
     float solve() noexcept;
 
-    /// One pass that nudges the bodies until no overlap exceeds `slop`, by no more than `limit` at a time.
+    /// One pass that moves the bodies until no overlap exceeds `slop`, by no more than `limit` at a time.
     void push_apart(float seconds, float slop, float limit) noexcept;
 
     /// All of a patch's impulses but the rolling one, which is tiny.
     struct Impulses {
         Vec4 normal{0};
-        Vec3 grip{0};
+        Vec3 friction_impulse{0};
     };
     [[nodiscard]] Impulses impulses() const noexcept;
     void add(const Impulses& more) noexcept;
@@ -131,23 +140,26 @@ public:
 
     /// Call it some constraints ahead of a pass.
     [[gnu::always_inline]] void fetch() const noexcept {
-        prefetch<Patch, usual_patch_bytes>(patch_);
+        prefetch<ContactPatch, usual_patch_bytes>(patch_);
         prefetch(&a_->velocity);
         prefetch(&b_->velocity);
     }
 
 private:
     void prepare() noexcept;
-    void aim_friction(Vec3 centre, float spread) noexcept;
-    void follow_pressure(float load) noexcept;
     float solve_normals() noexcept;
+    [[nodiscard]] JacobianRow make_row(Vec3 angular_a, Vec3 angular_b) const noexcept;
+
+    // In friction.cpp.
+    void prepare_rolling() noexcept;
+    void prepare_friction(Vec3 centre, float spread) noexcept;
+    void follow_pressure(float load) noexcept;
     float solve_friction(float load) noexcept;
     void solve_rolling(float load) noexcept;
-    void apply_grip(Vec3 grip) noexcept;
-    void apply_roll(Vec3 roll) noexcept;
-    [[nodiscard]] Lever lever(Vec3 arm_a, Vec3 arm_b) const noexcept;
+    void apply_friction(Vec3 friction_impulse) noexcept;
+    void apply_rolling(Vec3 rolling_impulse) noexcept;
 
-    Patch* patch_;
+    ContactPatch* patch_;
     Body* a_;
     Body* b_;
     float friction_;

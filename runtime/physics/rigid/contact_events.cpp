@@ -13,7 +13,7 @@ constexpr float creep_speed = 1e-3F;
 /// The contact's velocity over A's surface since it was last measured. Only movement in the direction in
 /// which the normal turned counts: the centre of pressure also wanders along an edge or over a face, with no
 /// rolling.
-Vec3 rolled_velocity(const Tally& before, Vec3 point_local, Vec3 push_local, float size) noexcept {
+Vec3 rolled_velocity(const ContactHistory& before, Vec3 point_local, Vec3 push_local, float size) noexcept {
     constexpr float flattest = 50;  // the largest radius of curvature, in the body's sizes
     const Vec3 turn = before.push_local - push_local;
     const float chord = length(turn);
@@ -31,15 +31,15 @@ Vec3 steadied(Vec3 measured, Vec3 before) noexcept {
     return unit_or(measured, Vec3(0)) * std::lerp(length(before), length(measured), share);
 }
 
-void set_speeds(Contact& contact, const Pair& pair, const Body& a, const Body& b) noexcept {
+void set_speeds(Contact& contact, const ContactPair& pair, const Body& a, const Body& b) noexcept {
     const float spin = distance(a.drift.angular, b.drift.angular) * pair.size;
     // A measurement is renewed only after some movement, so an old one must yield to what the bodies do now.
     const float freshest = 2 * (pair.speed + spin);
-    const float measured = length(pair.tally.travel);
-    const Vec3 travel =
-        pair.age > 1 && measured > freshest ? pair.tally.travel * (freshest / measured) : pair.tally.travel;
+    const float measured = length(pair.history.travel);
+    const Vec3 travel = pair.age > 1 && measured > freshest ? pair.history.travel * (freshest / measured)
+                                                            : pair.history.travel;
     float total = 0;
-    for (const Patch& patch : pair.patches) {
+    for (const ContactPatch& patch : pair.patches) {
         for (const ContactPoint& point : patch.points()) {
             const Vec3 slip = patch.slip(point.point, a.drift, b.drift) -
                               patch.tangents[0] * patch.curving.x - patch.tangents[1] * patch.curving.y;
@@ -56,8 +56,8 @@ void set_speeds(Contact& contact, const Pair& pair, const Body& a, const Body& b
 
 }  // namespace
 
-const Patch& heaviest(std::span<const Patch> patches) noexcept {
-    return *std::ranges::max_element(patches, {}, &Patch::load);
+const ContactPatch& heaviest(std::span<const ContactPatch> patches) noexcept {
+    return *std::ranges::max_element(patches, {}, &ContactPatch::load);
 }
 
 Touch make_touch(BodyId id, const Collider& collider, Quat rotation, Vec3 arm, Vec3 push,
@@ -66,7 +66,7 @@ Touch make_touch(BodyId id, const Collider& collider, Quat rotation, Vec3 arm, V
     return {id, arm * axes, push * axes, drag * axes, collider.curvature(-push * axes)};
 }
 
-std::array<Touch, 2> touches(const Body& a, const Body& b, const Patch& patch, float time) noexcept {
+std::array<Touch, 2> touches(const Body& a, const Body& b, const ContactPatch& patch, float time) noexcept {
     const Vec3 point = patch.centre_of_pressure();
     const Vec3 drag = patch.friction() / patch.load();
     return {
@@ -74,7 +74,7 @@ std::array<Touch, 2> touches(const Body& a, const Body& b, const Patch& patch, f
         make_touch(b.id, *b.collider, b.rotation_at_time(time), point - patch.offset, -patch.normal, -drag)};
 }
 
-void report_impact(Pair& pair, const Impact& impact, int sample_rate, std::vector<Impact>& impacts) {
+void report_impact(ContactPair& pair, const Impact& impact, int sample_rate, std::vector<Impact>& impacts) {
     constexpr float same_way = 0.9F;  // a cosine
     if (pair.last_report < impacts.size()) {
         Impact& last = impacts[pair.last_report];
@@ -83,7 +83,7 @@ void report_impact(Pair& pair, const Impact& impact, int sample_rate, std::vecto
             dot(last.b.push_local, impact.b.push_local) > same_way) {
             last.impulse += impact.impulse;
             last.speed = std::max(last.speed, impact.speed);
-            last.rebound_seconds = 0;  // what is left would not continue from a blow of this size
+            last.rebound_seconds = 0;  // what is left would not continue from an impact of this size
             return;
         }
     }
@@ -91,37 +91,37 @@ void report_impact(Pair& pair, const Impact& impact, int sample_rate, std::vecto
     impacts.push_back(impact);
 }
 
-void tally_load(Pair& pair, const Body& a, float load, float seconds) noexcept {
+void record_load(ContactPair& pair, const Body& a, float load, float seconds) noexcept {
     constexpr float same_patch = 0.85F;  // a cosine
-    Tally& tally = pair.tally;
-    tally.impulse += load;
-    tally.seconds_ago += seconds;
+    ContactHistory& history = pair.history;
+    history.impulse += load;
+    history.seconds_ago += seconds;
     if (load == 0) {
-        if (tally.seconds_ago > tick_seconds) tally = {.impulse = tally.impulse};
+        if (history.seconds_ago > tick_seconds) history = {.impulse = history.impulse};
         return;
     }
     if (pair.age > 0) return;
-    const Patch& patch = heaviest(pair.patches);
+    const ContactPatch& patch = heaviest(pair.patches);
     const Vec3 point_local = patch.centre_of_pressure() * a.axes;
     const Vec3 push_local = patch.normal * a.axes;
-    if (dot(patch.normal, tally.normal) > same_patch) {
-        tally.travel =
-            steadied(a.axes * rolled_velocity(tally, point_local, push_local, pair.size), tally.travel);
+    if (dot(patch.normal, history.normal) > same_patch) {
+        history.travel =
+            steadied(a.axes * rolled_velocity(history, point_local, push_local, pair.size), history.travel);
     }
-    tally = {tally.impulse, tally.travel, point_local, push_local, patch.normal};
+    history = {history.impulse, history.travel, point_local, push_local, patch.normal};
 }
 
-void report_contacts(Space& space, Frame start, std::vector<Contact>& contacts) {
-    for (std::size_t i = 0; i < space.active.size(); ++i) {
-        space.fetch_ahead(space.active, i, true);
-        Pair& pair = space.pairs[space.active[i]];
-        const float impulse = std::exchange(pair.tally.impulse, 0.0F);
+void report_contacts(ContactGraph& graph, Frame start, std::vector<Contact>& contacts) {
+    for (std::size_t i = 0; i < graph.awake_pairs.size(); ++i) {
+        graph.fetch_ahead(graph.awake_pairs, i, true);
+        ContactPair& pair = graph.pairs[graph.awake_pairs[i]];
+        const float impulse = std::exchange(pair.history.impulse, 0.0F);
         if (impulse == 0 || !pair.loaded) continue;
-        const Body& a = space.bodies[pair.a];
-        const Body& b = space.bodies[pair.b];
+        const Body& a = graph.bodies[pair.a];
+        const Body& b = graph.bodies[pair.b];
         const auto [on_a, on_b] = touches(a, b, heaviest(pair.patches), 0);
         Contact& contact = contacts.emplace_back(Contact{start, on_a, on_b, impulse / tick_seconds});
-        if (space.awake(pair)) set_speeds(contact, pair, a, b);
+        if (graph.awake(pair)) set_speeds(contact, pair, a, b);
     }
 }
 

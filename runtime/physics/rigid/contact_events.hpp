@@ -8,24 +8,24 @@
 namespace tetrachord::physics {
 
 /// The patch with the greatest load, of at least one.
-[[nodiscard]] const Patch& heaviest(std::span<const Patch> patches) noexcept;
+[[nodiscard]] const ContactPatch& heaviest(std::span<const ContactPatch> patches) noexcept;
 
 /// One body's side of a contact. `arm` runs from its centre, and all three are in the world's axes.
 [[nodiscard]] Touch make_touch(BodyId id, const Collider& collider, Quat rotation, Vec3 arm, Vec3 push,
                                Vec3 drag) noexcept;
 
 /// Both sides of a loaded patch, `time` into the sub-step.
-[[nodiscard]] std::array<Touch, 2> touches(const Body& a, const Body& b, const Patch& patch,
+[[nodiscard]] std::array<Touch, 2> touches(const Body& a, const Body& b, const ContactPatch& patch,
                                            float time) noexcept;
 
-/// Adds a blow to the tick's. One that follows the pair's last within a millisecond, as the corners of a die
-/// do when it lands flat, is part of the same blow.
-void report_impact(Pair& pair, const Impact& impact, int sample_rate, std::vector<Impact>& impacts);
+/// Adds an impact to the tick's. One that follows the pair's last within a millisecond, as the corners of a
+/// die do when it lands flat, is part of the same impact.
+void report_impact(ContactPair& pair, const Impact& impact, int sample_rate, std::vector<Impact>& impacts);
 
 /// After each sub-step's solve: adds up the load, and follows the contact over A's surface.
-void tally_load(Pair& pair, const Body& a, float load, float seconds) noexcept;
+void record_load(ContactPair& pair, const Body& a, float load, float seconds) noexcept;
 
 /// After the tick: one Contact for each pair that bears a load.
-void report_contacts(Space& space, Frame start, std::vector<Contact>& contacts);
+void report_contacts(ContactGraph& graph, Frame start, std::vector<Contact>& contacts);
 
 }  // namespace tetrachord::physics

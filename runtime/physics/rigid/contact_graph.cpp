@@ -1,6 +1,7 @@
 #include "runtime/physics/rigid/contact_graph.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace tetrachord::physics {
@@ -11,7 +12,7 @@ namespace {
 constexpr std::size_t crowded = 96;
 
 bool is_plane(const Body& body) noexcept {
-    return body.collider->kind() == Kind::plane;
+    return body.collider->kind() == ShapeKind::plane;
 }
 
 Bounds loose_box(const Body& body) noexcept {
@@ -27,20 +28,21 @@ bool dips_below(const Bounds& box, const Body& plane) noexcept {
     return dot(middle, normal) <= dot(abs(normal), box.upper - box.lower) / 2;
 }
 
-void Space::insert(Body body) {
+void ContactGraph::insert(Body body) {
     const Index slot = body.id.slot;
     if (slot >= bodies.size()) bodies.resize(slot + 1);
-    body.lever = body.collider->lever();
+    assert(body.collider && !bodies[slot].collider);
+    body.sweep_radius = body.collider->sweep_radius();
     body.moving = body.motion != Motion::fixed;
     if (body.moving) moving.push_back(slot);
     if (is_plane(body)) planes_.push_back(slot);
     bodies[slot] = std::move(body);
     ++counts.bodies;
-    uproot(slot);
+    destroy_contacts(slot);
 }
 
-void Space::erase(Index slot) {
-    uproot(slot);
+void ContactGraph::erase(Index slot) {
+    destroy_contacts(slot);
     broad_.remove(slot);
     std::erase(planes_, slot);
     std::erase(moving, slot);
@@ -48,11 +50,11 @@ void Space::erase(Index slot) {
     --counts.bodies;
 }
 
-void Space::uproot(Index slot) {
+void ContactGraph::destroy_contacts(Index slot) {
     Body& body = bodies[slot];
     wake(slot);
     while (!body.pairs.empty()) {
-        const Pair& pair = pairs[body.pairs.back()];
+        const ContactPair& pair = pairs[body.pairs.back()];
         if (pair.linked) wake(pair.a == slot ? pair.b : pair.a);
         end_pair(body.pairs.back());
     }
@@ -61,7 +63,7 @@ void Space::uproot(Index slot) {
     unpaired_.push_back(slot);
 }
 
-void Space::wake(Index slot) {
+void ContactGraph::wake(Index slot) {
     bodies[slot].rest.ticks = 0;
     for (waking_.assign(1, slot); !waking_.empty();) {
         const Index at = waking_.back();
@@ -70,19 +72,19 @@ void Space::wake(Index slot) {
         if (!body.asleep()) continue;
         body.moving = true;
         body.rest.ticks = 0;
-        for (Stay& stay : body.lingerings) stay.ticks = 0;
+        for (SleepTimer& timer : body.rocking_timers) timer.ticks = 0;
         moving.push_back(at);
         for (const Index index : body.pairs) {
-            activate(index);
+            list_as_awake(index);
             if (pairs[index].linked)
                 waking_.push_back(pairs[index].a == at ? pairs[index].b : pairs[index].a);
         }
     }
 }
 
-void Space::cover(Index slot) {
+void ContactGraph::update_proxy(Index slot) {
     Body& body = bodies[slot];
-    body.measure_stride(sub_step);
+    body.measure_motion_bound(sub_step);
     if (is_plane(body)) return find_pairs(slot);
     const float radius = body.collider->radius();
     const Bounds needed = body.swept_bounds(sub_step).widened(0.02F * radius);
@@ -96,13 +98,13 @@ void Space::cover(Index slot) {
     find_pairs(slot);
 }
 
-bool Space::engage(Index index) {
-    Pair& pair = pairs[index];
-    if (pair.engaged) return true;
+bool ContactGraph::activate_pair(Index index) {
+    ContactPair& pair = pairs[index];
+    if (pair.active) return true;
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
     const double odometers = a.odometer + b.odometer;
-    const double reach = odometers + a.stride + b.stride;
+    const double reach = odometers + a.motion_bound + b.motion_bound;
     if (pair.parked && !pair.stale && reach < pair.parked_until) return false;
     if (std::exchange(pair.parked, false)) pair.moved += static_cast<float>(odometers - pair.parked_at);
 
@@ -111,45 +113,46 @@ bool Space::engage(Index index) {
         return pair.patches.empty() && !pair.stale ? pair.clearance - pair.moved - pair.stale_at : 0;
     };
     if (pair.moved > pair.stale_at && room() < pair.stale_at) pair.stale = true;
-    // After a blow, a body's path no longer leads back to where it stood, so the test waits for the forecast.
+    // After an impact, a body's path no longer leads back to where it stood, so the test waits for the time
+    // of impact.
     if (pair.stale && !a.was_struck() && !b.was_struck()) refresh(pair, 0);
     if (odometers + room() > reach) {
         pair.parked = true;
         pair.parked_at = odometers;
         pair.parked_until = odometers + room();
         pair.linked = pair.loaded = false;
-        pair.tally = {};
+        pair.history = {};
         return false;
     }
-    pair.engaged = true;
-    pair.softest = a.dynamic() && b.dynamic() ? softest : softest_blow;
-    pair.blows = 0;
-    pair.swamped = false;
-    engaged.push_back(index);
+    pair.active = true;
+    pair.impact_threshold = a.dynamic() && b.dynamic() ? impact_threshold : min_impact_speed;
+    pair.impacts = 0;
+    pair.over_budget = false;
+    active_pairs.push_back(index);
     return true;
 }
 
-void Space::engage_all() {
-    engaged.clear();
+void ContactGraph::activate_pairs() {
+    active_pairs.clear();
     offered_ = 0;
-    engage_newcomers();
+    activate_new_pairs();
 }
 
-void Space::engage_newcomers() {
-    while (offered_ < active.size()) {
-        fetch_ahead(active, offered_, false);
-        engage(active[offered_++]);
+void ContactGraph::activate_new_pairs() {
+    while (offered_ < awake_pairs.size()) {
+        fetch_ahead(awake_pairs, offered_, false);
+        activate_pair(awake_pairs[offered_++]);
     }
 }
 
-void Space::tidy() {
+void ContactGraph::tidy() {
     broad_.tidy();
     for (const Index slot : unpaired_) {
         if (bodies[slot].collider) find_pairs(slot);
     }
     unpaired_.clear();
-    std::erase_if(active, [&](Index index) {
-        Pair& pair = pairs[index];
+    std::erase_if(awake_pairs, [&](Index index) {
+        ContactPair& pair = pairs[index];
         if (pair.alive && !may_meet(pair)) end_pair(index);
         pair.listed = pair.alive && (bodies[pair.a].moving || bodies[pair.b].moving);
         return !pair.listed;
@@ -157,19 +160,19 @@ void Space::tidy() {
     counts.pairs = static_cast<std::uint32_t>(pairs.size() - free_pairs_.size());
 }
 
-bool Space::may_meet(const Pair& pair) const noexcept {
+bool ContactGraph::may_meet(const ContactPair& pair) const noexcept {
     const Body& b = bodies[pair.b];
     if (!is_plane(b)) return broad_.box(pair.a).overlaps(broad_.box(pair.b));
     return b.moving || dips_below(broad_.box(pair.a), b);
 }
 
-void Space::find_pairs(Index slot) {
+void ContactGraph::find_pairs(Index slot) {
     const Bounds own = is_plane(bodies[slot]) ? bodies[slot].bounds() : broad_.box(slot);
     for_each_near([&](const Bounds& box) { return box.overlaps(own); },
                   [&](Index other) { offer_pair(slot, other); });
 }
 
-void Space::offer_pair(Index first, Index second) {
+void ContactGraph::offer_pair(Index first, Index second) {
     if (first == second || (!bodies[first].dynamic() && !bodies[second].dynamic())) return;
     const auto rank = [&](Index slot) { return std::pair(bodies[slot].collider->radius(), slot); };
     if (rank(second) < rank(first)) std::swap(first, second);
@@ -183,15 +186,15 @@ void Space::offer_pair(Index first, Index second) {
     if (std::ranges::any_of(fewer,
                             [&](Index index) { return pairs[index].a == first && pairs[index].b == second; }))
         return;
-    Pair pair{.a = first,
-              .b = second,
-              .places = {static_cast<Index>(a.pairs.size()), static_cast<Index>(b.pairs.size())},
-              .alive = true,
-              .finish = combine(a.finish, b.finish)};
+    ContactPair pair{.a = first,
+                     .b = second,
+                     .places = {static_cast<Index>(a.pairs.size()), static_cast<Index>(b.pairs.size())},
+                     .alive = true,
+                     .finish = combine_finishes(a.finish, b.finish)};
     if (!may_meet(pair)) return;
     pair.set_scales(*a.collider, *b.collider);
-    if (a.collider->kind() == Kind::mesh) b.collider->make_probes();
-    if (b.collider->kind() == Kind::mesh) a.collider->make_probes();
+    if (a.collider->kind() == ShapeKind::mesh) b.collider->make_probes();
+    if (b.collider->kind() == ShapeKind::mesh) a.collider->make_probes();
 
     if (free_pairs_.empty()) {
         free_pairs_.push_back(static_cast<Index>(pairs.size()));
@@ -203,15 +206,17 @@ void Space::offer_pair(Index first, Index second) {
     pairs[index] = std::move(pair);
     a.pairs.push_back(index);
     b.pairs.push_back(index);
-    activate(index);
+    list_as_awake(index);
 }
 
-void Space::end_pair(Index index) {
-    Pair& pair = pairs[index];
+void ContactGraph::end_pair(Index index) {
+    ContactPair& pair = pairs[index];
+    assert(pair.alive);
     for (const Index slot : {pair.a, pair.b}) {
         std::vector<Index>& list = bodies[slot].pairs;
         const Index place = pair.places[slot == pair.a ? 0 : 1];
-        Pair& last = pairs[list.back()];
+        assert(list[place] == index);
+        ContactPair& last = pairs[list.back()];
         last.places[slot == last.a ? 0 : 1] = place;
         list[place] = list.back();
         list.pop_back();
@@ -220,11 +225,11 @@ void Space::end_pair(Index index) {
     free_pairs_.push_back(index);
 }
 
-void Space::activate(Index pair) {
-    if (!std::exchange(pairs[pair].listed, true)) active.push_back(pair);
+void ContactGraph::list_as_awake(Index pair) {
+    if (!std::exchange(pairs[pair].listed, true)) awake_pairs.push_back(pair);
 }
 
-const Manifold& Space::test(const Pair& pair, float time, const Tolerances& tolerances) {
+const Manifold& ContactGraph::test(const ContactPair& pair, float time, const Tolerances& tolerances) {
     const Body& a = bodies[pair.a];
     Placed placed_a = a.placed(time, a.position);
     Placed placed_b = bodies[pair.b].placed(time, a.position);
@@ -232,7 +237,7 @@ const Manifold& Space::test(const Pair& pair, float time, const Tolerances& tole
     return narrow_.collide(placed_a, placed_b, tolerances);
 }
 
-void Space::refresh(Pair& pair, float time) {
+void ContactGraph::refresh(ContactPair& pair, float time) {
     const Tolerances tolerances = pair.tolerances(pair.speed * sub_step);
     pair.window = tolerances.window;
     pair.adopt(test(pair, time, tolerances), bodies[pair.a], bodies[pair.b], time, spare_patches_);

@@ -9,22 +9,23 @@
 
 namespace tetrachord::physics {
 
-class Space {
+class ContactGraph {
 public:
-    explicit Space(const WorldSettings& world) : settings(world), sub_step(tick_seconds / world.sub_steps) {}
+    explicit ContactGraph(const WorldSettings& world)
+        : settings(world), sub_step(tick_seconds / world.sub_steps) {}
 
     WorldSettings settings;
     float sub_step;  // s
     TickCounts counts;
-    std::vector<Body> bodies;      // by slot
-    std::vector<Pair> pairs;       // it can grow in `cover`, which ends any reference into it
-    std::vector<Index> moving;     // the bodies that are stepped
-    std::vector<Index> active;     // the pairs that have such a body
-    std::vector<Index> engaged;    // those of them that may touch in this sub-step
-    float softest = softest_blow;  // m/s, between two dynamic bodies
+    std::vector<Body> bodies;         // by slot
+    std::vector<ContactPair> pairs;   // it can grow in `update_proxy`, which ends any reference into it
+    std::vector<Index> moving;        // the bodies that are stepped
+    std::vector<Index> awake_pairs;   // the pairs that have such a body
+    std::vector<Index> active_pairs;  // those of them that may touch in this sub-step
+    float impact_threshold = min_impact_speed;  // m/s, between two dynamic bodies
 
     /// Whether neither of its bodies sleeps.
-    [[nodiscard]] bool awake(const Pair& pair) const noexcept {
+    [[nodiscard]] bool awake(const ContactPair& pair) const noexcept {
         return !bodies[pair.a].asleep() && !bodies[pair.b].asleep();
     }
 
@@ -35,40 +36,41 @@ public:
         constexpr std::size_t cached_pairs = 6000;  // with fewer, it only costs time
         if (pairs.size() < cached_pairs || at + 16 >= list.size()) return;
         prefetch(&pairs[list[at + 16]]);
-        const Pair& soon = pairs[list[at + 6]];
+        const ContactPair& soon = pairs[list[at + 6]];
         prefetch<Body, 192>(&bodies[soon.a]);
         prefetch<Body, 192>(&bodies[soon.b]);
-        if (patches && !soon.patches.empty()) prefetch<Patch, usual_patch_bytes>(soon.patches.data());
+        if (patches && !soon.patches.empty()) prefetch<ContactPatch, usual_patch_bytes>(soon.patches.data());
     }
 
     void insert(Body body);
     void erase(Index slot);
 
     /// After a body was put somewhere else: forgets its contacts, and wakes what leant on it.
-    void uproot(Index slot);
+    void destroy_contacts(Index slot);
 
     /// Wakes a sleeping body with its whole island, or restarts the wait of one that is awake.
     void wake(Index slot);
 
     /// Makes sure that a pair exists for everything that the body could meet in this sub-step.
-    void cover(Index slot);
+    void update_proxy(Index slot);
 
-    /// Readies a pair for this sub-step and lists it as engaged, unless its bodies cannot meet in it.
-    bool engage(Index index);
+    /// Readies a pair for this sub-step and lists it as active, unless its bodies cannot meet in it.
+    bool activate_pair(Index index);
 
-    /// Starts a sub-step's list afresh; and adds to it the pairs that became active since.
-    void engage_all();
-    void engage_newcomers();
+    /// Starts a sub-step's list afresh; and adds to it the pairs that woke since.
+    void activate_pairs();
+    void activate_new_pairs();
 
-    /// Between ticks: covers what was added, and drops the pairs that have parted and whatever now sleeps.
+    /// Between ticks: finds pairs for what was added, and drops the pairs that have parted and whatever now
+    /// sleeps.
     void tidy();
 
     /// Tests a pair's shapes as they will stand `time` into the sub-step. The result lasts until the next
     /// test.
-    const Manifold& test(const Pair& pair, float time, const Tolerances& tolerances);
+    const Manifold& test(const ContactPair& pair, float time, const Tolerances& tolerances);
 
     /// Tests them, and makes the result the pair's own.
-    void refresh(Pair& pair, float time);
+    void refresh(ContactPair& pair, float time);
 
     /// Visits the bodies, planes too, that may meet what `meets(box)` describes.
     void for_each_near(auto&& meets, auto&& visit) const {
@@ -80,8 +82,8 @@ private:
     void find_pairs(Index slot);
     void offer_pair(Index first, Index second);
     void end_pair(Index index);
-    void activate(Index pair);
-    [[nodiscard]] bool may_meet(const Pair& pair) const noexcept;
+    void list_as_awake(Index pair);
+    [[nodiscard]] bool may_meet(const ContactPair& pair) const noexcept;
 
     BroadPhase broad_;
     NarrowPhase narrow_;
@@ -89,8 +91,8 @@ private:
     std::vector<Index> unpaired_;  // bodies that were added or moved since the last tick
     std::vector<Index> free_pairs_;
     std::vector<Index> waking_;
-    std::vector<Patch> spare_patches_;
-    std::size_t offered_ = 0;  // how many of the active pairs were offered to this sub-step
+    std::vector<ContactPatch> spare_patches_;
+    std::size_t offered_ = 0;  // how many of the awake pairs were offered to this sub-step
 };
 
 /// Whether a box reaches below a plane.

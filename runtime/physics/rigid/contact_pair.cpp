@@ -9,15 +9,15 @@ namespace {
 constexpr float same_contact_cosine = 0.85F;  // 32 degrees
 
 struct Match {
-    Patch* patch = nullptr;
+    ContactPatch* patch = nullptr;
     ContactPoint* point = nullptr;
     float distance_squared = std::numeric_limits<float>::max();
 };
 
-Match nearest_point(std::vector<Patch>& patches, Vec3 point, Vec3 normal) noexcept {
+Match nearest_point(std::vector<ContactPatch>& patches, Vec3 point, Vec3 normal) noexcept {
     Match best;
     float best_cost = std::numeric_limits<float>::max();
-    for (Patch& patch : patches) {
+    for (ContactPatch& patch : patches) {
         const float cosine = dot(patch.normal, normal);
         if (cosine < same_contact_cosine) continue;
         for (ContactPoint& other : patch.points()) {
@@ -39,9 +39,9 @@ float curving_speed(float before, float now, int age) noexcept {
     return std::clamp(wanted, std::min(-now, 0.0F), std::max(-now, 0.0F));
 }
 
-void follow_curve(const Patch& old, const ContactPoint& was, const Match& is, const Velocity& a,
+void follow_curve(const ContactPatch& old, const ContactPoint& was, const Match& is, const Velocity& a,
                   const Velocity& b, int age) noexcept {
-    Patch& patch = *is.patch;
+    ContactPatch& patch = *is.patch;
     is.point->curving = curving_speed(old.separation(was, a, b), patch.separation(*is.point, a, b), age);
     const Vec3 before = old.slip(was.point, a, b);
     const Vec3 now = patch.slip(is.point->point, a, b);
@@ -54,73 +54,73 @@ void follow_curve(const Patch& old, const ContactPoint& was, const Match& is, co
 
 }  // namespace
 
-void Pair::set_scales(const Collider& smaller, const Collider& larger) noexcept {
+void ContactPair::set_scales(const Collider& smaller, const Collider& larger) noexcept {
     constexpr float thin_wall = 0.001F;  // m, from its middle; a mesh can be that thin anywhere
     size = smaller.radius();
-    depth =
-        0.7F * std::min(smaller.depth() + (larger.kind() == Kind::mesh ? std::min(larger.depth(), thin_wall)
-                                                                       : larger.depth()),
-                        size);
+    depth = 0.7F *
+            std::min(smaller.depth() + (larger.kind() == ShapeKind::mesh ? std::min(larger.depth(), thin_wall)
+                                                                         : larger.depth()),
+                     size);
     slop = std::max(std::min(0.003F * size, 1.5e-4F), 2e-5F * size);
     stale_at = 0.01F * size;
     // Probing costs in proportion to the surface within the window.
-    const bool probed =
-        smaller.kind() != Kind::sphere && (smaller.kind() == Kind::mesh || larger.kind() == Kind::mesh);
+    const bool probed = smaller.kind() != ShapeKind::sphere &&
+                        (smaller.kind() == ShapeKind::mesh || larger.kind() == ShapeKind::mesh);
     widest_window = probed ? std::clamp(depth, 3 * stale_at, 6 * stale_at) : 0.2F * size;
     const Vec3 half = smaller.half();
-    roll_reach = smaller.kind() == Kind::mesh  ? 0.4F * size
-                 : smaller.kind() == Kind::box ? 0.5F * std::min({half.x, half.y, half.z})
-                                               : 0.55F * half.x;
+    roll_reach = smaller.kind() == ShapeKind::mesh  ? 0.4F * size
+                 : smaller.kind() == ShapeKind::box ? 0.5F * std::min({half.x, half.y, half.z})
+                                                    : 0.55F * half.x;
 }
 
-void Pair::measure_speed(const Body& body_a, const Body& body_b, float seconds) noexcept {
+void ContactPair::measure_speed(const Body& body_a, const Body& body_b, float seconds) noexcept {
     speed = relative_bound(body_a, body_b, body_a.velocity, body_b.velocity);
     if (body_a.fall != body_b.fall) speed += distance(body_a.fall, body_b.fall) * seconds;
 }
 
-Tolerances Pair::tolerances(float travel) const noexcept {
+Tolerances ContactPair::tolerances(float travel) const noexcept {
     return {.window = std::min(3 * stale_at + travel, widest_window), .slop = slop};
 }
 
-float Pair::moved_by(const Body& body_a, const Body& body_b, float time) const noexcept {
+float ContactPair::moved_by(const Body& body_a, const Body& body_b, float time) const noexcept {
     if (stale) return age == 0 && time > 0 && time == tested_at ? 0 : max_distance;
     return moved + (time > 0
                         ? relative_bound(body_a, body_b, body_a.displacement(time), body_b.displacement(time))
                         : 0);
 }
 
-int Pair::idle_near(const Spot& spot) const noexcept {
+int ContactPair::idle_near(const ManifoldPoint& found) const noexcept {
     int idle = ContactPoint::long_idle;
-    for (const Patch& patch : patches) {
-        if (dot(patch.normal, spot.normal) < same_contact_cosine) continue;
+    for (const ContactPatch& patch : patches) {
+        if (dot(patch.normal, found.normal) < same_contact_cosine) continue;
         for (const ContactPoint& point : patch.points()) {
-            const Vec3 apart = point.point - spot.point;
+            const Vec3 apart = point.point - found.position;
             if (point.idle < idle && dot(apart, apart) < square(roll_reach)) idle = point.idle;
         }
     }
     return idle;
 }
 
-void Pair::adopt(const Manifold& manifold, const Body& body_a, const Body& body_b, float time,
-                 std::vector<Patch>& spare) {
+void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body& body_b, float time,
+                        std::vector<ContactPatch>& spare) {
     const Displacement by_a = body_a.displacement(time);
     const Displacement by_b = body_b.displacement(time);
     const Vec3 offset = Vec3(body_b.position - body_a.position) + by_b.linear - by_a.linear;
     spare.resize(manifold.patch_count);
     for (int i = 0; i < manifold.patch_count; ++i) {
-        Patch& patch = spare[i];
+        ContactPatch& patch = spare[i];
         patch.set(manifold.patch(i), offset);
         for (ContactPoint& point : patch.points()) {
-            // Bodies that are set down in touch, even on the move, begin without a blow.
+            // Bodies that are set down in touch, even on the move, begin without an impact.
             const bool set_down =
                 untested && point.gap < 4 * slop &&
-                std::abs(patch.separation(point, body_a.velocity, body_b.velocity)) < 2 * softest_blow;
+                std::abs(patch.separation(point, body_a.velocity, body_b.velocity)) < 2 * min_impact_speed;
             point.idle = set_down ? sustained_idle : idle_near({point.point, patch.normal});
             point.gap -= patch.separation(point, by_a, by_b);
         }
     }
-    for (const Patch& old : patches) {
-        Patch* heir = nullptr;
+    for (const ContactPatch& old : patches) {
+        ContactPatch* heir = nullptr;
         for (const ContactPoint& point : old.points()) {
             if (point.impulse == 0) continue;
             const Match match = nearest_point(spare, point.point, old.normal);
@@ -133,10 +133,10 @@ void Pair::adopt(const Manifold& manifold, const Body& body_a, const Body& body_
             follow_curve(old, point, match, body_a.drift, body_b.drift, age);
         }
         if (heir == nullptr) continue;
-        heir->grip +=
-            Vec3(dot(old.friction(), heir->tangents[0]), dot(old.friction(), heir->tangents[1]), old.grip.z);
+        heir->friction_impulse += Vec3(dot(old.friction(), heir->tangents[0]),
+                                       dot(old.friction(), heir->tangents[1]), old.friction_impulse.z);
         heir->spread = heir->count > 1 ? old.spread : 0;
-        heir->roll += old.roll;
+        heir->rolling_impulse += old.rolling_impulse;
     }
     patches.swap(spare);
     clearance = manifold.clearance;
@@ -145,20 +145,6 @@ void Pair::adopt(const Manifold& manifold, const Body& body_a, const Body& body_
     untested = false;
     tested_at = time;
     stale = time > 0;
-}
-
-float relative_bound(const Body& a, const Body& b, const Velocity& of_a, const Velocity& of_b) noexcept {
-    const float reach_b =
-        b.lever <= 4 * a.lever || of_b.angular == Vec3(0)
-            ? b.lever
-            : std::min(b.lever, length(Vec3(a.position - b.position)) + a.collider->radius());
-    return length(of_a.linear - of_b.linear) + length(of_a.angular) * a.lever +
-           length(of_b.angular) * reach_b;
-}
-
-Finish combine(const Finish& a, const Finish& b) noexcept {
-    return {std::sqrt(a.friction * b.friction), std::sqrt(a.restitution * b.restitution),
-            (a.rolling_resistance + b.rolling_resistance) / 2};
 }
 
 }  // namespace tetrachord::physics

@@ -7,14 +7,14 @@
 
 namespace tetrachord::physics {
 
-/// An approach slower than this, in m/s, is no blow: it is that of a fall from 20 micrometres.
-inline constexpr float softest_blow = 0.02F;
+/// An approach slower than this, in m/s, is no impact: it is that of a fall from 20 micrometres.
+inline constexpr float min_impact_speed = 0.02F;
 
 /// A point that bore a load this few sub-steps ago has not really left the surface.
 inline constexpr int sustained_idle = 2;
 
 /// What a pair's Contact is made from.
-struct Tally {
+struct ContactHistory {
     float impulse = 0;  // N s, so far in this tick
     Vec3 travel{0};     // m/s of the contact over A's surface, in the world's axes
     // The contact when it was last measured, in A's own space.
@@ -24,13 +24,13 @@ struct Tally {
     float seconds_ago = 0;
 };
 
-struct Pair {
+struct ContactPair {
     Index a = 0;  // the smaller body
     Index b = 0;
     std::array<Index, 2> places{};  // in each body's list of pairs
     bool alive = false;
-    bool listed = false;   // among the active pairs
-    bool engaged = false;  // among those that this sub-step works on
+    bool listed = false;  // among the awake pairs
+    bool active = false;  // among those that this sub-step works on
 
     // While the bodies are well apart the pair is parked, and is not looked at until their odometers, added
     // together, could reach `parked_until`.
@@ -39,7 +39,8 @@ struct Pair {
     double parked_until = 0;
 
     Finish finish;
-    float softest = softest_blow;  // m/s; raised when the world has more blows than it can follow
+    float impact_threshold =
+        min_impact_speed;  // m/s; raised when the world has more impacts than it can follow
 
     // Lengths that suit the smaller body.
     float size = 0;
@@ -50,7 +51,7 @@ struct Pair {
 
     float depth = 0;  // an overlap that is still far from passing through
 
-    std::vector<Patch> patches;
+    std::vector<ContactPatch> patches;
     float clearance = 0;  // at the last test
     float window = 0;     // likewise
     float moved = 0;      // at most, since then
@@ -62,16 +63,16 @@ struct Pair {
 
     bool linked = false;  // solved in the last sub-step, and so part of an island
     bool loaded = false;
-    int blows = 0;                // in this sub-step
-    bool swamped = false;         // by more blows than can be followed
-    std::uint32_t forecast = 0;   // counts them, so that an outdated one is known
-    std::size_t last_report = 0;  // among the tick's impacts, if that one is this pair's
-    Tally tally;
+    int impacts = 0;                   // in this sub-step
+    bool over_budget = false;          // by more impacts than can be followed
+    std::uint32_t schedule_stamp = 0;  // counts them, so that an outdated one is known
+    std::size_t last_report = 0;       // among the tick's impacts, if that one is this pair's
+    ContactHistory history;
 
     void set_scales(const Collider& smaller, const Collider& larger) noexcept;
     void measure_speed(const Body& body_a, const Body& body_b, float seconds) noexcept;
     /// A contact that rolls or slides on so fast that it would sink in this far is stopped within the
-    /// sub-step, like a blow but in silence.
+    /// sub-step, like an impact but in silence.
     [[nodiscard]] float plunge() const noexcept { return std::max(0.4F * depth, 4 * slop); }
     [[nodiscard]] Tolerances tolerances(float travel) const noexcept;
 
@@ -79,19 +80,24 @@ struct Pair {
     /// unknown.
     [[nodiscard]] float moved_by(const Body& body_a, const Body& body_b, float time) const noexcept;
 
-    /// Sub-steps since the contact that this spot continues bore a load.
-    [[nodiscard]] int idle_near(const Spot& spot) const noexcept;
+    /// Sub-steps since the contact that this point continues bore a load.
+    [[nodiscard]] int idle_near(const ManifoldPoint& found) const noexcept;
 
     /// Replaces the patches by those of a manifold that was found `time` into the sub-step, and hands on the
     /// impulses. `spare` is room to work in.
     void adopt(const Manifold& manifold, const Body& body_a, const Body& body_b, float time,
-               std::vector<Patch>& spare);
+               std::vector<ContactPatch>& spare);
 };
 
 /// At most how fast, or given displacements how far, any point of one body moves against the other near it.
-[[nodiscard]] float relative_bound(const Body& a, const Body& b, const Velocity& of_a,
-                                   const Velocity& of_b) noexcept;
-
-[[nodiscard]] Finish combine(const Finish& a, const Finish& b) noexcept;
+template <Twist T>
+[[nodiscard]] float relative_bound(const Body& a, const Body& b, const T& of_a, const T& of_b) noexcept {
+    const float reach_b =
+        b.sweep_radius <= 4 * a.sweep_radius || of_b.angular == Vec3(0)
+            ? b.sweep_radius
+            : std::min(b.sweep_radius, length(Vec3(a.position - b.position)) + a.collider->radius());
+    return length(of_a.linear - of_b.linear) + length(of_a.angular) * a.sweep_radius +
+           length(of_b.angular) * reach_b;
+}
 
 }  // namespace tetrachord::physics

@@ -13,15 +13,16 @@ constexpr int island_work = 600;  // patches times passes
 constexpr int fewest_passes = 2;
 constexpr int most_island_passes = 40;
 
-struct Aim {
+struct Targets {
     bool matters = false;  // in this sub-step
     bool presses = false;
     bool overlaps = false;
 };
 
 /// Sets the slowest separation that each point of a patch is allowed.
-Aim aim(Patch& patch, const Pair& pair, const Body& a, const Body& b, float seconds, float margin) noexcept {
-    Aim result;
+Targets set_targets(ContactPatch& patch, const ContactPair& pair, const Body& a, const Body& b, float seconds,
+                    float margin) noexcept {
+    Targets result;
     if (pair.age > 0) patch.curving = Vec3(0);
     // A body in flight has fallen half a step less than its final velocity suggests.
     const Displacement shift_a{a.shift.linear - a.fall * (square(seconds) / 2), a.shift.angular};
@@ -31,9 +32,9 @@ Aim aim(Patch& patch, const Pair& pair, const Body& a, const Body& b, float seco
         const float gap = point.gap + patch.separation(point, shift_a, shift_b);
         const bool sustained = point.idle <= sustained_idle;
         point.push_out = 0;
-        // A fast approach is for the blows to judge. They have found that it misses, or lands in a later
+        // A fast approach is for the impact solver to judge. It has found that it misses, or lands in a later
         // sub-step.
-        if (rate < -pair.softest && !pair.swamped && !sustained) {
+        if (rate < -pair.impact_threshold && !pair.over_budget && !sustained) {
             point.target = ContactPoint::unconstrained;
             point.impulse = 0;
             continue;
@@ -48,78 +49,81 @@ Aim aim(Patch& patch, const Pair& pair, const Body& a, const Body& b, float seco
 }
 
 /// Whether the body that is awake leans on the one that sleeps, or drags at it.
-bool disturbs(Pair& pair, const Body& a, const Body& b, float seconds) noexcept {
+bool disturbs(ContactPair& pair, const Body& a, const Body& b, float seconds) noexcept {
     const Body& other = a.asleep() ? b : a;
-    if (pair.linked) return other.dynamic() || other.stride > 0;
-    return std::ranges::any_of(pair.patches,
-                               [&](Patch& patch) { return aim(patch, pair, a, b, seconds, 0).presses; });
+    if (pair.linked) return other.dynamic() || other.motion_bound > 0;
+    return std::ranges::any_of(pair.patches, [&](ContactPatch& patch) {
+        return set_targets(patch, pair, a, b, seconds, 0).presses;
+    });
 }
 
-/// Afterward, every pair of every body that is awake is engaged if it needs to be.
-void wake_the_pressed(Space& space) {
-    space.engage_newcomers();
-    if (!space.settings.sleeping) return;
-    for (std::size_t judged = 0; judged < space.engaged.size(); ++judged) {
-        Pair& pair = space.pairs[space.engaged[judged]];
-        const Body& a = space.bodies[pair.a];
-        if (space.awake(pair) || !disturbs(pair, a, space.bodies[pair.b], space.sub_step)) continue;
-        space.wake(a.asleep() ? pair.a : pair.b);
-        space.engage_newcomers();
+/// Afterward, every pair of every body that is awake is active if it needs to be.
+void wake_the_pressed(ContactGraph& graph) {
+    graph.activate_new_pairs();
+    if (!graph.settings.sleeping) return;
+    for (std::size_t judged = 0; judged < graph.active_pairs.size(); ++judged) {
+        ContactPair& pair = graph.pairs[graph.active_pairs[judged]];
+        const Body& a = graph.bodies[pair.a];
+        if (graph.awake(pair) || !disturbs(pair, a, graph.bodies[pair.b], graph.sub_step)) continue;
+        graph.wake(a.asleep() ? pair.a : pair.b);
+        graph.activate_new_pairs();
     }
 }
 
 /// Rolling is resisted over the distance that the contact travels (the contour friction of Le Saux, Leine and
 /// Glocker, 2005). That is spin times arm for a ball, but far more for a plate that wobbles on its rim.
-Finish rolling_finish(const Pair& pair, const Patch& patch, const Body& a, const Body& b) noexcept {
+Finish rolling_finish(const ContactPair& pair, const ContactPatch& patch, const Body& a,
+                      const Body& b) noexcept {
     constexpr float most = 20;  // the measured travel leaps when the support changes
     Finish finish = pair.finish;
-    if (a.collider->kind() == Kind::sphere || pair.tally.travel == Vec3(0)) return finish;
+    if (a.collider->kind() == ShapeKind::sphere || pair.history.travel == Vec3(0)) return finish;
     const float turning = distance(a.velocity.angular, b.velocity.angular) * length(patch.slots[0].point);
-    finish.rolling_resistance *= std::clamp(length(pair.tally.travel) / (turning + 1e-9F), 1.0F, most);
+    finish.rolling_resistance *= std::clamp(length(pair.history.travel) / (turning + 1e-9F), 1.0F, most);
     return finish;
 }
 
-void kick(Body& body, Vec3 gravity, float seconds) noexcept {
-    body.velocity.linear += (gravity + body.pushed.linear * body.inverse_mass) * seconds;
+void integrate_forces(Body& body, Vec3 gravity, float seconds) noexcept {
+    body.velocity.linear += (gravity + body.applied.force * body.inverse_mass) * seconds;
     body.spun = body.velocity.angular;  // until the solve is done
-    body.velocity.angular += body.inverse_inertia * body.pushed.angular * seconds;
+    body.velocity.angular += body.inverse_inertia * body.applied.torque * seconds;
     body.shift.linear -= std::exchange(body.fall, Vec3(0)) * (square(seconds) / 2);
 }
 
 }  // namespace
 
-void Loads::solve(Space& space, Islands& islands) {
-    gather(space, islands);
-    for (const Index slot : space.moving) {
-        if (space.bodies[slot].dynamic()) kick(space.bodies[slot], space.settings.gravity, space.sub_step);
+void ContactSolver::solve(ContactGraph& graph, Islands& islands) {
+    gather(graph, islands);
+    for (const Index slot : graph.moving) {
+        if (graph.bodies[slot].dynamic())
+            integrate_forces(graph.bodies[slot], graph.settings.gravity, graph.sub_step);
     }
-    islands.number(space);
+    islands.number(graph);
     sort_by_island(islands);
     for (Index island = 0; island < islands.count(); ++island) {
         const std::span<const Entry> entries(sorted_.data() + starts_[island],
                                              sorted_.data() + starts_[island + 1]);
-        if (!entries.empty()) solve_island(space, entries);
+        if (!entries.empty()) solve_island(graph, entries);
     }
-    for (const Index slot : space.moving)
-        space.bodies[slot].spun = space.bodies[slot].velocity.angular - space.bodies[slot].spun;
+    for (const Index slot : graph.moving)
+        graph.bodies[slot].spun = graph.bodies[slot].velocity.angular - graph.bodies[slot].spun;
 }
 
-void Loads::gather(Space& space, Islands& islands) {
-    const float seconds = space.sub_step;
-    const float sag = 2 * length(space.settings.gravity) * square(seconds);
-    wake_the_pressed(space);
+void ContactSolver::gather(ContactGraph& graph, Islands& islands) {
+    const float seconds = graph.sub_step;
+    const float sag = 2 * length(graph.settings.gravity) * square(seconds);
+    wake_the_pressed(graph);
     gathered_.clear();
-    islands.reset(space);
-    for (std::size_t i = 0; i < space.engaged.size(); ++i) {
-        space.fetch_ahead(space.engaged, i, true);
-        Pair& pair = space.pairs[space.engaged[i]];
-        const Body& a = space.bodies[pair.a];
-        const Body& b = space.bodies[pair.b];
+    islands.reset(graph);
+    for (std::size_t i = 0; i < graph.active_pairs.size(); ++i) {
+        graph.fetch_ahead(graph.active_pairs, i, true);
+        ContactPair& pair = graph.pairs[graph.active_pairs[i]];
+        const Body& a = graph.bodies[pair.a];
+        const Body& b = graph.bodies[pair.b];
         if (a.asleep() || b.asleep()) continue;
         const bool anchored = !a.dynamic() || !b.dynamic();
         pair.linked = false;
-        for (Patch& patch : pair.patches) {
-            const Aim found = aim(patch, pair, a, b, seconds, sag + 2 * pair.slop);
+        for (ContactPatch& patch : pair.patches) {
+            const Targets found = set_targets(patch, pair, a, b, seconds, sag + 2 * pair.slop);
             if (found.matters) {
                 gathered_.push_back({&pair, &patch, a.dynamic() ? pair.a : pair.b, found.overlaps, anchored});
                 pair.linked = true;
@@ -131,7 +135,7 @@ void Loads::gather(Space& space, Islands& islands) {
     }
 }
 
-void Loads::sort_by_island(const Islands& islands) {
+void ContactSolver::sort_by_island(const Islands& islands) {
     starts_.assign(islands.count() + 2, 0);
     for (const Entry& entry : gathered_) ++starts_[islands.of_body(entry.body) + 2];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -145,18 +149,18 @@ void Loads::sort_by_island(const Islands& islands) {
     }
 }
 
-void Loads::solve_island(Space& space, std::span<const Entry> entries) {
+void ContactSolver::solve_island(ContactGraph& graph, std::span<const Entry> entries) {
     const float tolerance = std::min(1e-5F, 1e-4F * entries[0].pair->size);  // m/s
     constraints_.clear();
     for (std::size_t i = 0; i < entries.size(); ++i) {
         if (i + 6 < entries.size()) {
             prefetch(entries[i + 6].pair);
-            prefetch<Patch, usual_patch_bytes>(entries[i + 6].patch);
+            prefetch<ContactPatch, usual_patch_bytes>(entries[i + 6].patch);
         }
         const Entry& entry = entries[i];
-        const Pair& pair = *entry.pair;
-        Body& a = space.bodies[pair.a];
-        Body& b = space.bodies[pair.b];
+        const ContactPair& pair = *entry.pair;
+        Body& a = graph.bodies[pair.a];
+        Body& b = graph.bodies[pair.b];
         constraints_.emplace_back(*entry.patch, a, b, rolling_finish(pair, *entry.patch, a, b)).warm_start();
     }
     const int passes =
@@ -170,8 +174,8 @@ void Loads::solve_island(Space& space, std::span<const Entry> entries) {
                 prefetch(&entries[i + 6].pair->slop);
                 constraints_[i + 6].fetch();
             }
-            const Pair& pair = *entries[i].pair;
-            constraints_[i].push_apart(space.sub_step, pair.slop, 0.1F * pair.size);
+            const ContactPair& pair = *entries[i].pair;
+            constraints_[i].push_apart(graph.sub_step, pair.slop, 0.1F * pair.size);
         }
     }
 }

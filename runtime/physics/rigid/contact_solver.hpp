@@ -8,29 +8,30 @@
 
 namespace tetrachord::physics {
 
-class Loads {
+class ContactSolver {
 public:
-    /// Adds gravity and the contacts' impulses to the velocities, and works out the nudges out of overlaps.
-    void solve(Space& space, Islands& islands);
+    /// Adds gravity and the contacts' impulses to the velocities, and works out the corrections out of
+    /// overlaps.
+    void solve(ContactGraph& graph, Islands& islands);
 
 private:
     struct Entry {
-        Pair* pair = nullptr;
-        Patch* patch = nullptr;
+        ContactPair* pair = nullptr;
+        ContactPatch* patch = nullptr;
         Index body = 0;  // a dynamic one of the two
         bool overlaps = false;
         bool anchored = false;  // the other is not dynamic
     };
 
-    void gather(Space& space, Islands& islands);
+    void gather(ContactGraph& graph, Islands& islands);
     void sort_by_island(const Islands& islands);
-    void solve_island(Space& space, std::span<const Entry> entries);
+    void solve_island(ContactGraph& graph, std::span<const Entry> entries);
 
     std::vector<Entry> gathered_;
     std::vector<Entry> sorted_;
     std::vector<Index> starts_;
-    std::vector<Constraint> constraints_;
-    Solver solver_;
+    std::vector<ContactConstraint> constraints_;
+    GaussSeidel solver_;
 };
 
 }  // namespace tetrachord::physics

@@ -2,7 +2,7 @@
 
 namespace tetrachord::physics {
 
-void Solver::solve(std::span<Constraint> constraints, int most_passes, float tolerance) {
+void GaussSeidel::solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance) {
     constexpr int plain_passes = 3;  // which is all that most groups need
     for (int pass = 0; pass < std::min(most_passes, plain_passes); ++pass) {
         float largest = 0;
@@ -12,28 +12,30 @@ void Solver::solve(std::span<Constraint> constraints, int most_passes, float tol
         }
         if (largest < tolerance) return;
     }
-    if (most_passes > plain_passes) searches_.assign(constraints.size(), {});
+    if (most_passes > plain_passes) conjugates_.assign(constraints.size(), {});
     float last_energy = 0;
     for (int pass = plain_passes; pass < most_passes; ++pass) {
         float largest = 0;
         float energy = 0;
         for (std::size_t i = 0; i < constraints.size(); ++i) {
-            const Constraint::Impulses before = constraints[i].impulses();
+            const ContactConstraint::Impulses before = constraints[i].impulses();
             largest = std::max(largest, constraints[i].solve());
-            const Constraint::Impulses after = constraints[i].impulses();
-            const auto& [normal, grip] =
-                searches_[i].change = {after.normal - before.normal, after.grip - before.grip};
-            energy += (dot(normal, normal) + dot(grip, grip)) * constraints[i].inverse_mass();
+            const ContactConstraint::Impulses after = constraints[i].impulses();
+            const auto& [normal, friction_impulse] = conjugates_[i].change = {
+                after.normal - before.normal, after.friction_impulse - before.friction_impulse};
+            energy += (dot(normal, normal) + dot(friction_impulse, friction_impulse)) *
+                      constraints[i].inverse_mass();
         }
         // It must end on a plain pass, as only that leaves every impulse within its bounds.
         if (largest < tolerance || pass == most_passes - 1) return;
         const float momentum = energy < last_energy ? energy / last_energy : 0;
         last_energy = energy;
         for (std::size_t i = 0; i < constraints.size(); ++i) {
-            auto& [change, direction] = searches_[i];
-            direction = {momentum * direction.normal, momentum * direction.grip};
+            auto& [change, direction] = conjugates_[i];
+            direction = {momentum * direction.normal, momentum * direction.friction_impulse};
             if (momentum > 0) constraints[i].add(direction);
-            direction = {direction.normal + change.normal, direction.grip + change.grip};
+            direction = {direction.normal + change.normal,
+                         direction.friction_impulse + change.friction_impulse};
         }
     }
 }

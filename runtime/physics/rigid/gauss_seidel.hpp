@@ -10,18 +10,18 @@
 
 namespace tetrachord::physics {
 
-class Solver {
+class GaussSeidel {
 public:
     /// Stops when a pass changes no speed by more than `tolerance`, in m/s.
-    void solve(std::span<Constraint> constraints, int most_passes, float tolerance);
+    void solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance);
 
 private:
-    struct Search {
-        Constraint::Impulses change;  // in the last pass
-        Constraint::Impulses direction;
+    struct Conjugate {
+        ContactConstraint::Impulses change;  // in the last pass
+        ContactConstraint::Impulses direction;
     };
 
-    std::vector<Search> searches_;
+    std::vector<Conjugate> conjugates_;
 };
 
 }  // namespace tetrachord::physics

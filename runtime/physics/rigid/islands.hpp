@@ -11,19 +11,19 @@ namespace tetrachord::physics {
 class Islands {
 public:
     /// Makes each moving body an island of its own; then joins two; then numbers the islands from 0.
-    void reset(const Space& space);
+    void reset(const ContactGraph& graph);
     void join(Index first, Index second) noexcept { sets_.attach(first, second); }
-    void number(const Space& space) noexcept;
+    void number(const ContactGraph& graph) noexcept;
 
     [[nodiscard]] Index count() const noexcept { return count_; }
     [[nodiscard]] Index of_body(Index slot) const noexcept { return numbers_[slot]; }
-    [[nodiscard]] Index of_pair(const Space& space, const Pair& pair) const noexcept {
-        return numbers_[space.bodies[pair.a].dynamic() ? pair.a : pair.b];
+    [[nodiscard]] Index of_pair(const ContactGraph& graph, const ContactPair& pair) const noexcept {
+        return numbers_[graph.bodies[pair.a].dynamic() ? pair.a : pair.b];
     }
 
     /// At the end of a tick, with the islands of its last sub-step: stops those that have lain still for
     /// long.
-    void put_to_sleep(Space& space);
+    void put_to_sleep(ContactGraph& graph);
 
 private:
     DisjointSets sets_;

@@ -1,5 +1,5 @@
-// One tick. Each sub-step tests the pairs that have moved, resolves the blows at their own times, solves the
-// loads, and moves the bodies.
+// One tick. Each sub-step tests the pairs that have moved, resolves the impacts at their own times, solves
+// the loads, and moves the bodies.
 #pragma once
 
 #include "runtime/physics/rigid/contact_solver.hpp"
@@ -9,7 +9,7 @@ namespace tetrachord::physics {
 
 class Stepper {
 public:
-    void step(Space& space);
+    void step(ContactGraph& graph);
 
     [[nodiscard]] Frame now(int sample_rate) const noexcept {
         return ticks_ * sample_rate / ticks_per_second;
@@ -18,8 +18,8 @@ public:
     [[nodiscard]] std::span<const Contact> contacts() const noexcept { return contacts_; }
 
 private:
-    Blows blows_;
-    Loads loads_;
+    ImpactSolver impact_solver_;
+    ContactSolver contact_solver_;
     Islands islands_;
     std::vector<Impact> impacts_;
     std::vector<Contact> contacts_;

@@ -9,7 +9,7 @@
 
 namespace tetrachord::physics {
 
-/// The time within this sub-step, from `start` on, of the pair's next blow.
-[[nodiscard]] std::optional<float> forecast_blow(Space& space, Pair& pair, float start);
+/// The time within this sub-step, from `start` on, of the pair's next impact.
+[[nodiscard]] std::optional<float> time_of_impact(ContactGraph& graph, ContactPair& pair, float start);
 
 }  // namespace tetrachord::physics

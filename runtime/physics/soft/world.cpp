@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/base/pose_check.hpp"
 #include "runtime/physics/soft/impacts.hpp"
 #include "runtime/physics/soft/world_state.hpp"
 
@@ -31,13 +32,6 @@ Status check_parameters(const Parameters& parameters) {
     }
     return Error::of("a soft body's stiffness, damping or pressure is out of range",
                      "Use a stiffness of 1e-6 to 1e6, a damping of 0 to 1e6 and a pressure within 1e8 Pa");
-}
-
-Status check_pose(const Pose& pose) {
-    const float norm = dot(pose.rotation, pose.rotation);
-    if (is_within(pose.position, max_distance) && norm > 1e-6F && norm < 1e6F) return {};
-    return Error::of("the position or rotation is out of range",
-                     "Stay within 1e6 m, and give a unit quaternion");
 }
 
 Status check_velocity(const Velocity& velocity) {
@@ -75,7 +69,7 @@ Status World::configure(const Settings& settings) {
 
 Result<SoftId> World::add(const BodyDef& def) {
     if (!def.model) return Error::of("a soft body has no model", "Make one with make_model");
-    TETRACHORD_TRY(check_pose(def.pose));
+    TETRACHORD_TRY(check_pose(def.pose, max_distance));
     TETRACHORD_TRY(check_velocity(def.velocity));
     TETRACHORD_TRY(check_parameters(def.tone));
     if (!is_within({def.finish.friction / 10 - 0.5F, def.finish.restitution - 0.5F,
@@ -143,7 +137,7 @@ Status World::set_parameters(SoftId id, const Parameters& parameters) {
 Status World::set_pose(SoftId id, const Pose& pose) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
-    TETRACHORD_TRY(check_pose(pose));
+    TETRACHORD_TRY(check_pose(pose, max_distance));
     body->carry_to(pose);
     const Velocity velocity = body->motion.velocity;
     std::ranges::fill(body->v, Vec4(0));
@@ -166,7 +160,7 @@ Status World::set_velocity(SoftId id, const Velocity& velocity) {
 Status World::nudge(SoftId id, const Pose& pose, const Velocity& gain) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
-    TETRACHORD_TRY(check_pose(pose));
+    TETRACHORD_TRY(check_pose(pose, max_distance));
     TETRACHORD_TRY(check_velocity(gain));
     const float waking = waking_share * length(state_->settings.gravity) * tick_seconds;
     if (body->asleep && length(gain.linear) + length(gain.angular) * body->model->radius <= waking) return {};
@@ -180,7 +174,7 @@ Status World::nudge(SoftId id, const Pose& pose, const Velocity& gain) {
 Status World::set_node(SoftId id, Index node, const Node& state) {
     SoftBody* body = state_->find(id);
     if (body == nullptr || node >= body->size()) return gone();
-    TETRACHORD_TRY(check_pose({state.position}));
+    TETRACHORD_TRY(check_pose({state.position}, max_distance));
     TETRACHORD_TRY(check_velocity({state.velocity}));
     const Node old = this->node(id, node);
     if (old.position == state.position && old.velocity == state.velocity) return {};
@@ -265,7 +259,7 @@ void World::unpin(SoftId id, Index node) {
 Status World::drag(SoftId id, Vec3 point_local, Vec3 target) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
-    TETRACHORD_TRY(check_pose({target}));
+    TETRACHORD_TRY(check_pose({target}, max_distance));
     const std::vector<Embedded>& points = body->model->shell.points;
     const auto nearest = std::ranges::min_element(points, {}, [&](const Embedded& point) {
         return distance(point.of(body->model->network.positions), point_local);

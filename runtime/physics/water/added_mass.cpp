@@ -115,44 +115,44 @@ WetSurface::WetSurface(const Surface& surface, const std::function<Immersion(Vec
 }
 
 /// The cotangent Laplacian. In a face that the water line crosses, an edge ends there (Shortley and Weller).
-void WetSurface::add_face(const Surface& surface, Patch patch, const Mat3& reaches) {
+void WetSurface::add_face(const Surface& surface, WetFace wet_face, const Mat3& reaches) {
     std::array<Vec3, 3> facing;  // the edge that is opposite each corner
     float longest = 1e-20F;
     for (int i = 0; i < 3; ++i) {
-        facing[i] =
-            surface.positions[patch.corners[(i + 2) % 3]] - surface.positions[patch.corners[(i + 1) % 3]];
+        facing[i] = surface.positions[wet_face.corners[(i + 2) % 3]] -
+                    surface.positions[wet_face.corners[(i + 1) % 3]];
         longest = std::max(longest, dot(facing[i], facing[i]));
-        patch.wet[i] = std::min({reaches[i].x, reaches[i].y, reaches[i].z});
+        wet_face.wet[i] = std::min({reaches[i].x, reaches[i].y, reaches[i].z});
     }
-    patch.third = cross(facing[0], facing[1]) / 6.0F;
-    const float twice_area = std::max(6 * length(patch.third), thinnest_face * longest);
-    const bool cut = patch.wet != Vec3(1);
+    wet_face.third = cross(facing[0], facing[1]) / 6.0F;
+    const float twice_area = std::max(6 * length(wet_face.third), thinnest_face * longest);
+    const bool cut = wet_face.wet != Vec3(1);
     for (int i = 0; i < 3; ++i) {
-        const Index place = patch.places[i];
+        const Index place = wet_face.places[i];
         if (place == dry_vertex) continue;
-        areas_[place] += patch.wet[i] * twice_area / 6;
+        areas_[place] += wet_face.wet[i] * twice_area / 6;
         for (const int j : {(i + 1) % 3, (i + 2) % 3}) {
             float weight = -dot(facing[i], facing[j]) / (2 * twice_area);
             if (cut) weight = std::max(weight, 0.0F);
-            weight *=
-                patch.places[j] == dry_vertex ? 1 / reaches[i][j] : std::min(patch.wet[i], patch.wet[j]);
+            weight *= wet_face.places[j] == dry_vertex ? 1 / reaches[i][j]
+                                                       : std::min(wet_face.wet[i], wet_face.wet[j]);
             diagonal_[place] += weight;
-            if (patch.places[j] < place) links_.push_back({place, patch.places[j], weight});
+            if (wet_face.places[j] < place) links_.push_back({place, wet_face.places[j], weight});
         }
     }
-    if (cut) patch.third *= water_line_bulge;
-    patches_.push_back(patch);
+    if (cut) wet_face.third *= water_line_bulge;
+    wet_faces_.push_back(wet_face);
 }
 
 /// The volume that each mode sweeps at each wet vertex, over the root of that vertex's area.
 std::vector<WetSurface::Lanes> WetSurface::fluxes(const Modes& modes, std::span<const Index> numbers) const {
     std::vector<Lanes> sums(areas_.size(), Lanes{});
-    for (const Patch& patch : patches_) {
+    for (const WetFace& wet_face : wet_faces_) {
         for (int i = 0; i < 3; ++i) {
-            if (patch.places[i] == dry_vertex) continue;
+            if (wet_face.places[i] == dry_vertex) continue;
             for (std::size_t lane = 0; lane < numbers.size(); ++lane)
-                sums[patch.places[i]][lane] +=
-                    patch.wet[i] * dot(modes.shape(numbers[lane], patch.corners[i]), patch.third);
+                sums[wet_face.places[i]][lane] +=
+                    wet_face.wet[i] * dot(modes.shape(numbers[lane], wet_face.corners[i]), wet_face.third);
         }
     }
     for (std::size_t i = 0; i < sums.size(); ++i) {
@@ -173,7 +173,7 @@ void WetSurface::apply(std::span<const Lanes> in, std::span<Lanes> out) const no
     }
 }
 
-WetSurface::Loads WetSurface::loads(const Modes& modes, std::span<const Index> numbers) const {
+WetSurface::AddedMasses WetSurface::added_masses(const Modes& modes, std::span<const Index> numbers) const {
     using Field = std::vector<Lanes>;
     const auto products = [](const Field& a, const Field& b) {
         Lanes sum{};
@@ -182,7 +182,7 @@ WetSurface::Loads WetSurface::loads(const Modes& modes, std::span<const Index> n
         }
         return sum;
     };
-    Loads result{.work = 2 * patches_.size()};
+    AddedMasses result{.work = 2 * wet_faces_.size()};
     if (areas_.empty()) return result;
     Field now = fluxes(modes, numbers);
     Field next(now.size(), Lanes{});
@@ -215,10 +215,10 @@ WetSurface::Loads WetSurface::loads(const Modes& modes, std::span<const Index> n
         for (std::size_t lane = 0; lane < batch; ++lane) {
             if (per_norms[lane] == 0) continue;
             const float gain = roots[lane].add_row(diagonals[lane], norms[lane]);
-            Load& load = result.of[lane];
-            load.layer += gain;
-            load.volume = load.layer * motions[lane];
-            gaining |= gain > settled_gain * load.layer;
+            AddedMass& added = result.of[lane];
+            added.layer += gain;
+            added.volume = added.layer * motions[lane];
+            gaining |= gain > settled_gain * added.layer;
         }
         result.work += now.size();
     }

@@ -33,17 +33,17 @@ public:
 
     [[nodiscard]] float area() const noexcept { return area_; }  // m^2
 
-    struct Load {
+    struct AddedMass {
         float volume = 0;  // m^3/kg: times the water's density, the added mass as a share of the mode's own
         float layer = 0;   // m: the mean thickness of the water that moves
     };
-    struct Loads {
-        std::array<Load, batch> of;
+    struct AddedMasses {
+        std::array<AddedMass, batch> of;
         std::size_t work = 0;  // vertices times iterations
     };
 
     /// For up to `batch` modes, whose shapes are on the same surface.
-    [[nodiscard]] Loads loads(const Modes& modes, std::span<const Index> numbers) const;
+    [[nodiscard]] AddedMasses added_masses(const Modes& modes, std::span<const Index> numbers) const;
 
 private:
     /// Between two wet vertices.
@@ -54,7 +54,7 @@ private:
     };
 
     /// A face with a wet corner.
-    struct Patch {
+    struct WetFace {
         Triangle corners;
         Triangle places;  // among the wet vertices
         Vec3 wet;         // how far each corner's share of the face reaches before it is dry, from 0 to 1
@@ -62,7 +62,7 @@ private:
     };
 
     using Lanes = std::array<float, batch>;
-    void add_face(const Surface& surface, Patch patch, const Mat3& reaches);
+    void add_face(const Surface& surface, WetFace wet_face, const Mat3& reaches);
     [[nodiscard]] std::vector<Lanes> fluxes(const Modes& modes, std::span<const Index> numbers) const;
     void apply(std::span<const Lanes> in, std::span<Lanes> out) const noexcept;
 
@@ -71,7 +71,7 @@ private:
     std::vector<float> diagonal_;
 
     std::vector<Link> links_;
-    std::vector<Patch> patches_;
+    std::vector<WetFace> wet_faces_;
     float area_ = 0;
     float least_wavenumber_ = 0;  // 1/m
 };

@@ -116,7 +116,7 @@ void Air::follow(Fluid& fluid, float seconds) {
             return true;
         if (parcel.wetness > (pinned ? pinned_wetness : trapped_wetness)) {
             trap({parcel.point, std::max(parcel.stir, parcel.struck / 2) * spacing_,
-                  fluid.traits()[parcel.nearest].source});
+                  fluid.states()[parcel.nearest].source});
             return true;
         }
         const bool spare = covered_[parcel.nearest] && parcel.wetness < 2 * calm_wetness;

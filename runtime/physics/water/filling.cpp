@@ -67,7 +67,7 @@ void make_way(Fluid& fluid, const Solid& solid) {
     const Bounds box = solid.bounds();
     fluid.remove_if([&](Index i) {
         const Vec3 point(fluid.points()[i]);
-        const bool fresh = fluid.traits()[i].density < 0;
+        const bool fresh = fluid.states()[i].density < 0;
         if (!(fresh || solid.obstacle().arrived) || !box.overlaps({point - 1.0F, point + 1.0F})) return false;
         const Nearest near = solid.nearest(point, 1);
         if (near.distance <= 0) return true;

@@ -24,7 +24,7 @@ constexpr float travel_between_searches = 0.7F;
 
 // The speed of sound.
 constexpr float squeeze = 0.0065F;        // of the deepest water, at rest
-constexpr float lively_squeeze = 0.013F;  // in a flow whose own blows squeeze it by more than that
+constexpr float lively_squeeze = 0.013F;  // in a flow whose own impacts squeeze it by more than that
 constexpr float lively_share = 0.1F;      // its mean square speed, over the pressure at its bottom
 constexpr float least_mach_ratio = 3.5F;  // to brisk water, and to any solid or tap
 constexpr float spray_mach_ratio = 2.7F;  // to the fastest particle; it keeps that within the longest stride
@@ -82,7 +82,7 @@ void Fluid::add(Vec3 point, Vec3 velocity, Index source) {
     velocities_.resize(count());
     points_.emplace_back(point, 0);
     velocities_.emplace_back(velocity, 0);
-    traits_.push_back({.source = source, .serial = births_++});
+    states_.push_back({.source = source, .serial = births_++});
     top_speed_ = std::max(top_speed_, length(velocity));
     searched_ = false;
 }
@@ -95,15 +95,15 @@ void Fluid::remove_if(const std::function<bool(Index)>& doomed) {
     if (kept.size() == count()) return;
     reorder(points_, kept, loaded_);
     reorder(velocities_, kept, loaded_);
-    reorder(traits_, kept, spare_traits_);
+    reorder(states_, kept, spare_states_);
     searched_ = false;
 }
 
 /// The virial of the forces on the particle, which is what the water round it bears.
 float Fluid::pressure(Index particle) const noexcept {
-    const Traits& traits = traits_[particle];
-    const float pressed = square(sound_speed_) * traits.firmness * traits.density * traits.response *
-                          (traits.density - 1 - traits.slack);
+    const ParticleState& own = states_[particle];
+    const float pressed =
+        square(sound_speed_) * own.firmness * own.density * own.response * (own.density - 1 - own.slack);
     return std::max(pressed - pressure_per_tension * liquid_.tension, 0.0F);
 }
 
@@ -117,8 +117,8 @@ Vec3 Fluid::outward(Index particle) const noexcept {
 float Fluid::deepest_pressure() const noexcept {
     double sum = 1e-20;
     double squares = 0;
-    for (const Traits& traits : traits_) {
-        const float excess = traits.firmness * std::max(traits.density - 1 - traits.slack, 0.0F);
+    for (const ParticleState& own : states_) {
+        const float excess = own.firmness * std::max(own.density - 1 - own.slack, 0.0F);
         sum += excess;
         squares += square(excess);
     }
@@ -170,7 +170,7 @@ void Fluid::search(std::span<const Solid> solids) {
     const std::span order = neighbours_.sort(points());
     reorder(points_, order, loaded_);
     reorder(velocities_, order, loaded_);
-    reorder(traits_, order, spare_traits_);
+    reorder(states_, order, spare_states_);
     points_.resize(count() + group_size, out_of_reach);
     velocities_.resize(count() + group_size, Vec4(0));
     loaded_.resize(count());
@@ -184,8 +184,8 @@ void Fluid::search(std::span<const Solid> solids) {
         chunk.walls.find(points().subspan(first, end_of(chunk) - first), &velocities_[first], first, solids,
                          seconds);
         for (Index i = first; i < end_of(chunk); ++i)
-            traits_[i].forgiven = std::exchange(traits_[i].pinched, false);
-        for (const Index i : chunk.walls.pinched()) traits_[i].pinched = true;
+            states_[i].forgiven = std::exchange(states_[i].pinched, false);
+        for (const Index i : chunk.walls.pinched()) states_[i].pinched = true;
     });
     searched_ = true;
     travel_ = 0;
@@ -198,8 +198,8 @@ void Fluid::find_slow_forces(Chunk& chunk) noexcept {
         float response = chunk.slow.response[i - first];
         for (const Wall& wall : chunk.walls.of(i)) response += wall.fall * wall.distance / 3;
         const Vec3 slope = outward(i);
-        traits_[i].response = response;
-        traits_[i].firmness = 1 / (1 + surface_softening * dot(slope, slope));
+        states_[i].response = response;
+        states_[i].firmness = 1 / (1 + surface_softening * dot(slope, slope));
     }
 }
 
@@ -211,17 +211,17 @@ void Fluid::find_pressures(Chunk& chunk, std::span<const Solid> solids) noexcept
     const float released = slack_release * seconds_;
     for (Index i = chunk.lists.first, end = end_of(chunk); i < end; ++i) {
         const float density = densities[i - chunk.lists.first];
-        Traits& traits = traits_[i];
-        if (forgiving_ || traits.forgiven || traits.density < 0) {
-            traits.forgiven = false;
-            traits.slack += std::max(density - std::max(traits.density, 1.0F), 0.0F);
-            traits.density = density;
+        ParticleState& own = states_[i];
+        if (forgiving_ || own.forgiven || own.density < 0) {
+            own.forgiven = false;
+            own.slack += std::max(density - std::max(own.density, 1.0F), 0.0F);
+            own.density = density;
         }
-        if (traits.slack > 0) traits.slack = std::max(std::min(traits.slack - released, density - 1), 0.0F);
-        const float excess = density - 1 - traits.slack + sound_damping * (density - traits.density);
-        traits.density = density;
+        if (own.slack > 0) own.slack = std::max(std::min(own.slack - released, density - 1), 0.0F);
+        const float excess = density - 1 - own.slack + sound_damping * (density - own.density);
+        own.density = density;
         loaded_[i] = Vec4(Vec3(points_[i]),
-                          stiffness * traits.firmness * std::min(std::max(excess, 0.0F), hardest_squeeze));
+                          stiffness * own.firmness * std::min(std::max(excess, 0.0F), hardest_squeeze));
     }
     if (knows_surface_) find_slow_forces(chunk);
 }

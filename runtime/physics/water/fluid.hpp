@@ -14,7 +14,7 @@ namespace tetrachord::physics::water {
 inline constexpr int slow_interval = 4;  // steps between the slow forces
 
 /// What a particle carries besides its position and velocity.
-struct Traits {
+struct ParticleState {
     float density = -1;  // at the last step; negative before the first
     float slack = 0;     // density that it was born with, and that gives no pressure; it soon goes
     float response = 1;  // see SlowSums
@@ -36,10 +36,10 @@ public:
     Fluid(const Liquid& liquid, int threads) : liquid_(liquid), workers_(threads) {}
 
     // The particles, in an order that changes with each search.
-    [[nodiscard]] Index count() const noexcept { return static_cast<Index>(traits_.size()); }
+    [[nodiscard]] Index count() const noexcept { return static_cast<Index>(states_.size()); }
     [[nodiscard]] std::span<const Vec4> points() const noexcept { return {points_.data(), count()}; }
     [[nodiscard]] std::span<const Vec4> velocities() const noexcept { return {velocities_.data(), count()}; }
-    [[nodiscard]] std::span<const Traits> traits() const noexcept { return traits_; }
+    [[nodiscard]] std::span<const ParticleState> states() const noexcept { return states_; }
 
     void add(Vec3 point, Vec3 velocity, Index source);
 
@@ -118,8 +118,8 @@ private:
     std::vector<Vec4> points_;
     std::vector<Vec4> velocities_;
     std::vector<Vec4> loaded_;  // the points as the step found them, with pressure in w
-    std::vector<Traits> traits_;
-    std::vector<Traits> spare_traits_;
+    std::vector<ParticleState> states_;
+    std::vector<ParticleState> spare_states_;
     std::vector<Chunk> chunks_;
     std::vector<Walls::Met> loads_;  // by solid
     Index births_ = 0;

@@ -38,7 +38,7 @@ public:
 private:
     struct Tracked {
         Pose pose;          // at the start of the tick
-        Velocity velocity;  // likewise; for a scripted body, its mean over the tick before
+        Velocity velocity;  // likewise; for a kinematic body, its mean over the tick before
         Vec3 force{0};      // the guess
         Vec3 torque{0};
         Film film;

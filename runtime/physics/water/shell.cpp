@@ -84,10 +84,10 @@ Nearest Shell::nearest(Vec3 point, float within) const {
             dot(blend_corners(shifts_, face, weights), normal), face[corner]};
 }
 
-Velocity Shell::resultant(std::span<const Vec3> forces) const noexcept {
-    Velocity sum;
+Wrench Shell::resultant(std::span<const Vec3> forces) const noexcept {
+    Wrench sum;
     for (std::size_t i = 0; i < forces.size(); ++i)
-        sum = {sum.linear + forces[i], sum.angular + cross(pose_.rotation * points_[i], forces[i])};
+        sum = {sum.force + forces[i], sum.torque + cross(pose_.rotation * points_[i], forces[i])};
     return sum;
 }
 
@@ -118,9 +118,9 @@ Obstacle Shell::follow(const Shape& shape) {
     }
     // That of the ball round it, which is too much and so errs on the side of calm.
     if (shape.mass > 0) obstacle.inverse_inertia = Mat3(1 / (0.4F * shape.mass * square_radius));
-    const Velocity guess = resultant(forces_);
-    obstacle.guessed_force = guess.linear;
-    obstacle.guessed_torque = guess.angular;
+    const Wrench guess = resultant(forces_);
+    obstacle.guessed_force = guess.force;
+    obstacle.guessed_torque = guess.torque;
     return obstacle;
 }
 
@@ -128,7 +128,7 @@ void Shell::react(const Reaction& reaction) {
     // The patches give the pattern of the force. Its sum is better known, and the rest is spread evenly.
     std::vector<Vec3> felt(points_.size(), Vec3(0));
     for (const Wetting& patch : reaction.wetted) felt[patch.feature] += patch.force;
-    const Vec3 rest = (reaction.force - resultant(felt).linear) / static_cast<float>(felt.size());
+    const Vec3 rest = (reaction.force - resultant(felt).force) / static_cast<float>(felt.size());
     const float rate = reaction.force == Vec3(0) ? 1 : shell_guess_rate * reaction.share;
     for (std::size_t i = 0; i < felt.size(); ++i) forces_[i] += (felt[i] + rest - forces_[i]) * rate;
     film_ = reaction.film;

@@ -11,11 +11,11 @@ constexpr float waking_shift = 0.03F;  // spacings that an obstacle moves
 
 }  // namespace
 
-bool Calm::asleep() const noexcept {
+bool SleepTimer::asleep() const noexcept {
     return ticks_ >= calm_ticks_to_sleep;
 }
 
-bool Calm::disturbed(std::span<const Obstacle> obstacles) const {
+bool SleepTimer::disturbed(std::span<const Obstacle> obstacles) const {
     return !std::ranges::equal(obstacles, poses_, [&](const Obstacle& obstacle, const Pose& was) {
         const Velocity moved = mean_velocity(was, obstacle.to);
         const float radius =
@@ -25,16 +25,16 @@ bool Calm::disturbed(std::span<const Obstacle> obstacles) const {
     });
 }
 
-void Calm::count(const Fluid& fluid, float gravity, std::span<const Obstacle> obstacles) {
+void SleepTimer::count(const Fluid& fluid, float gravity, std::span<const Obstacle> obstacles) {
     double squares = 0;
     for (const Vec4& velocity : fluid.velocities()) squares += dot(velocity, velocity);
     const float limit = square(calm_speed) * gravity;
-    const bool calm = squares < limit * fluid.count() && square(fluid.top_speed()) < 100 * limit;
+    const bool sleep_timer = squares < limit * fluid.count() && square(fluid.top_speed()) < 100 * limit;
     if (ticks_ == 0) {
         poses_.clear();
         for (const Obstacle& obstacle : obstacles) poses_.push_back(obstacle.to);
     }
-    ticks_ = calm && !disturbed(obstacles) ? ticks_ + 1 : 0;
+    ticks_ = sleep_timer && !disturbed(obstacles) ? ticks_ + 1 : 0;
 }
 
 }  // namespace tetrachord::physics::water

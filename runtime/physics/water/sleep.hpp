@@ -5,9 +5,9 @@
 
 namespace tetrachord::physics::water {
 
-class Calm {
+class SleepTimer {
 public:
-    explicit Calm(float spacing) : spacing_(spacing) {}
+    explicit SleepTimer(float spacing) : spacing_(spacing) {}
 
     [[nodiscard]] bool asleep() const noexcept;
     void wake() noexcept { ticks_ = 0; }

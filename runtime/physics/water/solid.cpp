@@ -89,7 +89,7 @@ Nearest Solid::nearest(Vec3 point, float within) const {
     return found;
 }
 
-void Solid::advance(const Load& load, const Load& in_gap, float seconds) noexcept {
+void Solid::advance(const FluidForce& load, const FluidForce& in_gap, float seconds) noexcept {
     const Obstacle& obstacle = *obstacle_;
     const float momentum = scale_.mass * scale_.spacing;
     const Vec3 impulse = load.impulse * momentum + (obstacle.film.force + obstacle.creep) * seconds;

@@ -16,7 +16,7 @@ struct Scale {
 };
 
 /// What the water has given a solid.
-struct Load {
+struct FluidForce {
     Vec3 impulse{0};
     Vec3 moment{0};      // about the centre of mass
     float touching = 0;  // about how many particles press on it
@@ -25,7 +25,7 @@ struct Load {
         impulse += push;
         moment += cross(arm, push);
     }
-    void add(const Load& other) noexcept {
+    void add(const FluidForce& other) noexcept {
         impulse += other.impulse;
         moment += other.moment;
         touching += other.touching;
@@ -36,7 +36,7 @@ struct Load {
 struct Seepage {
     Vec3 up{0};  // from the floor; zero if there is none
     float floor = 0;
-    Load lift;  // what a film would give, as a force and a torque
+    FluidForce lift;  // what a film would give, as a force and a torque
 
     /// How much of the lift at a point of the solid should be a film's.
     [[nodiscard]] float share_at(Vec3 point) const noexcept {
@@ -78,7 +78,7 @@ public:
 
     /// Takes a step of `seconds` in which the water gave it `load`, of which `in_gap` should have been a
     /// film's.
-    void advance(const Load& load, const Load& in_gap, float seconds) noexcept;
+    void advance(const FluidForce& load, const FluidForce& in_gap, float seconds) noexcept;
 
     /// At the end of the tick. It leaves the lists empty.
     [[nodiscard]] Reaction reaction() const;
@@ -94,11 +94,11 @@ private:
     float radius_ = 0;  // of all its parts that turn
     float time_ = 0;
 
-    Load total_;
-    Load film_error_;  // the impulse that a film would have given, less that which particles did
+    FluidForce total_;
+    FluidForce film_error_;  // the impulse that a film would have given, less that which particles did
     float share_ = 1;
     Velocity gained_;  // beyond the path's velocity
-    Velocity strayed_;
+    Displacement strayed_;
 };
 
 /// The velocity that leads from one pose to another in a tick.

@@ -28,15 +28,15 @@ void Taps::recycle(Fluid& fluid, Source source, std::size_t incoming, std::size_
     const std::size_t total = fluid.count() + incoming;
     if (total <= std::min(limit, capacity_)) return;
     std::vector<Index> serials;
-    for (const Traits& traits : fluid.traits()) {
-        if (traits.source == source) serials.push_back(traits.serial);
+    for (const ParticleState& own : fluid.states()) {
+        if (own.source == source) serials.push_back(own.serial);
     }
     const std::size_t over =
         std::max(std::max(total, capacity_) - capacity_, std::max(serials.size() + incoming, limit) - limit);
     if (over == 0 || over > serials.size()) return;
     std::ranges::nth_element(serials, serials.begin() + static_cast<std::ptrdiff_t>(over - 1));
     fluid.remove_if([&](Index i) {
-        return fluid.traits()[i].source == source && fluid.traits()[i].serial <= serials[over - 1];
+        return fluid.states()[i].source == source && fluid.states()[i].serial <= serials[over - 1];
     });
 }
 

@@ -165,7 +165,7 @@ void Walls::add_density(const Vec4* points, std::span<const Solid> solids,
 
 /// Gives the solid the opposite of what its wall gave the particle.
 void Walls::pass_on(const Wall& wall, Vec3 point, const Solid& solid) noexcept {
-    Load& load = met_[wall.slot].load;
+    FluidForce& load = met_[wall.slot].load;
     if (solid.obstacle().mass == 0) {
         load.impulse -= wall.kick;
         return;

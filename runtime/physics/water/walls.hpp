@@ -47,8 +47,8 @@ class Walls {
 public:
     struct Met {
         Index solid;
-        Load load;    // in the present step
-        Load in_gap;  // the part of that lift which should be a film's
+        FluidForce load;    // in the present step
+        FluidForce in_gap;  // the part of that lift which should be a film's
     };
     struct Hit {
         Index solid;

@@ -36,7 +36,7 @@ struct Water::State {
                 thread_count(chosen)),
           air(scale, chosen.seed),
           taps(chosen.capacity, ~chosen.seed),
-          calm(chosen.spacing) {}
+          sleep_timer(chosen.spacing) {}
 
     Status check_place(Vec3 point, Vec3 velocity);
     void advance(std::span<const Obstacle> obstacles);
@@ -46,7 +46,7 @@ struct Water::State {
     Fluid fluid;
     Air air;
     Taps taps;
-    Calm calm;
+    SleepTimer sleep_timer;
 
     Vec3 gravity{0};  // in the solver's units
     std::vector<Reaction> reactions;
@@ -93,7 +93,7 @@ void Water::State::advance(std::span<const Obstacle> obstacles) {
             air.follow(fluid, std::exchange(air_age, 0.0F));
     }
     reactions = gather_reactions(fluid, solids, scale);
-    if (settings.sleeping && taps.empty()) calm.count(fluid, length(gravity), obstacles);
+    if (settings.sleeping && taps.empty()) sleep_timer.count(fluid, length(gravity), obstacles);
 }
 
 Water::Water(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -150,7 +150,7 @@ Status Water::set_tap(Source source, const Tap& tap) {
 
 void Water::remove(Source source) {
     state_->taps.shut(source);
-    state_->fluid.remove_if([&](Index i) { return state_->fluid.traits()[i].source == source; });
+    state_->fluid.remove_if([&](Index i) { return state_->fluid.states()[i].source == source; });
     wake();
 }
 
@@ -170,7 +170,8 @@ void Water::trap_air(Vec3 point, float area, float speed) {
 std::span<const Reaction> Water::step(const Tick& tick, std::span<const Obstacle> obstacles) {
     State& state = *state_;
     const Vec3 gravity = tick.gravity / state.scale.spacing;
-    if (std::exchange(state.gravity, gravity) != gravity || (asleep() && state.calm.disturbed(obstacles)))
+    if (std::exchange(state.gravity, gravity) != gravity ||
+        (asleep() && state.sleep_timer.disturbed(obstacles)))
         wake();
     if (asleep()) {
         state.steps = 0;
@@ -187,11 +188,11 @@ std::span<const Trapped> Water::bubbles() const noexcept {
 }
 
 void Water::wake() noexcept {
-    state_->calm.wake();
+    state_->sleep_timer.wake();
 }
 
 bool Water::asleep() const noexcept {
-    return state_->calm.asleep();
+    return state_->sleep_timer.asleep();
 }
 
 std::size_t Water::count() const noexcept {
@@ -201,14 +202,14 @@ std::size_t Water::count() const noexcept {
 Drop Water::drop(std::size_t index) const noexcept {
     const Fluid& fluid = state_->fluid;
     const Scale& scale = state_->scale;
-    const Traits& traits = fluid.traits()[index];
-    const bool born = traits.density >= 0;
+    const ParticleState& own = fluid.states()[index];
+    const bool born = own.density >= 0;
     const float density = state_->settings.density;
     return {scale.to_world(Vec3(fluid.points()[index])),
             asleep() ? Vec3(0) : Vec3(fluid.velocities()[index]) * scale.spacing,
-            born ? traits.density * density : density,
+            born ? own.density * density : density,
             born ? fluid.pressure(static_cast<Index>(index)) * density * square(scale.spacing) : 0,
-            traits.source};
+            own.source};
 }
 
 std::vector<Vec3> Water::air() const {
@@ -243,7 +244,7 @@ std::optional<Bounds> Water::reach() const noexcept {
     if (count() == 0 && state.taps.empty()) return std::nullopt;
     Aabb box;
     const auto include = [&](Vec3 point, float margin) { box.include({point - margin, point + margin}); };
-    // A blow can send water off at twice the speed that it had.
+    // An impact can send water off at twice the speed that it had.
     const float margin =
         3 + (2 * state.fluid.top_speed() + length(state.gravity) * tick_seconds) * tick_seconds;
     for (const Vec4& point : state.fluid.points()) include(Vec3(point), margin);

@@ -14,7 +14,7 @@ constexpr float grip_spin_kept = 0.8F;        // in each tick
 physics::Motion motion_of(const RigidDef& def, bool fixed) {
     if (!fixed) return physics::Motion::dynamic;
     const bool driven = def.velocity.linear != Vec3(0) || def.velocity.angular != Vec3(0);
-    return def.guided || driven ? physics::Motion::scripted : physics::Motion::fixed;
+    return def.guided || driven ? physics::Motion::kinematic : physics::Motion::fixed;
 }
 
 Pose advanced(const Pose& pose, const physics::Velocity& velocity, float seconds) {
@@ -95,7 +95,7 @@ void RigidPart::wind_back(Scene& scene, Entity& entity) const {
 
 void RigidPart::before_step(Scene& scene, Entity& entity) {
     physics::World& world = scene.world();
-    if (motion_ == physics::Motion::scripted) {
+    if (motion_ == physics::Motion::kinematic) {
         if (def_.velocity.linear != Vec3(0) || def_.velocity.angular != Vec3(0)) {
             entity.local = advanced(entity.local, def_.velocity, physics::tick_seconds);
             entity.pose = scene.carried_pose(entity);

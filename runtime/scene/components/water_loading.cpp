@@ -64,7 +64,7 @@ std::size_t WaterLoading::measure(const physics::water::Water& water, const Pose
     const std::span rest = std::span(modes_).subspan(next_batch_++ * ModeLoad::size);
     std::vector<Index> numbers;
     for (const Mode& mode : rest.first(std::min(rest.size(), ModeLoad::size))) numbers.push_back(mode.number);
-    const physics::water::WetSurface::Loads loads = wet_.loads(model_->asset().modes, numbers);
+    const physics::water::WetSurface::AddedMasses loads = wet_.added_masses(model_->asset().modes, numbers);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         rest[i].measured = loads.of[i];
         if (!std::exchange(rest[i].known, true)) rest[i].volume = loads.of[i].volume;

@@ -40,7 +40,7 @@ public:
 private:
     struct Mode {
         Index number = 0;
-        physics::water::WetSurface::Load measured;
+        physics::water::WetSurface::AddedMass measured;
         float volume = 0;  // as it is heard
         bool known = false;
         ModeLoad::Factors told;

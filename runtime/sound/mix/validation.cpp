@@ -6,6 +6,8 @@
 #include "runtime/sound/soft/soft_voice.hpp"
 #include "runtime/sound/wav.hpp"
 
+#include "runtime/base/pose_check.hpp"
+
 namespace tetrachord::sound {
 namespace {
 
@@ -29,7 +31,7 @@ bool is_usable(const Touch& touch) {
 }  // namespace
 
 bool is_usable(const Pose& pose) noexcept {
-    return is_bounded(pose.position, farthest) && within(dot(pose.rotation, pose.rotation), 1e-6, 1e6);
+    return is_valid(pose, farthest);
 }
 
 bool is_usable(const Impact& impact) noexcept {
@@ -85,9 +87,7 @@ Status check(const Settings& settings) {
 }
 
 Status check(const VoiceDef& voice) {
-    if (!is_usable(voice.pose))
-        return Error::of("the position or rotation is not a usable number",
-                         "Give a finite position and a unit quaternion");
+    TETRACHORD_TRY(check_pose(voice.pose, farthest));
     if (!is_usable(voice.controls)) {
         return Error::of(
             "a sound control is out of range",

@@ -109,7 +109,7 @@ void bench_sums() {
 
 void bench_glass() {
     for (const bool shaken : {false, true}) {
-        test::FilledGlass scene(physics::Motion::scripted);
+        test::FilledGlass scene(physics::Motion::kinematic);
         if (shaken) {
             scene.shake(30);
         } else {

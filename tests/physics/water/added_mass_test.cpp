@@ -70,7 +70,7 @@ TEST_CASE("each mode of a tube carries the water that potential flow says, at ea
     const Tube tube;
     const float level = tube_height * GENERATE(0.43F, 0.61F, 0.8F, 0.99F);
     const WetSurface wet(tube.surface, [&](Vec3 point, Vec3) { return Immersion{level - point.y}; });
-    const WetSurface::Loads loads = wet.loads(tube.modes, std::array<Index, 3>{0, 1, 2});
+    const WetSurface::AddedMasses loads = wet.added_masses(tube.modes, std::array<Index, 3>{0, 1, 2});
     for (const int n : {2, 3, 4}) {
         INFO("mode " << n << " at " << level << " m");
         CHECK(loads.of[n - 2].volume / volume_in_tube(n, level) == Approx(1).epsilon(0.1));
@@ -83,9 +83,10 @@ TEST_CASE("a thin sheet of water on a surface is carried whole, and a dry surfac
     constexpr float cover = 0.001F;
     const WetSurface coated(tube.surface, [](Vec3, Vec3) { return Immersion{1, 1 / cover}; });
     CHECK(coated.area() == Approx(2 * pi * tube_radius * tube_height).epsilon(0.01));
-    CHECK(coated.loads(tube.modes, lowest).of[0].volume == Approx(cover * coated.area() / 8).epsilon(0.03));
+    CHECK(coated.added_masses(tube.modes, lowest).of[0].volume ==
+          Approx(cover * coated.area() / 8).epsilon(0.03));
     const WetSurface dry(tube.surface, [](Vec3, Vec3) { return Immersion{-1}; });
-    CHECK(dry.loads(tube.modes, lowest).of[0].volume == 0);
+    CHECK(dry.added_masses(tube.modes, lowest).of[0].volume == 0);
 }
 
 }  // namespace

@@ -114,14 +114,14 @@ TEST_CASE("a vessel is filled to the level that was asked for") {
 }
 
 TEST_CASE("no particle leaves a glass with 1.5 mm walls as it is shaken") {
-    FilledGlass scene(physics::Motion::scripted);
+    FilledGlass scene(physics::Motion::kinematic);
     REQUIRE(scene.poured > 400);
     scene.shake(2.5);
     CHECK(scene.held() == scene.poured);
 }
 
 TEST_CASE("water that has been swirled in a glass comes to rest, and sleeps") {
-    FilledGlass scene(physics::Motion::scripted, 0.008F, true);
+    FilledGlass scene(physics::Motion::kinematic, 0.008F, true);
     scene.shake(1.2);
     REQUIRE(scene.rms_speed() > 0.1);
     scene.run(6);

@@ -37,7 +37,7 @@ struct FilledGlass : Basin {
         poured = liquid.count();
     }
 
-    /// Carries a scripted glass round a loop, rocking it, at up to 0.4 m/s.
+    /// Carries a kinematic glass round a loop, rocking it, at up to 0.4 m/s.
     void shake(double seconds) {
         for (long i = 0; i < std::lround(seconds * ticks_per_second); ++i) {
             const float time = static_cast<float>(world.now()) / default_sample_rate;
