@@ -15,7 +15,7 @@ struct Bubble {
     float radius = 0.003F;    // m
     float depth = 0.05F;      // m from the surface down to its centre; a shallow bubble rises more in pitch
     float wall_speed = 0.2F;  // m/s with which its wall starts to swing; the pressure is in proportion
-    BodyId voice;             // one made from a sound::WaterDef; null for the engine's own
+    BodyId voice;             // read only by the deprecated Engine::post that takes no voice
 };
 
 }  // namespace tetrachord

@@ -14,12 +14,13 @@ using Frame = std::int64_t;
 inline constexpr int ticks_per_second = 60;
 inline constexpr int default_sample_rate = 48000;
 
-/// Physics and sound each deal out their own; whoever joins the two translates.
+/// A body of the physics. The sound engine takes a VoiceId, and whoever joins the two translates.
 using BodyId = Handle<struct BodyTag>;
 
 /// One body's side of a contact. Local space has its origin at the centre of mass.
-struct Touch {
-    BodyId body;           // null for something that makes no sound of its own
+template <class Id>
+struct BasicTouch {
+    Id body;               // null for something that makes no sound of its own
     Vec3 point_local{0};   // m
     Vec3 push_local{0};    // the unit direction in which this body is pushed, along the contact's normal
     Vec3 drag_local{0};    // friction on this body, as a share of that push
@@ -27,10 +28,11 @@ struct Touch {
 };
 
 /// One impact between two bodies. Reported once, however many steps the contact lasts.
-struct Impact {
+template <class Id>
+struct BasicImpact {
     Frame start = 0;
-    Touch a;
-    Touch b;
+    BasicTouch<Id> a;
+    BasicTouch<Id> b;
     float impulse = 0;      // N s along the normal, excluding the load that holds a body up
     float speed = 0;        // m/s of approach along the normal
     float restitution = 0;  // as the physics applied it, or would have
@@ -41,15 +43,20 @@ struct Impact {
 
 /// Two bodies that stay in touch, as they are during the tick that begins at `start`. One report for each
 /// pair and tick; the contact ends when the reports do.
-struct Contact {
+template <class Id>
+struct BasicContact {
     Frame start = 0;
-    Touch a;
-    Touch b;
+    BasicTouch<Id> a;
+    BasicTouch<Id> b;
     float load = 0;            // N along the normal
     float slip_speed = 0;      // m/s of one surface against the other
     float travel_speed_a = 0;  // m/s of the contact over a's surface; a rolling ball has travel but no slip
     float travel_speed_b = 0;
 };
+
+using Touch = BasicTouch<BodyId>;
+using Impact = BasicImpact<BodyId>;
+using Contact = BasicContact<BodyId>;
 
 struct Pose {
     Vec3 position{0};  // m

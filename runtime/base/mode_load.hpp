@@ -6,18 +6,21 @@
 namespace tetrachord {
 
 /// For a run of a body's resonators. It holds until it is replaced, and multiplies the body's own controls.
-struct ModeLoad {
+struct FluidLoading {
     static constexpr std::size_t size = 8;
 
     struct Factors {
-        float pitch = 1;  // 1/64 to 1. The mode is heavier by 1 / pitch^2, and a blow moves it that much less
+        float pitch =
+            1;  // 1/64 to 1. The mode is heavier by 1 / pitch^2, and an impact moves it that much less
         float decay = 1;  // on its ring time; 1/1000 to 1
     };
 
     Frame start = 0;
-    BodyId body;
+    BodyId body;      // read only by the deprecated Engine::post that takes no voice
     Index first = 0;  // resonator; any past the body's last are ignored
     std::array<Factors, size> factors;
 };
+
+using ModeLoad = FluidLoading;
 
 }  // namespace tetrachord

@@ -62,7 +62,7 @@ struct SoftNetwork {
 struct NodeForce {
     static constexpr std::size_t max_nodes = 8;
 
-    BodyId body;
+    BodyId body;  // read only by the deprecated Engine::post that takes no voice
     Frame start = 0;
     float duration = 0;     // s
     float energy = 0;       // J that the collision has to give; the vibration takes no more
@@ -77,7 +77,7 @@ struct NodeForce {
 
 /// A soft body's springs as they now are.
 struct Retune {
-    BodyId body;
+    BodyId body;  // read only by the deprecated Engine::post that takes no voice
     Frame start = 0;
     float stiffness = 1;  // factors on the network's own
     float damping = 1;

@@ -62,10 +62,12 @@ struct Entity {
 
     bool fixed = false;  // moved by script, or not at all
     BodyId body;         // in the physics
-    BodyId voice;        // in the sound engine
+    BodyId voice;        // in the sound engine: read it with `voice_id`
     sound::Controls controls;
     sound::Controls loading;  // factors on those, from the water that lies on it
     double birth = 0;         // s of simulated time; it may lie within a tick
+
+    [[nodiscard]] VoiceId voice_id() const noexcept { return VoiceId::unpack(voice); }
 };
 
 /// Looks along its own -z, with +y up.

@@ -75,7 +75,7 @@ void Scene::remove(EntityId id) {
     while (!entity->children.empty()) remove(entity->children.back());
     if (node(id).started) part(*entity).stop(*this, *entity);
     if (entity->body) world_.remove(entity->body);
-    if (entity->voice) engine_.remove(entity->voice, clock_);
+    if (entity->voice) engine_.remove(entity->voice_id(), clock_);
 
     Entity* parent = find(entity->parent);
     std::erase(parent != nullptr ? parent->children : roots_, id);
@@ -133,7 +133,7 @@ Status Scene::settle(Entity& entity) {
     entity.pose = entity.previous_pose = carried_pose(entity);
     TETRACHORD_TRY(part(entity).place(*this, entity));
     node(entity.id).displaced = true;
-    if (entity.voice) engine_.set_pose(entity.voice, entity.pose, clock_);
+    if (entity.voice) engine_.set_pose(entity.voice_id(), entity.pose, clock_);
     for (const EntityId id : entity.children) {
         Node& child = node(id);
         if (child.part->carried() || !child.started) TETRACHORD_TRY(settle(child.entity));
@@ -153,7 +153,7 @@ void Scene::set_loading(Entity& entity, const sound::Controls& factors) {
     heard.gain *= factors.gain;
     heard.pitch = std::max(heard.pitch * factors.pitch, 1.0F / 64);
     heard.decay = std::max(heard.decay * factors.decay, 0.001F);
-    if (entity.voice) engine_.set_controls(entity.voice, heard, clock_);
+    if (entity.voice) engine_.set_controls(entity.voice_id(), heard, clock_);
 }
 
 void Scene::update_bounds() {

@@ -21,7 +21,7 @@ Scene::~Scene() {
     for (const EntityId id : std::views::reverse(entities_)) {
         Node& each = node(id);
         if (each.started) each.part->stop(*this, each.entity);
-        if (each.entity.voice) engine_.remove(each.entity.voice, clock_);
+        if (each.entity.voice) engine_.remove(each.entity.voice_id(), clock_);
     }
 }
 
@@ -94,7 +94,7 @@ void Scene::update_parts() {
         if (entity.parent && each.part->carried()) entity.pose = carried_pose(entity);
         if (each.started && !each.part->after_step(*this, entity)) ended.push_back(id);
         if (entity.voice && entity.pose != entity.previous_pose)
-            engine_.set_pose(entity.voice, entity.pose, clock_);
+            engine_.set_pose(entity.voice_id(), entity.pose, clock_);
     }
     for (const EntityId id : ended) remove(id);
 }
@@ -123,21 +123,19 @@ void Scene::post_impacts() {
 
         impact.start = heard_at(impact.start);
         impact.rebound_seconds *= static_cast<float>(slowness_);
-        impact.a = voiced(impact.a);
-        impact.b = voiced(impact.b);
-        engine_.post(impact);
+        const VoiceTouch on_a = voice_touch(impact.a);  // in turn, since a part may move a voice to the point
+        engine_.post(between(impact, on_a, voice_touch(impact.b)));
     }
 }
 
 void Scene::post_contacts() {
     for (Contact contact : world_.contacts()) {
         contact.start = clock_;
-        contact.a = voiced(contact.a);
-        contact.b = voiced(contact.b);
         for (float* speed : {&contact.slip_speed, &contact.travel_speed_a, &contact.travel_speed_b}) {
             *speed /= static_cast<float>(slowness_);
         }
-        engine_.post(contact);
+        const VoiceTouch on_a = voice_touch(contact.a);
+        engine_.post(between(contact, on_a, voice_touch(contact.b)));
     }
 }
 
@@ -179,10 +177,10 @@ sound::VoiceDef Scene::voice_def(const Entity& entity) const {
     return {entity.pose, entity.controls, tap_};
 }
 
-Status Scene::adopt_voice(Entity& entity, const Result<BodyId>& voice) {
+Status Scene::adopt_voice(Entity& entity, const Result<VoiceId>& voice) {
     TETRACHORD_TRY(voice);
-    if (!entity.voice) entity.voice = *voice;
-    if (tap_ != sound::Tap::none) stems_.push_back({entity.name, *voice});
+    if (!entity.voice) entity.voice = voice->packed();
+    if (tap_ != sound::Tap::none) stems_.push_back({entity.name, voice->packed()});
     return {};
 }
 

@@ -58,6 +58,8 @@ struct Blow {
 struct Stem {
     std::string name;
     BodyId voice;
+
+    [[nodiscard]] VoiceId voice_id() const noexcept { return VoiceId::unpack(voice); }
 };
 
 struct Tally {
@@ -183,7 +185,11 @@ public:
     [[nodiscard]] sound::VoiceDef voice_def(const Entity& entity) const;
 
     /// Records a new voice as the entity's own, or as one more for its stem if it has one already.
-    Status adopt_voice(Entity& entity, const Result<BodyId>& voice);
+    Status adopt_voice(Entity& entity, const Result<VoiceId>& voice);
+    TETRACHORD_MIXES_IDS Status adopt_voice(Entity& entity, const Result<BodyId>& voice) {
+        TETRACHORD_TRY(voice);
+        return adopt_voice(entity, Result(VoiceId::unpack(*voice)));
+    }
     [[nodiscard]] std::span<const Stem> stems() const { return stems_; }
 
     /// One model for all bodies that share the asset.
@@ -193,7 +199,10 @@ public:
     [[nodiscard]] Entity* owner(BodyId body);
 
     /// A rigid body's side of an event, as the engine should have it.
-    [[nodiscard]] Touch voiced(const Touch& touch);
+    [[nodiscard]] VoiceTouch voice_touch(const Touch& touch) {
+        return std::bit_cast<VoiceTouch>(voiced(touch));
+    }
+    [[nodiscard]] Touch voiced(const Touch& touch);  // the same, with its voice packed
 
     /// The engine's frame for a frame of the physics within the present tick, and for the tick's start.
     [[nodiscard]] Frame heard_at(Frame physics_frame) const;

@@ -78,7 +78,7 @@ Result<int> sound_bubble(Script& script, lua_State* lua) {
     Scene& scene = script.scene;
     const Frame now = std::llround(script.callbacks.now() * scene.engine().settings().sample_rate);
     bubble.start = std::max(scene.clock(), scene.heard_at(now));
-    scene.engine().post(bubble);
+    scene.engine().post({}, bubble);
     ++scene.tally.bubbles;
     return 0;
 }

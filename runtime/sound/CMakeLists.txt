@@ -1,18 +1,26 @@
 find_package(hwy REQUIRED)
 
-tetrachord_library(sound
+# The engine, with every kind of voice but the soft body's.
+tetrachord_library(sound_core
     SOURCES engine.cpp
             dsp/sinc.cpp
             mix/budget.cpp mix/limiter.cpp mix/mixer.cpp mix/validation.cpp mix/voice.cpp
-            modal/click.cpp modal/contact_damping.cpp modal/friction_exciter.cpp modal/hertz.cpp
-            modal/impact_filter.cpp modal/modal_voice.cpp modal/model.cpp modal/profile.cpp modal/strike.cpp
-            modal/surface_grid.cpp
+            modal/click.cpp modal/contact_damping.cpp modal/contact_pulse.cpp modal/contacts.cpp
+            modal/friction_exciter.cpp modal/impact_filter.cpp modal/modal_voice.cpp modal/model.cpp
+            modal/profile.cpp modal/strike.cpp modal/surface_grid.cpp
             resonator/bank.cpp resonator/carrier_plan.cpp resonator/reference.cpp
-            soft/eigen.cpp soft/modal_oscillator.cpp soft/model.cpp soft/modes.cpp soft/multipoles.cpp
-            soft/radiation.cpp soft/reference.cpp soft/soft_voice.cpp soft/spring_oscillator.cpp soft/stiffness.cpp
             sources/bubble_voice.cpp sources/oscillator_voice.cpp sources/player_voice.cpp
-    SIMD mix/kernels.cpp resonator/kernels.cpp soft/kernels.cpp
+    SIMD mix/kernels.cpp resonator/kernels.cpp
     PUBLIC tetrachord_base tetrachord_wav
     PRIVATE hwy::hwy)
+
+# The whole of engine.hpp. Only soft voices need Eigen, so a build of the sound alone may do without both.
+add_library(tetrachord_sound INTERFACE)
+target_link_libraries(tetrachord_sound INTERFACE tetrachord_sound_core)
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+if(Eigen3_FOUND OR NOT TETRACHORD_SOUND_ONLY)
+    add_subdirectory(soft)
+    target_link_libraries(tetrachord_sound INTERFACE tetrachord_soft_voice)
+endif()
 
 add_subdirectory(c)

@@ -17,6 +17,15 @@
 
 namespace tetrachord::sound {
 
+struct AddedVoice : Result<VoiceId> {
+    using Result::Result;
+    TETRACHORD_MIXES_IDS operator Result<BodyId>() const {
+        if (!*this) return error();
+        return (*this)->packed();
+    }
+};
+
+/// What concerns soft bodies is in the library tetrachord_soft_voice.
 class Engine {
 public:
     /// The settings must pass `check`.
@@ -29,36 +38,36 @@ public:
     // once, and an id that names nothing is ignored.
 
     /// Each of these adds a voice, and fails if `max_voices` are in use.
-    Result<BodyId> add(const BodyDef& body);
-    Result<BodyId> add(const OscillatorDef& oscillator);
-    Result<BodyId> add(const PlayerDef& player);
-    Result<BodyId> add(const WaterDef& water);
-    Result<BodyId> add(const SoftDef& soft);
+    AddedVoice add(const BodyDef& body);
+    AddedVoice add(const OscillatorDef& oscillator);
+    AddedVoice add(const PlayerDef& player);
+    AddedVoice add(const WaterDef& water);
+    AddedVoice add(const SoftDef& soft);
 
     /// Fades the voice out and frees it.
-    void remove(BodyId voice, Frame when = 0);
-    [[nodiscard]] bool contains(BodyId voice) const;
+    void remove(VoiceId voice, Frame when = 0);
+    [[nodiscard]] bool contains(VoiceId voice) const;
 
     /// For events that must be posted all or none. True if the queue has room for so many; if not, they count
     /// as one that was dropped.
     [[nodiscard]] bool expect(std::size_t events);
 
     // These return false for an event that was dropped: it held a bad number, or the queue was full.
-    bool post(const Impact& impact);
-    bool post(const Contact& contact);
-    bool post(const Bubble& bubble);
-    bool post(const ModeLoad& load);
-    bool post(const NodeForce& force);
-    bool post(const Retune& retune);
-    bool set_pose(BodyId voice, const Pose& pose, Frame when = 0);
-    bool set_controls(BodyId voice, const Controls& controls, Frame when = 0);
+    bool post(const VoiceImpact& impact);
+    bool post(const VoiceContact& contact);
+    bool post(VoiceId water, const Bubble& bubble);  // a null voice is the engine's own water
+    bool post(VoiceId body, const FluidLoading& loading);
+    bool post(VoiceId soft, const NodeForce& force);
+    bool post(VoiceId soft, const Retune& retune);
+    bool set_pose(VoiceId voice, const Pose& pose, Frame when = 0);
+    bool set_controls(VoiceId voice, const Controls& controls, Frame when = 0);
 
     /// The listener faces along its local -Z, with +X to its right.
     bool set_listener(const Pose& pose, Frame when = 0);
     bool set_gain_db(float decibels, Frame when = 0);
 
     /// Rings one of a body's solved modes alone, peaking at `level` of full scale whether it radiates or not.
-    bool audition(BodyId body, std::size_t mode, float level = 0.25F);
+    bool audition(VoiceId body, std::size_t mode, float level = 0.25F);
 
     /// For live play. Call it before posting each tick's events, with the time at which that tick starts. The
     /// engine then keeps the caller's clock just ahead of the audio clock, through drift, stalls and pauses.
@@ -71,7 +80,7 @@ public:
     [[nodiscard]] Statistics statistics() const noexcept;
 
     /// How a soft body last sounded, or else how it will.
-    [[nodiscard]] SoftPath soft_path(BodyId voice) const noexcept;
+    [[nodiscard]] SoftPath soft_path(VoiceId voice) const noexcept;
 
     // Audio thread.
 
@@ -82,7 +91,15 @@ public:
 
     /// The frames that `render` last gave, at most `max_tap_frames` of them, for one tapped voice alone: mono
     /// or interleaved stereo, as its Tap says. Silence for any other id.
-    void read_tap(BodyId voice, std::span<float> samples) noexcept;
+    void read_tap(VoiceId voice, std::span<float> samples) noexcept;
+
+    // The released forms, whose BodyIds hold voices.
+    TETRACHORD_MIXES_IDS bool post(const Impact& e) { return post(std::bit_cast<VoiceImpact>(e)); }
+    TETRACHORD_MIXES_IDS bool post(const Contact& e) { return post(std::bit_cast<VoiceContact>(e)); }
+    TETRACHORD_MIXES_IDS bool post(const Bubble& e) { return post(VoiceId::unpack(e.voice), e); }
+    TETRACHORD_MIXES_IDS bool post(const FluidLoading& e) { return post(VoiceId::unpack(e.body), e); }
+    TETRACHORD_MIXES_IDS bool post(const NodeForce& e) { return post(VoiceId::unpack(e.body), e); }
+    TETRACHORD_MIXES_IDS bool post(const Retune& e) { return post(VoiceId::unpack(e.body), e); }
 
 private:
     struct State;

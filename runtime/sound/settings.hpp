@@ -5,7 +5,7 @@
 
 #include "formats/material.hpp"
 #include "formats/result.hpp"
-#include "runtime/base/events.hpp"
+#include "runtime/sound/voice_id.hpp"
 #include "runtime/sound/wav.hpp"
 
 namespace tetrachord::sound {
@@ -109,6 +109,7 @@ struct SoftDef {
     bool travel_delay = false;  // whether its sound takes time to reach the listener
 };
 
+/// The audio thread counts into RenderContext::statistics, which is published whole after each block.
 struct Statistics {
     Frame frames = 0;                  // pulled so far
     std::uint32_t voices_running = 0;  // in the last block

@@ -71,7 +71,7 @@ public:
     // Fields, one after another.
     std::vector<float> rigid;       // none if a node is held; else three shifts, then the turns
     std::vector<float> modes;       // soft_mode_count of them
-    std::vector<float> drives;      // the modes as a blow meets them; empty if that is as they are
+    std::vector<float> drives;      // the modes as an impact meets them; empty if that is as they are
     std::vector<float> multipoles;  // each one's product with a velocity is that multipole's velocity
 
     std::vector<float> mode_multipoles;  // the same, over the modes
@@ -80,7 +80,7 @@ public:
 private:
     void lay_out(const Stiffness& stiffness);
     void append_field(const std::vector<double>& motion, std::vector<float>& fields) const;
-    void weigh_patches();
+    void weigh_elements();
     void add_block(SpringMatrix& matrix, Index link, Index node, const DMat3& block, DVec3& rounding) const;
     void cover_rounding(SpringMatrix& matrix, std::span<const DVec3> roundings) const;
 

@@ -72,7 +72,7 @@ Status Stems::record(Session& session, Frame position, std::size_t count) {
     std::map<std::string, std::vector<float>> sums;  // an entity may have several voices
     for (const Stem& stem : session.scene().stems()) {
         if (!tracks_.contains(stem.name)) TETRACHORD_TRY(add_track(stem.name));
-        session.engine().read_tap(stem.voice, stereo);
+        session.engine().read_tap(stem.voice_id(), stereo);
         if (std::ranges::all_of(stereo, [](float sample) { return sample == 0; })) continue;
         std::vector<float>& sum = sums.try_emplace(stem.name, stereo.size()).first->second;
         std::ranges::transform(sum, stereo, sum.begin(), std::plus());

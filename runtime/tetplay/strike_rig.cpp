@@ -10,8 +10,8 @@ Result<float> render_hit(const StrikeRig& rig, std::optional<double> seconds,
                          const std::function<Status(std::span<const float>)>& take) {
     constexpr float rung_out = 1e-4F;
     sound::Engine engine(rig.settings);
-    const Result<BodyId> body = engine.add(sound::BodyDef{.model = rig.model});
-    const Result<BodyId> ball = engine.add(sound::BodyDef{.material = rig.striker.material});
+    const Result<VoiceId> body = engine.add(sound::BodyDef{.model = rig.model});
+    const Result<VoiceId> ball = engine.add(sound::BodyDef{.material = rig.striker.material});
     TETRACHORD_TRY(body);
     TETRACHORD_TRY(ball);
     sound::Striker striker = rig.striker;

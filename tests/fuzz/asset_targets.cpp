@@ -23,13 +23,13 @@ void strike_and_scrape(const std::shared_ptr<const Asset>& asset) {
     if (!model) return;
     sound::Engine engine({.max_voices = 1, .max_events = 16});
     const std::shared_ptr<const sound::Model>& sounding = *model;
-    const Result<BodyId> body =
+    const Result<VoiceId> body =
         engine.add(sound::BodyDef{.voice = {.pose = {{0, 0, -1}}}, .model = sounding});
     if (!body) return;
-    const Impact blow =
+    const VoiceImpact blow =
         sound::strike(*sounding, *body, sound::liveliest_point(*sounding), {.material = test::plain_steel()});
     engine.post(blow);
-    engine.post(Contact{.a = blow.a, .load = 1, .slip_speed = 0.3F, .travel_speed_a = 0.3F});
+    engine.post(VoiceContact{.a = blow.a, .load = 1, .slip_speed = 0.3F, .travel_speed_a = 0.3F});
     engine.audition(*body, 0);
     listen_to(engine);
 }

@@ -100,7 +100,7 @@ TEST_CASE("removing an entity takes its children, bodies and voices, and frees i
     scene.remove(group);
     CHECK(scene.find(first) == nullptr);
     CHECK_FALSE(scene.world().contains(before.body));
-    CHECK_FALSE(hand.engine.contains(before.voice));
+    CHECK_FALSE(hand.engine.contains(before.voice_id()));
     CHECK(scene.roots().size() == 1);
     CHECK(scene.find(must(hand.ball(Vec3(2))))->name == "ball");
     CHECK(scene.find(first) == nullptr);

@@ -26,7 +26,7 @@ TEST_CASE("saving a script reloads it, and a broken save leaves the old scene ru
     must(rehearsal.open(with_balls + "ball { name = 'old' }", {.live = true}));
     Session& session = *rehearsal.session;
     must(rehearsal.run(30));
-    const BodyId old_voice = rehearsal.entity("old").voice;
+    const VoiceId old_voice = rehearsal.entity("old").voice_id();
 
     rehearsal.work.write("scene.lua", "ball {{");
     REQUIRE(tick_until(session, [&] { return session.problem().has_value(); }));

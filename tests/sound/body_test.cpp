@@ -14,7 +14,7 @@ const Material rubber{.density = 950, .young = 1.5e6, .poisson = 0.49, .restitut
 
 std::vector<float> tapped(const Asset& asset, const Controls& controls = {}, Vec3 point = bar_end) {
     Studio studio;
-    studio.post(tap_on(studio.add_body(asset, controls), point));
+    studio.post(impact_on(studio.add_body(asset, controls), point));
     return studio.record_left(0.5);
 }
 
@@ -24,11 +24,12 @@ std::vector<float> rubbed(float slip, float roll, float load = 5,
     Material dull = plain_steel();
     dull.loss = 0.01;
     Studio studio;
-    const BodyId bar = must(studio.add(BodyDef{.voice = {.pose = {ahead}},
-                                               .model = model_of(ringing_asset(spread_frequencies(60), dull)),
-                                               .roughness = recording}));
+    const VoiceId bar =
+        must(studio.add(BodyDef{.voice = {.pose = {ahead}},
+                                .model = model_of(ringing_asset(spread_frequencies(60), dull)),
+                                .roughness = recording}));
     for (int tick = 0; tick < 60; ++tick) {
-        studio.post(Contact{tick * 800, tap_on(bar).a, {.curvature = 100}, load, slip, roll, roll});
+        studio.post(VoiceContact{tick * 800, impact_on(bar).a, {.curvature = 100}, load, slip, roll, roll});
     }
     std::vector<float> heard = studio.record_left(1);
     studio.record(3);
@@ -36,7 +37,7 @@ std::vector<float> rubbed(float slip, float roll, float load = 5,
     return heard;
 }
 
-TEST_CASE("a tap gives each mode the pressure, pitch and decay that its data say") {
+TEST_CASE("a strike gives each mode the pressure, pitch and decay that its data say") {
     const Asset bar = ringing_asset({500, 2000});
     const std::vector<float> heard = tapped(bar);
     const Signal ringing = between(heard, 0.01, 0.11);
@@ -56,16 +57,16 @@ TEST_CASE("place and direction weight the modes") {
     CHECK(to_db(amplitude_at(middle, 2000) / amplitude_at(middle, 500)) < -60);
 
     Studio studio;
-    Impact sideways = tap_on(studio.add_body(bar));
+    VoiceImpact sideways = impact_on(studio.add_body(bar));
     sideways.a.push_local = {1, 0, 0};
     studio.post(sideways);
     CHECK(peak(studio.record(0.1)) == 0);
 }
 
-TEST_CASE("a blow starts on its own frame, wherever that falls in a block") {
+TEST_CASE("an impact starts on its own frame, wherever that falls in a block") {
     const Frame when = GENERATE(1000, 1023, 1024, 1270);
     Studio studio;
-    studio.post(tap_on(studio.add_body(ringing_asset({300})), bar_end, when));
+    studio.post(impact_on(studio.add_body(ringing_asset({300})), bar_end, when));
     const std::vector<float> heard = studio.record_left(0.05);
     const auto onset =
         std::ranges::find_if(heard, [level = peak(heard) / 2](float x) { return std::abs(x) > level; });
@@ -76,8 +77,8 @@ TEST_CASE("hard and fast is bright") {
     const auto centroid = [](const Material& material, float diameter, float speed) {
         const auto model = model_of(ringing_asset(spread_frequencies(60)));
         Studio studio;
-        const BodyId bar = must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}));
-        const BodyId ball = must(studio.add(BodyDef{.material = material}));
+        const VoiceId bar = must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}));
+        const VoiceId ball = must(studio.add(BodyDef{.material = material}));
         studio.post(strike(*model, bar, {-0.19F, 0.02F, 0}, {ball, material, diameter, speed}));
         return centroid_hz(studio.record_left(0.2));
     };
@@ -90,7 +91,7 @@ TEST_CASE("hard and fast is bright") {
 TEST_CASE("the modes never take more energy than the collision has") {
     const Asset bar = ringing_asset(spread_frequencies(40, 0.2));
     Studio studio({.limiter = false});
-    Impact drop = tap_on(studio.add_body(bar));
+    VoiceImpact drop = impact_on(studio.add_body(bar));
     drop.impulse = static_cast<float>(bar.mass()) * drop.speed;
     studio.post(drop);
     const double modal_energy =
@@ -107,12 +108,12 @@ TEST_CASE("a body with no modes clicks as a dipole, by the closed form") {
     marble.acoustics.click_radius = radius;
     const auto heard = [&](Vec3 push) {
         Studio studio;
-        Impact blow = tap_on(studio.add_body(marble));
-        blow.a.push_local = push;
-        blow.impulse = 10;  // from 10 kg, whose pulse is long beside a frame and the body's size
-        blow.speed = 1;
-        blow.b.curvature = 0;
-        studio.post(blow);
+        VoiceImpact impact = impact_on(studio.add_body(marble));
+        impact.a.push_local = push;
+        impact.impulse = 10;  // from 10 kg, whose pulse is long beside a frame and the body's size
+        impact.speed = 1;
+        impact.b.curvature = 0;
+        studio.post(impact);
         return studio.record_left(0.02);
     };
     // Its time is Hertz's, and the steepest slope of the force sin^1.5 is 0.9306 of the peak for each radian.
@@ -127,7 +128,7 @@ TEST_CASE("the last bounces go on below the tick, closer and weaker") {
     Material dead = plain_steel();
     dead.alpha = 3000;
     Studio studio;
-    Impact last = tap_on(studio.add_body(ringing_asset({4000}, dead)));
+    VoiceImpact last = impact_on(studio.add_body(ringing_asset({4000}, dead)));
     last.restitution = 0.7F;
     last.rebound_seconds = 0.02F;
     studio.post(last);
@@ -163,9 +164,10 @@ TEST_CASE("a recording is read at the speed of the slip") {
 TEST_CASE("a support damps the modes that move there, until the body is lifted") {
     const Asset bar = ringing_asset({500, 2000});
     Studio studio;
-    const BodyId body = studio.add_body(bar);
-    studio.post(Contact{.a = tap_on(body, {0, -0.01F, 0}).a, .load = static_cast<float>(9.81 * bar.mass())});
-    studio.post(tap_on(body));
+    const VoiceId body = studio.add_body(bar);
+    studio.post(
+        VoiceContact{.a = impact_on(body, {0, -0.01F, 0}).a, .load = static_cast<float>(9.81 * bar.mass())});
+    studio.post(impact_on(body));
     studio.set_pose(body, {ahead + Vec3(0, 0.01F, 0)}, 14400);
     const std::vector<float> heard = studio.record_left(0.6);
     CHECK(decay_rate_at(between(heard, 0.05, 0.25), 500) > bar.material.decay_rate(500) + 10);
@@ -204,11 +206,11 @@ TEST_CASE("under the budget a crowd keeps its spectrum, and at the end nothing r
         material.loss = 3e-4;
         const auto model = model_of(ringing_asset(spread_frequencies(60), material));
         for (int i = 0; i < 200; ++i) {
-            const BodyId body =
+            const VoiceId body =
                 must(studio.add(BodyDef{.voice = {.pose = {ahead * random.uniform(1, 8)},
                                                   .controls = {.pitch = random.uniform(0.5F, 1.2F)}},
                                         .model = model}));
-            studio.post(tap_on(body, {random.uniform(-0.2F, 0.2F), 0.01F, 0}, random.next() % 48000));
+            studio.post(impact_on(body, {random.uniform(-0.2F, 0.2F), 0.01F, 0}, random.next() % 48000));
         }
         const std::vector<float> heard = studio.record_left(1.05);
         const Statistics busy = studio.statistics();
@@ -231,12 +233,12 @@ TEST_CASE("under the budget a crowd keeps its spectrum, and at the end nothing r
 TEST_CASE("a body that rests under louder ones comes back at its true level") {
     const auto survivor = [](std::uint32_t mode_budget) {
         Studio studio({.limiter = false, .mode_budget = mode_budget});
-        studio.post(tap_on(studio.add_body(ringing_asset({1000}), {.gain = 0.01F})));
+        studio.post(impact_on(studio.add_body(ringing_asset({1000}), {.gain = 0.01F})));
         Material brief = plain_steel();
         brief.alpha = 30;
         const auto model = model_of(ringing_asset({1050}, brief));
         for (int i = 0; i < 40; ++i)
-            studio.post(tap_on(must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}))));
+            studio.post(impact_on(must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}))));
         studio.record(0.2);
         CHECK(studio.statistics().voices_running == (mode_budget == 0 ? 41 : 32));
         return amplitude_at(between(studio.record_left(1.2), 1, 1.2), 1000);
@@ -244,12 +246,12 @@ TEST_CASE("a body that rests under louder ones comes back at its true level") {
     CHECK(survivor(100) == Approx(survivor(0)).epsilon(0.01));
 }
 
-TEST_CASE("ten thousand blows in one tick give a bounded sound") {
+TEST_CASE("ten thousand impacts in one tick give a bounded sound") {
     Studio studio({.gain_db = 60});
     const auto model = model_of(ringing_asset(spread_frequencies(20)));
     for (int i = 0; i < 500; ++i) {
-        const BodyId body = must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}));
-        for (int blow = 0; blow < 20; ++blow) studio.post(tap_on(body, bar_end, blow));
+        const VoiceId body = must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}));
+        for (int impact = 0; impact < 20; ++impact) studio.post(impact_on(body, bar_end, impact));
     }
     const double highest = peak(studio.record(0.1));
     CHECK((highest > 0.5 && to_db(highest) <= -1));

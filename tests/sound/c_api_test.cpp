@@ -47,7 +47,7 @@ TEST_CASE("a mono body is left out of the mix, and is what the mix would have ha
     CHECK(peak(mono) < 1e-5 * peak(expected));
 }
 
-TEST_CASE("a jittery solver at any tick rate gives one blow for each landing, and silence at rest") {
+TEST_CASE("a jittery solver at any tick rate gives one impact for each landing, and silence at rest") {
     const int rate = GENERATE(20, 30, 60, 144, 500);
     const int stacked = GENERATE(1, 10);
     const Game game;
@@ -199,12 +199,12 @@ TEST_CASE("after a pause in the audio, what was struck is not heard and what was
     const int paused_ticks = GENERATE(45, 200, 610);
     const Game game;
     const auto tick = [&] { REQUIRE(tc_begin_tick(game.engine, 1.0 / 60) == TC_OK); };
-    TcImpact tap = game.under_bar(0);
-    tap.speed = 1;
-    tap.mass = 0.001F;
+    TcImpact knock = game.under_bar(0);
+    knock.speed = 1;
+    knock.mass = 0.001F;
     for (int i = 0; i < paused_ticks; ++i) {
         tick();
-        REQUIRE(game.report(tap) == TC_OK);
+        REQUIRE(game.report(knock) == TC_OK);
         REQUIRE(tc_set_controls(game.engine, game.bar, 1, i + 1 < paused_ticks ? 1 : 1.5F, 1, 0) == TC_OK);
     }
     for (int i = 0; i < 40; ++i) {
@@ -214,7 +214,7 @@ TEST_CASE("after a pause in the audio, what was struck is not heard and what was
     CHECK(std::cmp_equal(game.statistics().events_dropped, paused_ticks));
 
     tick();
-    REQUIRE(game.report(tap) == TC_OK);
+    REQUIRE(game.report(knock) == TC_OK);
     const std::vector<float> heard = game.listen(9600);
     CHECK(peak(between(heard, 0, 0.05)) > 0);  // with no delay left over
     CHECK(amplitude_at(heard, 750) > 5 * amplitude_at(heard, 500));

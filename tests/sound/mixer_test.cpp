@@ -36,7 +36,7 @@ TEST_CASE("twice the distance is 6 dB down, and power is the same at every beari
 
 TEST_CASE("a source that moves from left to right pans so, with no zipper noise") {
     Studio studio;
-    const BodyId tone = must(studio.add(tone_at({-2, 0, -1}, 1000)));
+    const VoiceId tone = must(studio.add(tone_at({-2, 0, -1}, 1000)));
     for (int tick = 0; tick <= 120; ++tick) studio.set_pose(tone, {{-2 + tick / 30.0F, 0, -1}}, tick * 800);
     const std::vector<float> stereo = studio.record(2);
     const std::vector<float> left = channel(stereo, 0);
@@ -51,7 +51,7 @@ TEST_CASE("a source that moves from left to right pans so, with no zipper noise"
 
 TEST_CASE("a change of gain, a jump and a removal make no click") {
     Studio studio;
-    const BodyId tone = must(studio.add(tone_at(ahead)));
+    const VoiceId tone = must(studio.add(tone_at(ahead)));
     studio.set_controls(tone, {.gain = 0.1F}, 5000);
     studio.set_gain_db(20, 10000);
     studio.set_pose(tone, {{3, 0, 0}}, 15000);
@@ -123,7 +123,7 @@ TEST_CASE("a bad number resets its own voice and no other") {
     std::ranges::fill(poisoned.samples, 0.0F);
     poisoned.samples[3000] = NAN;
     must(studio.add(PlayerDef{.clip = std::make_shared<const Clip>(poisoned)}));
-    Impact nonsense = tap_on({});
+    VoiceImpact nonsense = impact_on({});
     nonsense.impulse = INFINITY;
     CHECK_FALSE(studio.post(nonsense));
     CHECK_FALSE(studio.set_listener({Vec3(NAN)}));
@@ -147,14 +147,14 @@ TEST_CASE("the bytes do not depend on the block size, and the stems add up to th
         std::vector<float> stems(mix.size());
         for (std::size_t frame = 0; frame < mix.size() / 2;) {
             if (frame % 800 == 0) {
-                studio.post(tap_on(bodies[frame / 800 % 2], bar_end, frame + random.next() % 800));
-                studio.post(
-                    Contact{static_cast<Frame>(frame), tap_on(bodies[0]).a, tap_on(bodies[1]).a, 1, 0.3F});
+                studio.post(impact_on(bodies[frame / 800 % 2], bar_end, frame + random.next() % 800));
+                studio.post(VoiceContact{static_cast<Frame>(frame), impact_on(bodies[0]).a,
+                                         impact_on(bodies[1]).a, 1, 0.3F});
             }
             const std::size_t frames = std::min(block, 800 - frame % 800);
             studio.render({&mix[2 * frame], 2 * frames});
             std::vector<float> stem(2 * frames);
-            for (const BodyId body : bodies) {
+            for (const VoiceId body : bodies) {
                 studio.read_tap(body, stem);
                 for (std::size_t i = 0; i < stem.size(); ++i) stems[2 * frame + i] += stem[i];
             }
@@ -170,13 +170,13 @@ TEST_CASE("the bytes do not depend on the block size, and the stems add up to th
 
 TEST_CASE("a full engine refuses, and a voice's place is reused only after its fade") {
     Studio studio({.max_voices = 1, .max_events = 16});
-    const BodyId first = must(studio.add(tone_at(ahead)));
+    const VoiceId first = must(studio.add(tone_at(ahead)));
     CHECK_FALSE(studio.add(tone_at(ahead)));
     studio.record(0.05);
     studio.remove(first);
     CHECK_FALSE(studio.add(tone_at(ahead)));
     studio.record(0.3);
-    const BodyId second = must(studio.add(tone_at(ahead)));
+    const VoiceId second = must(studio.add(tone_at(ahead)));
     studio.remove(first);
     studio.set_controls(first, {.gain = 0});
     CHECK(studio.contains(second));
@@ -189,9 +189,9 @@ TEST_CASE("a full engine refuses, and a voice's place is reused only after its f
 TEST_CASE("a soft body's scrape repeats with the seed, and differs with another") {
     const auto scrape = [](std::uint64_t seed) {
         Studio studio({.seed = seed, .max_voices = 4, .max_events = 16});
-        const BodyId body =
+        const VoiceId body =
             must(studio.add(sound::SoftDef{.voice = {.pose = {ahead}}, .model = soft_tetrahedron()}));
-        studio.post(soft_tap_on(body, 0, 1e-3F));
+        studio.post(body, node_force(0, 1e-3F));
         return studio.record(0.1);
     };
     CHECK((scrape(1) == scrape(1)));

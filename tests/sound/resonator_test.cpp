@@ -1,10 +1,11 @@
 #include <hwy/targets.h>
 
 #include "formats/math.hpp"
+#include "formats/support/hertz.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/sound/dsp/sinc.hpp"
 #include "runtime/sound/mix/kernels.hpp"
-#include "runtime/sound/modal/hertz.hpp"
+#include "runtime/sound/modal/contact_pulse.hpp"
 #include "runtime/sound/resonator/bank.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 using namespace sound;
 
-/// Puts a bank through ringing, driving, blows, fades and changes of gain.
+/// Puts a bank through ringing, driving, impacts, fades and changes of gain.
 std::vector<float> exercise(const Kernels& kernels, std::size_t size) {
     Random random(size);
     ResonatorBank bank(size, kernels);

@@ -29,7 +29,7 @@ struct Studio : sound::Engine {
     explicit Studio(const sound::Settings& chosen = {.max_voices = 64, .max_events = 4096})
         : Engine(chosen) {}
 
-    BodyId add_body(const Asset& asset, const sound::Controls& controls = {}) {
+    VoiceId add_body(const Asset& asset, const sound::Controls& controls = {}) {
         return must(
             add(sound::BodyDef{.voice = {.pose = {ahead}, .controls = controls}, .model = model_of(asset)}));
     }
@@ -43,8 +43,8 @@ struct Studio : sound::Engine {
     std::vector<float> record_left(double seconds) { return channel(record(seconds)); }
 };
 
-/// A downward tap from a hard ball of 1 mm radius and half a gram, too short to favour any audible mode.
-inline Impact tap_on(BodyId body, Vec3 point = bar_end, Frame when = 0) {
+/// A downward impact from a hard ball of 1 mm radius and half a gram, too short to favour any audible mode.
+inline VoiceImpact impact_on(VoiceId body, Vec3 point = bar_end, Frame when = 0) {
     return {.start = when,
             .a = {.body = body, .point_local = point, .push_local = {0, -1, 0}},
             .b = {.curvature = 1000},
@@ -69,10 +69,9 @@ inline std::shared_ptr<const sound::SoftModel> soft_tetrahedron() {
     return must(sound::SoftModel::create(network));
 }
 
-/// On a soft_tetrahedron: a blow, or with a grain a piece of a scrape.
-inline NodeForce soft_tap_on(BodyId body, Frame when = 0, float grain = 0) {
-    return {.body = body,
-            .start = when,
+/// On a soft_tetrahedron: an impact, or with a grain a piece of a scrape.
+inline NodeForce node_force(Frame when = 0, float grain = 0) {
+    return {.start = when,
             .duration = grain > 0 ? 0.03F : 0.001F,
             .energy = 1,
             .impulse_local = Vec3(-1e-3F),

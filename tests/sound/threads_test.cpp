@@ -83,7 +83,7 @@ TEST_CASE("the traps catch an allocation and a lock") {
 
 /// Adds a voice of any kind. The engine is left as the only owner of its data, so it is the engine that frees
 /// them.
-Result<BodyId> add_any_voice(Engine& engine, const Asset& asset, Random& random) {
+Result<VoiceId> add_any_voice(Engine& engine, const Asset& asset, Random& random) {
     const VoiceDef voice{.pose = {ahead}, .tap = random.next() % 2 == 0 ? Tap::stereo : Tap::none};
     switch (random.next() % 8) {
         case 0:
@@ -106,24 +106,23 @@ Result<BodyId> add_any_voice(Engine& engine, const Asset& asset, Random& random)
 }
 
 /// The events of soft bodies and of water. A voice ignores those that are not for its kind.
-void post_soft_and_wet(Engine& engine, BodyId voice, Frame now, Random& random) {
-    engine.post(soft_tap_on(voice, now, random.next() % 2 == 0 ? 1e-3F : 0));
+void post_soft_and_wet(Engine& engine, VoiceId voice, Frame now, Random& random) {
+    engine.post(voice, node_force(now, random.next() % 2 == 0 ? 1e-3F : 0));
     const std::vector tensions(6, random.uniform(0, 100));
     // Now and then it is too stiff to step, and passes to its modes.
     const float stiffness = random.next() % 16 == 0 ? 1e4F : random.uniform(0.5F, 2);
-    engine.post(Retune{voice, now, stiffness, random.uniform(0.5F, 2), tensions});
-    engine.post(
-        Bubble{.start = now, .position = ahead, .radius = random.uniform(0.001F, 0.01F), .voice = voice});
-    ModeLoad load{.start = now, .body = voice, .first = static_cast<Index>(random.next() % 40)};
+    engine.post(voice, Retune{{}, now, stiffness, random.uniform(0.5F, 2), tensions});
+    engine.post(voice, Bubble{.start = now, .position = ahead, .radius = random.uniform(0.001F, 0.01F)});
+    FluidLoading load{.start = now, .first = static_cast<Index>(random.next() % 40)};
     load.factors.fill({random.uniform(0.5F, 1), random.uniform(0.1F, 1)});
-    engine.post(load);
+    engine.post(voice, load);
 }
 
 TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the control thread does") {
     Studio studio({.gain_db = 20, .max_voices = 24, .mode_budget = 100});
     const Asset asset = ringing_asset(spread_frequencies(40));
     std::atomic<Frame> allowed = 0;
-    std::atomic<BodyId> watched;
+    std::atomic<VoiceId> watched;
     int audio_calls = -1;
     double loudest = 0;
     std::jthread audio([&](const std::stop_token& stop) {
@@ -143,8 +142,8 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
     });
 
     Random random(1);
-    std::array<BodyId, 12> ids{};
-    const auto any = [&]() -> BodyId& { return ids[random.next() % ids.size()]; };
+    std::array<VoiceId, 12> ids{};
+    const auto any = [&]() -> VoiceId& { return ids[random.next() % ids.size()]; };
     int added = 0;
     std::uint32_t on_springs = 0;
     std::uint32_t on_modes = 0;
@@ -153,19 +152,19 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
         allowed.store(now + 1600, std::memory_order_relaxed);
         skipped += now == 190 * 800 ? 48000 : 0;  // as after a pause in the audio
         studio.follow(now + skipped);
-        BodyId& replaced = any();
+        VoiceId& replaced = any();
         studio.remove(replaced, now);
-        if (const Result<BodyId> id = add_any_voice(studio, asset, random)) {
+        if (const Result<VoiceId> id = add_any_voice(studio, asset, random)) {
             replaced = *id;
             ++added;
         }
         watched.store(any(), std::memory_order_relaxed);
-        for (int i = 0; i < 6; ++i) studio.post(tap_on(any(), bar_end, now + random.next() % 800));
-        studio.post(Contact{now, tap_on(ids[0]).a, tap_on(ids[1]).a, 3, 0.2F, 0.3F, 0.3F});
+        for (int i = 0; i < 6; ++i) studio.post(impact_on(any(), bar_end, now + random.next() % 800));
+        studio.post(VoiceContact{now, impact_on(ids[0]).a, impact_on(ids[1]).a, 3, 0.2F, 0.3F, 0.3F});
         studio.set_pose(any(), {{random.uniform(-1, 1), 0, -1}}, now);
         studio.set_controls(any(), {.pitch = random.uniform(0.5F, 2), .brightness = 1}, now);
         studio.audition(any(), 3);
-        for (const BodyId voice : {any(), any(), any(), BodyId{}})
+        for (const VoiceId voice : {any(), any(), any(), VoiceId{}})
             post_soft_and_wet(studio, voice, now, random);
         on_springs += studio.statistics().soft_on_springs;
         on_modes += studio.statistics().soft_on_modes;

@@ -30,7 +30,7 @@ Status GroundPart::start(Scene& scene, Entity& entity) {
     TETRACHORD_TRY(def);
     def->voice.pose.position = -origin_on_slab * slab_;
     for (Slab& slab : slabs_) {
-        const Result<BodyId> voice = scene.engine().add(*def);
+        const Result<VoiceId> voice = scene.engine().add(*def);
         TETRACHORD_TRY(scene.adopt_voice(entity, voice));
         slab = {*voice, def->voice.pose.position};
     }
@@ -39,7 +39,7 @@ Status GroundPart::start(Scene& scene, Entity& entity) {
 
 void GroundPart::stop(Scene& scene, Entity& entity) {
     for (const Slab& slab : slabs_) {
-        if (slab.voice != entity.voice) scene.engine().remove(slab.voice, scene.clock());
+        if (slab.voice != entity.voice_id()) scene.engine().remove(slab.voice, scene.clock());
     }
 }
 
@@ -61,7 +61,7 @@ Touch GroundPart::voiced(Scene& scene, Entity& /*entity*/, Touch touch) {
         scene.engine().set_pose(slab->voice, {centre}, scene.clock());
     }
     slab->used = scene.clock();
-    touch.body = slab->voice;
+    touch.body = slab->voice.packed();
     touch.point_local = point - centre;
     touch.curvature = 0;
     return touch;

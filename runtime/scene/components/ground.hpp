@@ -29,7 +29,7 @@ public:
 
 private:
     struct Slab {
-        BodyId voice;
+        VoiceId voice;
         Vec3 centre{0};
         Frame used = -1;
     };

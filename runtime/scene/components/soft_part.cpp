@@ -90,7 +90,7 @@ Status SoftPart::start(Scene& scene, Entity& entity) {
 
     Material skin = entity.material;
     skin.young = model_->young * def.tone.stiffness;
-    const Result<BodyId> mute = engine_->add(sound::BodyDef{.material = skin});
+    const Result<VoiceId> mute = engine_->add(sound::BodyDef{.material = skin});
     if (mute) skin_ = *mute;
     Status status = mute ? apply_pins(scene) : mute.error();
     if (status) status = make_voice(scene, entity);
@@ -139,7 +139,7 @@ Status SoftPart::make_voice(Scene& scene, Entity& entity) {
     TETRACHORD_TRY(model);
     posted_ = {.stiffness = tuned(scene).stiffness};
     posted_tensions_.clear();
-    engine_->remove(std::exchange(entity.voice, {}), scene.clock());
+    engine_->remove(VoiceId::unpack(std::exchange(entity.voice, {})), scene.clock());
     TETRACHORD_TRY(
         scene.adopt_voice(entity, engine_->add(sound::SoftDef{scene.voice_def(entity), *model, def_.sound,
                                                               posted_.stiffness, def_.travel_delay})));
@@ -160,7 +160,8 @@ void SoftPart::post_tuning(Scene& scene, const Entity& entity) {
     const std::span<const float> tensions = world().tensions(body_);
     const bool same = now.stiffness == posted_.stiffness && now.damping == posted_.damping;
     if (!entity.voice || (same && !tensions_differ(model_->network, posted_tensions_, tensions))) return;
-    if (!engine_->post(Retune{entity.voice, scene.clock(), now.stiffness, now.damping, tensions})) return;
+    if (!engine_->post(entity.voice_id(), Retune{{}, scene.clock(), now.stiffness, now.damping, tensions}))
+        return;
     posted_ = now;
     posted_tensions_.assign(tensions.begin(), tensions.end());
 }
@@ -192,7 +193,7 @@ Extent SoftPart::extent(const Scene& /*scene*/, const Entity& /*entity*/) const 
 }
 
 Touch SoftPart::voiced(Scene& /*scene*/, Entity& /*entity*/, Touch touch) {
-    touch.body = skin_;
+    touch.body = skin_.packed();
     return touch;
 }
 
@@ -238,7 +239,7 @@ double SoftPart::volume(const Entity& entity) const {
 Part::Remarks SoftPart::remarks(const Scene& /*scene*/, const Entity& entity) const {
     if (!body_) return {};
     constexpr std::array reasons{"", "asked", "too stiff", "over budget"};
-    const auto path = static_cast<std::size_t>(engine_->soft_path(entity.voice));
+    const auto path = static_cast<std::size_t>(engine_->soft_path(entity.voice_id()));
     Remarks all{{"mass_kg", model_->mass},
                 {"nodes", model_->network.masses.size()},
                 {"springs", model_->network.springs.size()},

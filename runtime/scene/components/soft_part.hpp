@@ -75,7 +75,7 @@ private:
     sound::Engine* engine_ = nullptr;
     std::shared_ptr<const physics::soft::Model> model_;
     physics::soft::SoftId body_;
-    BodyId skin_;  // a mute voice, which lends the body's softness to the impacts that it deals
+    VoiceId skin_;  // a mute voice, which lends the body's softness to the impacts that it deals
     std::vector<Index> held_;
     std::vector<std::pair<Vec3, Vec3>> early_pushes_;  // impulses and points, from before the start
     bool was_asleep_ = false;

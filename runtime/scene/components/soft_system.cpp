@@ -33,9 +33,8 @@ void SoftSystem::splash(soft::SoftId id, Vec3 impulse, Vec3 point, float speed) 
 void SoftSystem::sound(soft::SoftId id, NodeForce force, float time) {
     const Entity* struck = entity(id);
     if (struck == nullptr || !struck->voice || !(force.energy > 0)) return;
-    force.body = struck->voice;
     force.start = frame_at(time);
-    scene_.engine().post(force);
+    scene_.engine().post(struck->voice_id(), force);
 }
 
 std::shared_ptr<const Asset> SoftSystem::bendable(const std::shared_ptr<const Asset>& asset) {
@@ -83,10 +82,11 @@ void SoftSystem::before_step(Scene& scene) {
 }
 
 /// For the other side's sake: a soft body is there a mute one, whose material softens the impact.
-Touch SoftSystem::voiced(const soft::SoftImpact::Side& side) const {
+VoiceTouch SoftSystem::voiced(const soft::SoftImpact::Side& side) const {
     Entity* owner = entity(side.soft);
-    return owner != nullptr ? scene_.part(*owner).voiced(scene_, *owner, side.touch)
-                            : scene_.voiced(side.touch);
+    return owner != nullptr
+               ? std::bit_cast<VoiceTouch>(scene_.part(*owner).voiced(scene_, *owner, side.touch))
+               : scene_.voice_touch(side.touch);
 }
 
 void SoftSystem::post_impact(const soft::SoftImpact& impact) {
@@ -96,17 +96,18 @@ void SoftSystem::post_impact(const soft::SoftImpact& impact) {
     scene_.record({scene_.time() + impact.time, a->id, b->id, impact.point, impact.impulse, impact.speed});
     sound(impact.a.soft, impact.a.force, impact.time);
     if (impact.b.soft) return sound(impact.b.soft, impact.b.force, impact.time);
-    scene_.engine().post(Impact{frame_at(impact.time), voiced(impact.a), voiced(impact.b), impact.impulse,
-                                impact.speed, impact.restitution});
+    scene_.engine().post(VoiceImpact{frame_at(impact.time), voiced(impact.a), voiced(impact.b),
+                                     impact.impulse, impact.speed, impact.restitution});
 }
 
 void SoftSystem::after_step(Scene& scene) {
     world_.end_step(scene.world());
     for (const soft::SoftImpact& impact : world_.impacts()) post_impact(impact);
     for (const soft::SoftContact& load : world_.contacts()) {
-        const Touch own = voiced({.soft = load.soft, .touch = {.push_local = {0, 1, 0}, .curvature = 0}});
-        scene.engine().post(Contact{scene.clock(), own, scene.voiced(load.rigid), load.force, load.slip_speed,
-                                    0, load.slip_speed});
+        const VoiceTouch own =
+            voiced({.soft = load.soft, .touch = {.push_local = {0, 1, 0}, .curvature = 0}});
+        scene.engine().post(VoiceContact{scene.clock(), own, scene.voice_touch(load.rigid), load.force,
+                                         load.slip_speed, 0, load.slip_speed});
         sound(load.soft, load.scrape);
     }
     samples_.clear();

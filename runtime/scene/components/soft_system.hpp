@@ -50,7 +50,7 @@ public:
 
 private:
     void post_impact(const physics::soft::SoftImpact& impact);
-    [[nodiscard]] Touch voiced(const physics::soft::SoftImpact::Side& side) const;
+    [[nodiscard]] VoiceTouch voiced(const physics::soft::SoftImpact::Side& side) const;
     [[nodiscard]] Frame frame_at(float time) const;
 
     Scene& scene_;

@@ -24,7 +24,8 @@ constexpr std::int64_t loading_work_in_a_tick = 15'000;  // about 0.4 ms
 }  // namespace
 
 WaterSound::WaterSound(sound::Engine& engine) : engine_(engine) {
-    const Result<BodyId> drop = engine.add(sound::BodyDef{.material = {.young = drop_young, .roughness = 0}});
+    const Result<VoiceId> drop =
+        engine.add(sound::BodyDef{.material = {.young = drop_young, .roughness = 0}});
     if (drop) drop_ = *drop;
 }
 
@@ -52,11 +53,11 @@ void WaterSound::splash(Scene& scene, const physics::BodyView& body, const water
             body.touch(body.pose.to_world(each.point_local), body.pose.rotation * -each.normal_local);
         const Frame when =
             start + std::lround(each.time * static_cast<float>(engine_.settings().sample_rate));
-        engine_.post(Impact{.start = scene.heard_at(when),
-                            .a = scene.voiced(touch),
-                            .b = {.body = drop_, .curvature = 2 / liquid.spacing},
-                            .impulse = sharp_impulse(each, liquid),
-                            .speed = each.speed});
+        engine_.post(VoiceImpact{.start = scene.heard_at(when),
+                                 .a = scene.voice_touch(touch),
+                                 .b = {.body = drop_, .curvature = 2 / liquid.spacing},
+                                 .impulse = sharp_impulse(each, liquid),
+                                 .speed = each.speed});
     }
 }
 
@@ -99,8 +100,7 @@ void WaterSound::end_tick(Scene& scene, const water::Water& liquid) {
         if (entity != nullptr) {
             for (ModeLoad& load : soaked.loading.ease(liquid.settings())) {
                 load.start = scene.clock();
-                load.body = entity->voice;
-                engine_.post(load);
+                engine_.post(entity->voice_id(), load);
             }
             if (soaked.loading.controls() != entity->loading)
                 scene.set_loading(*entity, soaked.loading.controls());

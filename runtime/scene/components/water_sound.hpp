@@ -49,7 +49,7 @@ private:
     void measure_some(const physics::water::Water& liquid, Vec3 gravity);
 
     sound::Engine& engine_;
-    BodyId drop_;  // a mute voice that is as soft as a drop
+    VoiceId drop_;  // a mute voice that is as soft as a drop
     std::map<EntityId, Soaked> soaked_;
     std::uint64_t turns_ = 0;
     std::int64_t work_left_ = 0;

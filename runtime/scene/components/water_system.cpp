@@ -97,9 +97,8 @@ void WaterSystem::post_bubbles(Scene& scene) {
         if (!entity->voice)
             static_cast<void>(
                 scene.adopt_voice(*entity, scene.engine().add(sound::WaterDef{scene.voice_def(*entity)})));
-        bubble.voice = entity->voice;
         bubble.start = scene.heard_at(bubble.start);
-        scene.engine().post(bubble);
+        scene.engine().post(entity->voice_id(), bubble);
         ++scene.tally.bubbles;
     }
 }

@@ -1,6 +1,6 @@
 # The C API, as the shared library that games link to.
 add_library(tetrachord SHARED)
-_tetrachord_configure(tetrachord SOURCES api.cpp arguments.cpp reports.cpp PRIVATE tetrachord_sound)
+_tetrachord_configure(tetrachord SOURCES api.cpp arguments.cpp reports.cpp PRIVATE tetrachord_sound_core)
 target_compile_definitions(tetrachord PRIVATE TETRACHORD_BUILDING)
 target_include_directories(tetrachord PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 set_target_properties(tetrachord PROPERTIES

@@ -149,7 +149,7 @@ TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody
                                               .poisson = 0.3,
                                               .roughness = or_default(settings->roughness, 1e-5F)},
                                  .fixed = settings->fixed != 0};
-        const Result<BodyId> id = engine->sound.add(def);
+        const Result<VoiceId> id = engine->sound.add(def);
         if (!id) return fail(TC_FULL, "all the bodies are in use. Destroy one, or raise max_bodies.");
 
         HostBody& kept = engine->bodies[id->slot] = {.pose = def.voice.pose};
@@ -167,7 +167,7 @@ TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody
 
 TcResult tc_destroy_body(TcEngine* engine, TcBody body) {
     return guarded({{"engine", engine}}, [&] {
-        const BodyId id = engine->live_body("body", body);
+        const VoiceId id = engine->live_body("body", body);
         if (!id) return TC_BAD_HANDLE;
         engine->sound.remove(id, engine->frame_at(engine->tick_seconds));
         return TC_OK;
@@ -176,7 +176,7 @@ TcResult tc_destroy_body(TcEngine* engine, TcBody body) {
 
 TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQuat rotation) {
     return guarded({{"engine", engine}}, [&] {
-        const BodyId id = engine->live_body("body", body);
+        const VoiceId id = engine->live_body("body", body);
         if (!id) return TC_BAD_HANDLE;
         if (!is_position("position", position) || !is_rotation("rotation", rotation)) return TC_BAD_ARGUMENT;
         const Pose pose = to_pose(position, rotation);
@@ -190,7 +190,7 @@ TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQuat rota
 TcResult tc_set_controls(TcEngine* engine, TcBody body, float gain, float pitch, float decay,
                          float brightness) {
     return guarded({{"engine", engine}}, [&] {
-        const BodyId id = engine->live_body("body", body);
+        const VoiceId id = engine->live_body("body", body);
         if (!id) return TC_BAD_HANDLE;
         if (!in_range("gain", gain, {0, 1000}) || !in_range("pitch", pitch, {1.0 / 64, 64}) ||
             !in_range("decay", decay, {0.000999, 1000}) ||
@@ -221,7 +221,7 @@ TcResult tc_get_statistics(TcEngine* engine, TcStatistics* statistics) {
                        .modes_rendered = now.modes_rendered,
                        .modes_resting = now.modes_resting,
                        .latency_frames = sound::latency_frames,
-                       .blows = engine->blows,
+                       .blows = engine->impacts,
                        .events_dropped = now.events_dropped,
                        .peak = now.peak_before_limiter};
         return TC_OK;

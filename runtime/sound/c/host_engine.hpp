@@ -39,8 +39,8 @@ struct HostEngine {
 
     // These two give a null id for a bad handle, and then leave a reason that names the argument.
 
-    [[nodiscard]] BodyId live_body(const char* name, TcBody handle) const {
-        if (const BodyId id = body_handles.find(handle); sound.contains(id)) return id;
+    [[nodiscard]] VoiceId live_body(const char* name, TcBody handle) const {
+        if (const VoiceId id = body_handles.find(handle); sound.contains(id)) return id;
         fail(TC_BAD_HANDLE,
              "%s %s. Use a handle from this engine's tc_create_body that has not been destroyed.", name,
              model_handles.find(handle) ? "is a model, not a body" : "names a body that does not exist");
@@ -59,13 +59,13 @@ struct HostEngine {
     HandlePool<ModelId> model_ids;
     HandleTable<ModelId> model_handles;
     std::vector<std::shared_ptr<const sound::Model>> models;  // by slot, as are the bodies
-    HandleTable<BodyId> body_handles;
+    HandleTable<VoiceId> body_handles;
     std::vector<HostBody> bodies;
     sound::ImpactFilter filter;
     bool offline;
     double tick_start = 0;  // s
     double tick_seconds = 0;
-    std::uint64_t blows = 0;
+    std::uint64_t impacts = 0;
     std::uint64_t bubbles = 0;
 };
 

@@ -28,8 +28,8 @@ Frame moment(const TcEngine& engine, float time, std::uint64_t key) {
 }
 
 /// From the ids, which unlike the handles do not depend on what other engines have done.
-std::uint64_t pair_key(BodyId a, BodyId b) {
-    const auto number = [](BodyId id) { return std::uint64_t{id.generation} << 32 | id.slot; };
+std::uint64_t pair_key(VoiceId a, VoiceId b) {
+    const auto number = [](VoiceId id) { return std::uint64_t{id.generation} << 32 | id.slot; };
     return Random(std::min(number(a), number(b))).next() ^ std::max(number(a), number(b));
 }
 
@@ -46,8 +46,8 @@ TcResult read_touches(const TcEngine& engine, const auto& report, const TouchNam
     if (report.a != 0 && !engine.live_body(names.a, report.a)) return TC_BAD_HANDLE;
     if (report.b != 0 && !engine.live_body(names.b, report.b)) return TC_BAD_HANDLE;
     if (!is_direction(names.normal, report.normal)) return TC_BAD_ARGUMENT;
-    const auto touch = [&](TcBody body, Vec3 push) -> Touch {
-        const BodyId id = engine.body_handles.find(body);
+    const auto touch = [&](TcBody body, Vec3 push) -> VoiceTouch {
+        const VoiceId id = engine.body_handles.find(body);
         const Pose pose = id ? engine.bodies[id.slot].pose : Pose{};
         return {.body = id,
                 .point_local = pose.to_local(to_vec(report.point)),
@@ -62,7 +62,7 @@ TcResult read_touches(const TcEngine& engine, const auto& report, const TouchNam
 }
 
 /// The change of speed at the point that a unit impulse there gives.
-float mobility(const TcEngine& engine, const Touch& touch) {
+float mobility(const TcEngine& engine, const VoiceTouch& touch) {
     if (!touch.body) return 0;
     const HostBody& body = engine.bodies[touch.body.slot];
     const Vec3 arm = cross(touch.point_local, touch.push_local);
@@ -70,7 +70,7 @@ float mobility(const TcEngine& engine, const Touch& touch) {
 }
 
 TcResult report_impact(TcEngine& engine, const TcImpact& impact) {
-    Impact event{.restitution = impact.restitution};
+    VoiceImpact event{.restitution = impact.restitution};
     const TouchNames names{"impact->a", "impact->b", "impact->point", "impact->normal"};
     if (const TcResult read = read_touches(engine, impact, names, event); read != TC_OK) return read;
     if (!zero_or_in_range("impact->impulse", impact.impulse, {1e-20, 1e12, " N s"}) ||
@@ -84,18 +84,18 @@ TcResult report_impact(TcEngine& engine, const TcImpact& impact) {
     const float mass = or_default(impact.mass, both > 0 ? 1 / both : nominal_mass);
     const std::uint64_t pair = pair_key(event.a.body, event.b.body);
     const auto verdict = engine.filter.judge(pair, {impact.impulse, impact.speed, mass, impact.restitution});
-    if (const auto& blow = verdict.blow) {
+    if (const auto& heard = verdict.impact) {
         event.start = moment(engine, impact.time, pair);
-        event.impulse = blow->impulse;
-        event.speed = blow->speed;
+        event.impulse = heard->impulse;
+        event.speed = heard->speed;
         if (!sound::is_usable(event)) {
             return fail(TC_BAD_ARGUMENT,
-                        "impact->impulse, impact->speed and impact->mass make a blow of %g N s at %g m/s. "
+                        "impact->impulse, impact->speed and impact->mass make an impact of %g N s at %g m/s. "
                         "Keep it from 1e-20 to 1e12 N s, and from 1e-9 to 1e6 m/s.",
                         event.impulse, event.speed);
         }
         if (!engine.sound.post(event)) return queued(false);
-        engine.blows += blow->repeat ? 0 : 1;
+        engine.impacts += heard->repeat ? 0 : 1;
     }
     engine.filter.remember(verdict);
     return TC_OK;
@@ -105,10 +105,10 @@ TcResult report_contact(TcEngine& engine, const TcContact& contact) {
     const float creep =
         std::max(least_creep_speed, creep_acceleration * static_cast<float>(engine.tick_seconds));
     const auto moving = [&](float speed) { return std::max(0.0F, speed - creep); };
-    Contact event{.load = contact.load,
-                  .slip_speed = moving(contact.slip_speed),
-                  .travel_speed_a = moving(contact.roll_speed),
-                  .travel_speed_b = moving(contact.roll_speed)};
+    VoiceContact event{.load = contact.load,
+                       .slip_speed = moving(contact.slip_speed),
+                       .travel_speed_a = moving(contact.roll_speed),
+                       .travel_speed_b = moving(contact.roll_speed)};
     const TouchNames names{"contact->a", "contact->b", "contact->point", "contact->normal"};
     if (const TcResult read = read_touches(engine, contact, names, event); read != TC_OK) return read;
     if (!in_range("contact->load", contact.load, {0, 1e12, " N"}) ||
@@ -136,11 +136,11 @@ TcResult report_bubble(TcEngine& engine, const TcBubble& bubble) {
         return TC_BAD_ARGUMENT;
     }
     const bool accepted =
-        engine.sound.post(Bubble{.start = moment(engine, bubble.time, engine.bubbles),
-                                 .position = to_vec(bubble.position),
-                                 .radius = bubble.radius,
-                                 .depth = or_default(bubble.depth, Bubble{}.depth),
-                                 .wall_speed = or_default(bubble.speed, Bubble{}.wall_speed)});
+        engine.sound.post({}, Bubble{.start = moment(engine, bubble.time, engine.bubbles),
+                                     .position = to_vec(bubble.position),
+                                     .radius = bubble.radius,
+                                     .depth = or_default(bubble.depth, Bubble{}.depth),
+                                     .wall_speed = or_default(bubble.speed, Bubble{}.wall_speed)});
     engine.bubbles += accepted ? 1 : 0;
     return queued(accepted);
 }

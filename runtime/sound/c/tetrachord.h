@@ -79,8 +79,8 @@ TC_API TcResult tc_create(const TcSettings* settings, TcEngine** engine);
 TC_API void tc_destroy(TcEngine* engine);
 
 /* Call it once for each step of your physics, 0.0001 to 1 s long, before reporting that step's events. The
- * engine then keeps the events' spacing, keeps your clock in step with the audio, and tells blows from
- * jitter. If you never call it, events sound as soon as they can, and every impact is taken as a blow.
+ * engine then keeps the events' spacing, keeps your clock in step with the audio, and tells impacts from
+ * jitter. If you never call it, events sound as soon as they can, and every report is taken as an impact.
  *
  * Unless the engine is offline, ticks that run 0.5 s ahead of tc_render mean that the audio has paused. Their
  * impacts, scrapes and bubbles are dropped and counted; poses, controls and gain hold when it resumes. */
@@ -150,11 +150,11 @@ typedef struct TcImpact {
     TcVec3 point;
     TcVec3 normal;     /* the way that `a` is pushed; of any length */
     float impulse;     /* N s, along the normal */
-    float speed;       /* m/s of approach, before the blow */
+    float speed;       /* m/s of approach, before the impact */
     float mass;        /* kg, the pair's reduced mass; default: from the bodies */
     float restitution; /* 0 to 1; it only converts between impulse and speed */
-    float
-        time; /* s into the tick; default: a random moment, so that many blows do not buzz at the tick rate */
+    float time; /* s into the tick; default: a random moment, so that many impacts do not buzz at the tick
+                   rate */
 } TcImpact;
 
 TC_API TcResult tc_report_impact(TcEngine* engine, const TcImpact* impact);

@@ -43,9 +43,9 @@ float Sinc::at(float x) const noexcept {
     const float place = std::abs(x) * phases;
     const int step = static_cast<int>(place);
     if (step >= reach * phases) return 0;
-    const int tap = reach - 1 - step / phases;
-    const float near = rows_[step % phases][tap];
-    return near + (place - static_cast<float>(step)) * (rows_[step % phases + 1][tap] - near);
+    const int column = reach - 1 - step / phases;
+    const float near = rows_[step % phases][column];
+    return near + (place - static_cast<float>(step)) * (rows_[step % phases + 1][column] - near);
 }
 
 }  // namespace tetrachord::sound

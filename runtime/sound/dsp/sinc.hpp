@@ -10,23 +10,23 @@ class Sinc {
 public:
     static constexpr int reach = 12;    // frames to each side
     static constexpr int phases = 128;  // rows of the table between two frames
-    using Taps = std::array<float, 2 * reach>;
+    using Weights = std::array<float, 2 * reach>;
 
     /// The first call fills the table, so it must not come from the audio thread.
     static const Sinc& table() noexcept;
 
     /// The weights of frames 1 - reach to reach, for a moment `fraction` (0 to 1) after frame 0.
-    [[nodiscard]] Taps taps(float fraction) const noexcept {
+    [[nodiscard]] Weights weights(float fraction) const noexcept {
         const float at = fraction * phases;
         const int phase = static_cast<int>(at);
         const float t = at - static_cast<float>(phase);
-        Taps blend;
+        Weights blend;
         for (int i = 0; i < 2 * reach; ++i)
             blend[i] = rows_[phase][i] + t * (rows_[phase + 1][i] - rows_[phase][i]);
         return blend;
     }
 
-    [[nodiscard]] const Taps& row(std::size_t phase) const noexcept { return rows_[phase]; }
+    [[nodiscard]] const Weights& row(std::size_t phase) const noexcept { return rows_[phase]; }
 
     /// The function itself, `x` frames from its middle.
     [[nodiscard]] float at(float x) const noexcept;
@@ -34,7 +34,7 @@ public:
 private:
     Sinc() noexcept;
 
-    alignas(32) std::array<Taps, phases + 2> rows_{};
+    alignas(32) std::array<Weights, phases + 2> rows_{};
 };
 
 }  // namespace tetrachord::sound

@@ -43,18 +43,18 @@ float with_bonus(float level, float wanted) {
 }
 
 /// Calls visit(level, level with its bonus, band) for each mode of a voice's bank.
-void for_each_level(const Stage& stage, auto& voice, ResonatorBank& bank, auto&& visit) {
+void for_each_level(const RenderContext& context, auto& voice, ResonatorBank& bank, auto&& visit) {
     Levels levels;
-    measure_levels(bank, voice.loudness(stage), levels);
+    measure_levels(bank, voice.loudness(context), levels);
     const std::span bands = voice.bands();
     const float* wanted = bank.modes().wanted;
     for (std::size_t i = 0; i < bands.size(); ++i)
         visit(levels[i], with_bonus(levels[i], wanted[i]), bands[i]);
 }
 
-void for_each_bubble(const Stage& stage, std::span<BubbleVoice* const> waters, auto&& visit) {
+void for_each_bubble(const RenderContext& context, std::span<BubbleVoice* const> waters, auto&& visit) {
     for (BubbleVoice* water : waters) {
-        for (ResonatorBank& bank : water->banks()) for_each_level(stage, *water, bank, visit);
+        for (ResonatorBank& bank : water->banks()) for_each_level(context, *water, bank, visit);
     }
 }
 
@@ -68,16 +68,18 @@ std::uint8_t band_of(float hz) noexcept {
 
 Budget::Budget(const Settings& settings)
     : budget_(settings.mode_budget), floor_(settings.truncation ? square(died_away_level) : 0) {
+    bodies_.reserve(settings.max_voices);
+    waters_.reserve(settings.max_voices + 1);
     candidates_.reserve(settings.max_voices);
     claims_.reserve(settings.max_voices);
     thresholds_.fill(floor_);
 }
 
 /// Its `body` is null if it has died away.
-Budget::Candidate Budget::survey(const Stage& stage, BodyVoice& body) const noexcept {
+Budget::Candidate Budget::survey(const RenderContext& context, ModalVoice& body) const noexcept {
     // A body rings on for as long as it could be heard from 1 m, in case the listener comes closer.
-    const float loudness = body.loudness(stage);
-    const float near_loudness = std::max({loudness, stage.gain, 1e-6F});
+    const float loudness = body.loudness(context);
+    const float near_loudness = std::max({loudness, context.gain, 1e-6F});
     const float to_listener = square(loudness / near_loudness);
     Levels levels;
     measure_levels(body.bank(), near_loudness, levels);
@@ -107,7 +109,7 @@ void Budget::choose_bodies() noexcept {
     claims_.clear();
     for (std::uint32_t i = 0; i < candidates_.size(); ++i) {
         const float claim =
-            score(candidates_[i].powers) * (candidates_[i].body->dozing() ? 1 : incumbent_bonus);
+            score(candidates_[i].powers) * (candidates_[i].body->is_virtual() ? 1 : incumbent_bonus);
         claims_.push_back({std::isfinite(claim) ? claim : 0, i});
     }
     least_score_ = 0;
@@ -117,19 +119,19 @@ void Budget::choose_bodies() noexcept {
                              [](const Claim& claim) { return std::pair(claim.score, claim.candidate); });
     least_score_ = claims_[places].score;
     for (const Claim& claim : std::span(claims_).subspan(places)) {
-        candidates_[claim.candidate].body->rest();
+        candidates_[claim.candidate].body->make_virtual();
     }
     claims_.resize(places);
 }
 
 /// Returns the power that will play in each band.
-Budget::Bands Budget::set_thresholds(const Stage& stage, std::span<BubbleVoice* const> waters) noexcept {
+Budget::Bands Budget::set_thresholds(const RenderContext& context) noexcept {
     const auto for_each_contender = [&](auto&& visit) {
         for (const Claim& claim : claims_) {
-            BodyVoice& body = *candidates_[claim.candidate].body;
-            for_each_level(stage, body, body.bank(), visit);
+            ModalVoice& body = *candidates_[claim.candidate].body;
+            for_each_level(context, body, body.bank(), visit);
         }
-        for_each_bubble(stage, waters, visit);
+        for_each_bubble(context, waters_, visit);
     };
     std::array<std::uint32_t, rank_count> ranked{};
     for_each_contender([&](float /*level*/, float claim, std::size_t band) {
@@ -153,27 +155,27 @@ Budget::Bands Budget::set_thresholds(const Stage& stage, std::span<BubbleVoice* 
 }
 
 /// Returns how many play.
-std::uint32_t Budget::choose_modes(const Stage& stage, BodyVoice& body, const Bands& make_up) const noexcept {
+std::uint32_t Budget::choose_modes(const RenderContext& context, ModalVoice& body,
+                                   const Bands& make_up) const noexcept {
     float* wanted = body.bank().modes().wanted;
     std::uint32_t count = 0;
-    for_each_level(stage, body, body.bank(), [&](float /*level*/, float claim, std::size_t band) {
+    for_each_level(context, body, body.bank(), [&](float /*level*/, float claim, std::size_t band) {
         const bool chosen = claim > thresholds_[band];
         *wanted++ = static_cast<float>(chosen) * make_up[band];
         count += static_cast<std::uint32_t>(chosen);
     });
-    if (count > 0) body.rouse();
+    if (count > 0) body.make_real();
     return count;
 }
 
-void Budget::review(const Stage& stage, std::span<BodyVoice* const> bodies,
-                    std::span<BubbleVoice* const> waters) noexcept {
+void Budget::review(const RenderContext& context) noexcept {
     Bands powers{};
     std::uint32_t audible = 0;
     candidates_.clear();
-    for (BodyVoice* body : bodies) {
+    for (ModalVoice* body : bodies_) {
         if (body->being_struck()) continue;
-        body->catch_up(stage);
-        const Candidate candidate = survey(stage, *body);
+        body->catch_up(context);
+        const Candidate candidate = survey(context, *body);
         if (candidate.body == nullptr) {
             body->stop_ringing();
             continue;
@@ -183,7 +185,7 @@ void Budget::review(const Stage& stage, std::span<BodyVoice* const> bodies,
         candidates_.push_back(candidate);
     }
     std::uint32_t bubbles = 0;
-    for_each_bubble(stage, waters, [&](float level, float /*claim*/, std::size_t band) {
+    for_each_bubble(context, waters_, [&](float level, float /*claim*/, std::size_t band) {
         powers[band] += level;
         bubbles += level > floor_ ? 1 : 0;
     });
@@ -195,7 +197,7 @@ void Budget::review(const Stage& stage, std::span<BodyVoice* const> bodies,
     make_up.fill(1);
     thresholds_.fill(floor_);
     if (budget_ != 0 && (audible + bubbles > budget_ || least_score_ > 0)) {
-        const Bands playing = set_thresholds(stage, waters);
+        const Bands playing = set_thresholds(context);
         for (std::size_t band = 0; band < band_count; ++band) {
             make_up[band] =
                 std::sqrt(std::min(most_make_up, (powers[band] + masked) / (playing[band] + masked)));
@@ -203,33 +205,35 @@ void Budget::review(const Stage& stage, std::span<BodyVoice* const> bodies,
     }
     std::uint32_t chosen = 0;
     for (const Claim& claim : claims_)
-        chosen += choose_modes(stage, *candidates_[claim.candidate].body, make_up);
+        chosen += choose_modes(context, *candidates_[claim.candidate].body, make_up);
     resting_ = audible - std::min(audible, chosen);
 }
 
-void Budget::update(const Stage& stage, std::span<BodyVoice* const> bodies,
-                    std::span<BubbleVoice* const> waters) noexcept {
-    const bool far_over = budget_ != 0 && stage.modes_rendered > 3 * budget_;
+void Budget::update(RenderContext& context) noexcept {
+    const bool far_over = budget_ != 0 && context.statistics.modes_rendered > 3 * budget_;
     const bool reviewing = ++blocks_since_review_ >= (far_over ? urgent_interval : review_interval);
     if (reviewing) {
         blocks_since_review_ = 0;
-        review(stage, bodies, waters);
+        review(context);
     }
     Bands as_they_are;
     as_they_are.fill(1);
-    for (BodyVoice* body : bodies) {
+    for (ModalVoice* body : bodies_) {
         // While a force builds up, its modes are still quiet, and must not be judged by that.
-        if (body->being_struck() || !body->take_news() || reviewing) continue;
-        if (least_score_ > 0 && score(survey(stage, *body).powers) < least_score_) {
-            body->rest();
+        if (body->being_struck() || !body->take_onset() || reviewing) continue;
+        if (least_score_ > 0 && score(survey(context, *body).powers) < least_score_) {
+            body->make_virtual();
         } else {
-            choose_modes(stage, *body, as_they_are);
+            choose_modes(context, *body, as_they_are);
         }
     }
-    for (BubbleVoice* water : waters) {
-        const std::uint32_t resting = water->choose(stage, thresholds_);
+    for (BubbleVoice* water : waters_) {
+        const std::uint32_t resting = water->choose(context, thresholds_);
         if (reviewing) resting_ += resting;
     }
+    context.statistics.modes_resting = resting_;
+    bodies_.clear();
+    waters_.clear();
 }
 
 }  // namespace tetrachord::sound

@@ -14,9 +14,9 @@
 
 namespace tetrachord::sound {
 
-class BodyVoice;
+class ModalVoice;
 class BubbleVoice;
-struct Stage;
+struct RenderContext;
 
 inline constexpr std::size_t band_count = 32;
 
@@ -27,16 +27,15 @@ class Budget {
 public:
     explicit Budget(const Settings& settings);
 
-    /// After each block, given the bodies and the bubbles that ring. Audio thread.
-    void update(const Stage& stage, std::span<BodyVoice* const> bodies,
-                std::span<BubbleVoice* const> waters) noexcept;
-
-    [[nodiscard]] std::uint32_t modes_resting() const noexcept { return resting_; }
+    // Audio thread. After each block the voices that ring enlist, and then their modes are chosen.
+    void enlist(ModalVoice& body) noexcept { bodies_.push_back(&body); }
+    void enlist(BubbleVoice& water) noexcept { waters_.push_back(&water); }
+    void update(RenderContext& context) noexcept;
 
 private:
     using Bands = std::array<float, band_count>;
     struct Candidate {
-        BodyVoice* body = nullptr;
+        ModalVoice* body = nullptr;
         Bands powers{};             // at the listener
         std::uint32_t audible = 0;  // modes
     };
@@ -45,16 +44,18 @@ private:
         std::uint32_t candidate;
     };
 
-    void review(const Stage& stage, std::span<BodyVoice* const> bodies,
-                std::span<BubbleVoice* const> waters) noexcept;
-    [[nodiscard]] Candidate survey(const Stage& stage, BodyVoice& body) const noexcept;
+    void review(const RenderContext& context) noexcept;
+    [[nodiscard]] Candidate survey(const RenderContext& context, ModalVoice& body) const noexcept;
     [[nodiscard]] float score(const Bands& powers) const noexcept;
     void choose_bodies() noexcept;
-    [[nodiscard]] Bands set_thresholds(const Stage& stage, std::span<BubbleVoice* const> waters) noexcept;
-    std::uint32_t choose_modes(const Stage& stage, BodyVoice& body, const Bands& make_up) const noexcept;
+    [[nodiscard]] Bands set_thresholds(const RenderContext& context) noexcept;
+    std::uint32_t choose_modes(const RenderContext& context, ModalVoice& body,
+                               const Bands& make_up) const noexcept;
 
     std::uint32_t budget_;
     float floor_;  // the squared amplitude of a mode that has died away
+    std::vector<ModalVoice*> bodies_;
+    std::vector<BubbleVoice*> waters_;
     std::vector<Candidate> candidates_;
     std::vector<Claim> claims_;  // of the bodies that may play
 

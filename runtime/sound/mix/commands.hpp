@@ -1,26 +1,19 @@
-// What crosses from the control thread to the audio thread, and the queue in which it waits for its time.
+// What crosses from the control thread to the audio thread.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <limits>
 #include <variant>
-#include <vector>
 
 #include "runtime/base/bubble.hpp"
 #include "runtime/base/mode_load.hpp"
-#include "runtime/base/ring.hpp"
 #include "runtime/base/soft_events.hpp"
 #include "runtime/sound/settings.hpp"
 
 namespace tetrachord::sound {
 
 struct SetPose {
-    BodyId voice;
     Pose pose;
 };
 struct SetControls {
-    BodyId voice;
     Controls controls;
 };
 struct SetListener {
@@ -30,14 +23,12 @@ struct SetGain {
     float gain;
 };
 struct Audition {
-    BodyId body;
     std::size_t mode;
     float level;
 };
 
 struct SoftTuning;
 struct SetSprings {
-    BodyId voice;
     const SoftTuning* tuning = nullptr;  // the voice owns it
     std::uint64_t serial = 0;
     float stiffness = 1;
@@ -45,118 +36,20 @@ struct SetSprings {
 };
 
 struct Command {
+    using What = std::variant<SetPose, SetControls, SetListener, SetGain, Audition, VoiceImpact, VoiceContact,
+                              Bubble, NodeForce, SetSprings, FluidLoading>;
+
     Frame when = 0;  // on the audio clock
-    std::variant<SetPose, SetControls, SetListener, SetGain, Audition, Impact, Contact, Bubble, NodeForce,
-                 SetSprings, ModeLoad>
-        what;
+    VoiceId voice;   // null unless it is for one voice
+    What what;
 
     /// Whether it makes a sound at its moment, as against setting something that lasts.
     [[nodiscard]] bool sounds() const noexcept {
-        if (const Contact* contact = std::get_if<Contact>(&what))
+        if (const auto* contact = std::get_if<VoiceContact>(&what))
             return contact->slip_speed > 0 || contact->travel_speed_a > 0 || contact->travel_speed_b > 0;
-        return std::holds_alternative<Impact>(what) || std::holds_alternative<Bubble>(what) ||
+        return std::holds_alternative<VoiceImpact>(what) || std::holds_alternative<Bubble>(what) ||
                std::holds_alternative<NodeForce>(what) || std::holds_alternative<Audition>(what);
     }
-};
-
-/// Commands may be posted in any order. They come out block by block, and those of one frame in the order
-/// posted.
-class CommandQueue {
-public:
-    explicit CommandQueue(std::size_t capacity) : ring_(capacity), early_(capacity) {
-        waiting_.reserve(capacity);
-        for (std::size_t slot = 0; slot < capacity; ++slot)
-            free_.push_back(static_cast<Index>(capacity - 1 - slot));
-    }
-
-    // Control thread.
-
-    [[nodiscard]] bool push(const Command& command) noexcept {
-        if (!ring_.push(command)) return false;
-        ++pushed_;
-        return true;
-    }
-    [[nodiscard]] std::size_t room() const noexcept { return ring_.room(); }
-
-    /// For when the caller's clock is set back against the audio's. The settings that wait take effect at
-    /// once, in the order posted, so that none can undo a later one.
-    void hurry_settings() noexcept { shared_cuts_.settings.store(pushed_, std::memory_order_release); }
-
-    /// The sounds that wait will never be heard.
-    void drop_sounds() noexcept { shared_cuts_.sounds.store(pushed_, std::memory_order_release); }
-
-    // Audio thread.
-
-    /// Takes in what has been posted.
-    void receive() noexcept {
-        const Cuts<std::uint64_t> cuts{shared_cuts_.settings.load(std::memory_order_acquire),
-                                       shared_cuts_.sounds.load(std::memory_order_acquire)};
-        if (cuts.settings != cuts_.settings || cuts.sounds != cuts_.sounds) {
-            cuts_ = cuts;
-            for (Ticket& ticket : waiting_) ticket = after_cuts(ticket);
-            std::ranges::make_heap(waiting_, std::greater());
-        }
-        for (const Command* command = ring_.front(); command != nullptr && !free_.empty();
-             command = ring_.front()) {
-            early_[free_.back()] = *command;
-            waiting_.push_back(after_cuts({command->when, posted_++, free_.back()}));
-            std::ranges::push_heap(waiting_, std::greater());
-            free_.pop_back();
-            ring_.pop();
-        }
-    }
-
-    /// Passes to `obey` each received command from before `end`. Returns how many sounds were dropped
-    /// instead.
-    std::uint64_t take_until(Frame end, auto&& obey) noexcept {
-        std::uint64_t dropped = 0;
-        while (!waiting_.empty() && waiting_.front().when < end) {
-            std::ranges::pop_heap(waiting_, std::greater());
-            const Ticket& ticket = waiting_.back();
-            Command& command = early_[ticket.slot];
-            command.when = ticket.when;
-            if (ticket.when == overdue && command.sounds()) {
-                ++dropped;
-            } else {
-                obey(command);
-            }
-            free_.push_back(ticket.slot);
-            waiting_.pop_back();
-        }
-        return dropped;
-    }
-
-private:
-    static constexpr Frame overdue = std::numeric_limits<Frame>::min();
-
-    /// How many commands had been posted at the latest `hurry_settings` and `drop_sounds`.
-    template <class Count>
-    struct Cuts {
-        Count settings = 0;
-        Count sounds = 0;
-    };
-
-    struct Ticket {
-        Frame when;
-        std::uint64_t order;
-        Index slot;
-        auto operator<=>(const Ticket&) const = default;
-    };
-
-    [[nodiscard]] Ticket after_cuts(Ticket ticket) const noexcept {
-        if (ticket.order < (early_[ticket.slot].sounds() ? cuts_.sounds : cuts_.settings))
-            ticket.when = overdue;
-        return ticket;
-    }
-
-    Ring<Command> ring_;
-    std::uint64_t pushed_ = 0;  // the control thread's
-    Cuts<std::atomic<std::uint64_t>> shared_cuts_;
-    Cuts<std::uint64_t> cuts_;
-    std::vector<Command> early_;
-    std::vector<Ticket> waiting_;  // a heap, soonest first
-    std::vector<Index> free_;
-    std::uint64_t posted_ = 0;
 };
 
 }  // namespace tetrachord::sound

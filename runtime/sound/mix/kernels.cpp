@@ -38,13 +38,13 @@ void interpolate(const Sinc& sinc, const float* samples, double start, double st
         const double at = (start + frame * step) * Sinc::phases;
         const auto whole = static_cast<unsigned>(at);
         const auto between = hn::Set(d, static_cast<float>(at - whole));
-        const Sinc::Taps& before = sinc.row(whole % Sinc::phases);
-        const Sinc::Taps& after = sinc.row(whole % Sinc::phases + 1);
+        const Sinc::Weights& before = sinc.row(whole % Sinc::phases);
+        const Sinc::Weights& after = sinc.row(whole % Sinc::phases + 1);
         const float* window = samples + whole / Sinc::phases + 1 - Sinc::reach;
         auto sum = hn::Zero(d);
         for (std::size_t i = 0; i < before.size(); i += hn::Lanes(d)) {
-            const auto tap = hn::LoadU(d, &before[i]);
-            sum = hn::MulAdd(hn::MulAdd(between, hn::Sub(hn::LoadU(d, &after[i]), tap), tap),
+            const auto weight = hn::LoadU(d, &before[i]);
+            sum = hn::MulAdd(hn::MulAdd(between, hn::Sub(hn::LoadU(d, &after[i]), weight), weight),
                              hn::LoadU(d, window + i), sum);
         }
         out[frame] = hn::GetLane(hn::SumOfLanes(d, sum));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/sound/soft/soft_voice.hpp"
 #include "runtime/sound/wav.hpp"
 
 #include "runtime/base/pose_check.hpp"
@@ -23,7 +22,7 @@ bool is_bounded(Vec3 v, float limit) {
     return all(lessThanEqual(abs(v), Vec3(limit)));
 }
 
-bool is_usable(const Touch& touch) {
+bool is_usable(const VoiceTouch& touch) {
     return is_bounded(touch.point_local, farthest) && is_bounded(touch.push_local, 2) &&
            is_bounded(touch.drag_local, 20) && within(touch.curvature, -farthest, farthest);
 }
@@ -34,13 +33,13 @@ bool is_usable(const Pose& pose) noexcept {
     return is_valid(pose, farthest);
 }
 
-bool is_usable(const Impact& impact) noexcept {
+bool is_usable(const VoiceImpact& impact) noexcept {
     return is_usable(impact.a) && is_usable(impact.b) && within(impact.impulse, 1e-20, hardest) &&
            within(impact.speed, 1e-9, fastest) && within(impact.restitution, 0, 1) &&
            within(impact.rebound_seconds, 0, 10);
 }
 
-bool is_usable(const Contact& contact) noexcept {
+bool is_usable(const VoiceContact& contact) noexcept {
     return is_usable(contact.a) && is_usable(contact.b) && within(contact.load, 0, hardest) &&
            within(contact.slip_speed, 0, fastest) && within(contact.travel_speed_a, 0, fastest) &&
            within(contact.travel_speed_b, 0, fastest);
@@ -57,8 +56,8 @@ bool is_usable(const NodeForce& force) noexcept {
            std::ranges::all_of(force.shares, [](float share) { return within(share, -2, 2); });
 }
 
-bool is_usable(const ModeLoad& load) noexcept {
-    return std::ranges::all_of(load.factors, [](const ModeLoad::Factors& factors) {
+bool is_usable(const FluidLoading& load) noexcept {
+    return std::ranges::all_of(load.factors, [](const FluidLoading::Factors& factors) {
         return within(factors.pitch, 1.0 / 64, 1) && within(factors.decay, 0.000999, 1);
     });
 }
@@ -110,19 +109,6 @@ Status check(const OscillatorDef& oscillator) {
         return Error::of("the frequency is out of range", "Use 1 to 24000 Hz");
     if (!within(oscillator.level, 0, 1000)) return Error::of("the level is out of range", "Use 0 to 1000");
     return check(oscillator.voice);
-}
-
-Status check(const SoftDef& soft, int sample_rate) {
-    if (!soft.model || !within(soft.stiffness, 1e-12, 1e12))
-        return Error::of("a soft body has no model, or its stiffness is out of range",
-                         "Give a model and a positive factor");
-    TETRACHORD_TRY(check(soft.voice));
-    const double speed = soft.voice.controls.pitch * std::sqrt(soft.stiffness);
-    if (soft.sound != SoftSound::springs || can_step(*soft.model, speed, sample_rate)) return {};
-    return Error::of("the body is too stiff to sound through its springs: they need " +
-                         std::to_string(std::llround(soft.model->step_rate() * speed)) +
-                         " steps a second, and the most is " + std::to_string(sample_rate),
-                     "Let it sound through its modes, or make it softer, larger or lower in pitch");
 }
 
 Status check(const PlayerDef& player) {

@@ -9,11 +9,11 @@
 namespace tetrachord::sound {
 
 [[nodiscard]] bool is_usable(const Pose& pose) noexcept;
-[[nodiscard]] bool is_usable(const Impact& impact) noexcept;
-[[nodiscard]] bool is_usable(const Contact& contact) noexcept;
+[[nodiscard]] bool is_usable(const VoiceImpact& impact) noexcept;
+[[nodiscard]] bool is_usable(const VoiceContact& contact) noexcept;
 [[nodiscard]] bool is_usable(const NodeForce& force) noexcept;
 [[nodiscard]] bool is_usable(const Bubble& bubble) noexcept;
-[[nodiscard]] bool is_usable(const ModeLoad& load) noexcept;
+[[nodiscard]] bool is_usable(const FluidLoading& load) noexcept;
 [[nodiscard]] bool is_usable(const Controls& controls) noexcept;
 [[nodiscard]] bool is_usable_gain(float decibels) noexcept;
 
@@ -21,6 +21,5 @@ Status check(const VoiceDef& voice);
 Status check(const BodyDef& body);
 Status check(const OscillatorDef& oscillator);
 Status check(const PlayerDef& player);
-Status check(const SoftDef& soft, int sample_rate);
 
 }  // namespace tetrachord::sound

@@ -59,57 +59,58 @@ void Voice::move_to(const Pose& pose, Frame when) noexcept {
     last_moved_ = when;
 }
 
-Vec3 Voice::listener_direction(const Stage& stage) const noexcept {
-    const Vec3 offset = pose_.to_local(stage.listener.position);
+Vec3 Voice::listener_direction(const RenderContext& context) const noexcept {
+    const Vec3 offset = pose_.to_local(context.listener.position);
     return dot(offset, offset) > 1e-12F ? normalize(offset) : Vec3(0, 1, 0);
 }
 
-float Voice::loudness(const Stage& stage) const noexcept {
-    const float gain = stage.gain * controls_.gain;
-    return radius_ == 0 ? gain : gain / std::max(radius_, distance(pose_.position, stage.listener.position));
+float Voice::loudness(const RenderContext& context) const noexcept {
+    const float gain = context.gain * controls_.gain;
+    return radius_ == 0 ? gain
+                        : gain / std::max(radius_, distance(pose_.position, context.listener.position));
 }
 
-Vec2 Voice::target_gains(const Stage& stage) const noexcept {
-    if (radius_ == 0 || tap_ == Tap::mono) return Vec2(stage.gain * controls_.gain);
-    return ear_gains(stage.listener, pose_.position, radius_) * (stage.gain * controls_.gain);
+Vec2 Voice::target_gains(const RenderContext& context) const noexcept {
+    if (radius_ == 0 || tap_ == Tap::mono) return Vec2(context.gain * controls_.gain);
+    return ear_gains(context.listener, pose_.position, radius_) * (context.gain * controls_.gain);
 }
 
-void Voice::mix_into(Stage& stage, StereoBlock& mix) noexcept {
+void Voice::mix_into(RenderContext& context, StereoBlock& mix) noexcept {
     StereoBlock own;
-    const Channels channels = render(stage, own);
+    const Channels channels = render(context, own);
     const Block& right = channels == Channels::stereo ? own.right : own.left;
-    const auto is_sane = [&](const Block& block) { return stage.kernels.is_within(block, runaway_level); };
+    const auto is_sane = [&](const Block& block) { return context.kernels.is_within(block, runaway_level); };
     const bool sane =
         channels == Channels::silent || (is_sane(own.left) && (&right == &own.left || is_sane(right)));
     if (!sane) {
         reset();
-        ++stage.voices_reset;
+        ++context.statistics.voices_reset;
     }
     const bool was_running = std::exchange(running_, sane && channels != Channels::silent);
-    const bool ending = stage.start >= end_.load(std::memory_order_relaxed);
+    const bool ending = context.start >= end_.load(std::memory_order_relaxed);
     ended_ = ending && !running_;
     if (!running_) {
-        if (tap_ != Tap::none) tap_line_.write(stage.start, {});
+        if (tap_ != Tap::none) tap_line_.write(context.start, {});
         return;
     }
 
-    const Vec2 target = target_gains(stage);
+    const Vec2 target = target_gains(context);
     const Vec2 from = was_running ? gains_ : target;
-    const float lag = gain_lag_seconds * stage.sample_rate;
+    const float lag = gain_lag_seconds * context.sample_rate;
     gains_ = from + ((ending ? Vec2(0) : target) - from) * (block_frames / (block_frames + lag));
     if (ending && length(gains_) <= inaudible_gain * std::max(length(target), 1e-3F)) {
         gains_ = Vec2(0);
         ended_ = true;
     }
     if (tap_ != Tap::mono) {
-        stage.kernels.add_ramped(own.left, from.x, gains_.x, mix.left);
-        stage.kernels.add_ramped(right, from.y, gains_.y, mix.right);
+        context.kernels.add_ramped(own.left, from.x, gains_.x, mix.left);
+        context.kernels.add_ramped(right, from.y, gains_.y, mix.right);
     }
     if (tap_ != Tap::none) {
         StereoBlock alone{};
-        stage.kernels.add_ramped(own.left, from.x, gains_.x, alone.left);
-        stage.kernels.add_ramped(right, from.y, gains_.y, alone.right);
-        tap_line_.write(stage.start, alone);
+        context.kernels.add_ramped(own.left, from.x, gains_.x, alone.left);
+        context.kernels.add_ramped(right, from.y, gains_.y, alone.right);
+        tap_line_.write(context.start, alone);
     }
 }
 

@@ -1,5 +1,8 @@
 // One source in the mix. A voice is made and freed on the control thread, and in between belongs to the audio
 // thread.
+//
+// A new kind derives from Voice, as those in sources/ do, and has a Def in settings.hpp and an Engine::add.
+// Events of its own are alternatives of Command::What, which it takes in `apply`.
 #pragma once
 
 #include <atomic>
@@ -7,35 +10,30 @@
 #include <span>
 #include <vector>
 
+#include "runtime/sound/mix/commands.hpp"
 #include "runtime/sound/mix/kernels.hpp"
-#include "runtime/sound/settings.hpp"
 
 namespace tetrachord::sound {
 
-class BodyVoice;
-class BubbleVoice;
-class SoftVoice;
+class Budget;
+class VoiceTable;
 
 inline constexpr Frame never = std::numeric_limits<Frame>::max();
 
 /// What all voices share during one block.
-struct Stage {
+struct RenderContext {
     Frame start = 0;
     float sample_rate = default_sample_rate;
     Pose listener;
     float gain = 1;  // the master's
     MixKernels kernels = mix_kernels();
+    const VoiceTable* voices = nullptr;
+    Statistics statistics;
 
-    // Work that is left in this block, and work that was done.
+    // Work that is left in this block.
     int pulse_passes_left = 0;
     int kicks_left = 0;
     double spring_updates_left = 0;  // a second
-    std::uint32_t modes_rendered = 0;
-    std::uint64_t blows_simplified = 0;
-    std::uint64_t voices_reset = 0;
-    std::uint32_t soft_on_springs = 0;
-    std::uint32_t soft_on_modes = 0;
-    std::uint64_t soft_handovers = 0;
 };
 
 enum class Channels { silent, mono, stereo };
@@ -64,7 +62,7 @@ public:
     virtual ~Voice() = default;
 
     /// Renders a block, places it and adds it to `mix`. A voice that gives a bad number is reset.
-    void mix_into(Stage& stage, StereoBlock& mix) noexcept;
+    void mix_into(RenderContext& context, StereoBlock& mix) noexcept;
 
     void move_to(const Pose& pose, Frame when) noexcept;
     void set_controls(const Controls& controls) noexcept { controls_ = controls; }
@@ -78,16 +76,18 @@ public:
     [[nodiscard]] const TapLine& tap_line() const noexcept { return tap_line_; }
 
     /// The gain from the voice's own samples to the listener, before panning.
-    [[nodiscard]] float loudness(const Stage& stage) const noexcept;
+    [[nodiscard]] float loudness(const RenderContext& context) const noexcept;
 
-    [[nodiscard]] virtual BodyVoice* as_body() noexcept { return nullptr; }
-    [[nodiscard]] virtual BubbleVoice* as_bubbles() noexcept { return nullptr; }
-    [[nodiscard]] virtual SoftVoice* as_soft() noexcept { return nullptr; }
+    /// Takes a command that only some kinds of voice understand. The others ignore it.
+    virtual void apply(RenderContext& /*context*/, const Command& /*command*/) noexcept {}
+
+    /// After each block. A voice whose modes come under the budget says so here.
+    virtual void enlist(Budget& /*budget*/) noexcept {}
 
 protected:
     /// Gives a block as heard from 1 m, in units of full scale. `out` holds rubbish; mono fills the left
     /// alone.
-    virtual Channels render(Stage& stage, StereoBlock& out) noexcept = 0;
+    virtual Channels render(RenderContext& context, StereoBlock& out) noexcept = 0;
 
     /// Forgets all that could hold a bad number.
     virtual void reset() noexcept = 0;
@@ -95,13 +95,13 @@ protected:
     [[nodiscard]] const Controls& controls() const noexcept { return controls_; }
 
     /// The unit direction of the listener, in the voice's own space.
-    [[nodiscard]] Vec3 listener_direction(const Stage& stage) const noexcept;
-    [[nodiscard]] float listener_distance(const Stage& stage) const noexcept {
-        return distance(pose_.position, stage.listener.position);
+    [[nodiscard]] Vec3 listener_direction(const RenderContext& context) const noexcept;
+    [[nodiscard]] float listener_distance(const RenderContext& context) const noexcept {
+        return distance(pose_.position, context.listener.position);
     }
 
 private:
-    [[nodiscard]] Vec2 target_gains(const Stage& stage) const noexcept;
+    [[nodiscard]] Vec2 target_gains(const RenderContext& context) const noexcept;
 
     Pose pose_;
     Controls controls_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <vector>
 
 #include "runtime/sound/mix/voice.hpp"
@@ -10,13 +11,14 @@ namespace tetrachord::sound {
 class VoiceTable {
 public:
     struct Entry {
-        BodyId id;
+        VoiceId id;
         Voice* voice = nullptr;
     };
 
     explicit VoiceTable(std::uint32_t capacity) : by_slot_(capacity) { in_order_.reserve(capacity); }
 
     void insert(const Entry& entry) noexcept {
+        assert(by_slot_[entry.id.slot].voice == nullptr);  // a slot is reused only once it has been swept
         by_slot_[entry.id.slot] = entry;
         in_order_.push_back(entry);
     }
@@ -31,12 +33,14 @@ public:
         });
     }
 
-    [[nodiscard]] Voice* find(BodyId id) const noexcept {
+    [[nodiscard]] Voice* find(VoiceId id) const noexcept {
         return id.slot < by_slot_.size() && by_slot_[id.slot].id == id ? by_slot_[id.slot].voice : nullptr;
     }
-    [[nodiscard]] BodyVoice* body(BodyId id) const noexcept {
-        Voice* voice = find(id);
-        return voice != nullptr ? voice->as_body() : nullptr;
+
+    /// Null for a voice of another kind.
+    template <class Kind>
+    [[nodiscard]] Kind* find(VoiceId id) const noexcept {
+        return dynamic_cast<Kind*>(find(id));
     }
 
     /// Oldest first.

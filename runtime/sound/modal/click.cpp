@@ -14,14 +14,14 @@ Click::Click(const Asset& asset) noexcept
                 static_cast<float>(air_density / (4 * pi * sound_speed * asset.mass()))),
       corner_(static_cast<float>(std::numbers::sqrt2 * sound_speed / asset.acoustics.click_radius)) {}
 
-void Click::render(const Block& jolts, float sample_rate, float pitch, Block& out) noexcept {
+void Click::render(const Block& impulses, float sample_rate, float pitch, Block& out) noexcept {
     constexpr float died_away = 1e-9F;  // Pa m
     const float g = std::tan(std::min(corner_ * pitch / sample_rate, static_cast<float>(highest_omega)) / 2);
     const float scale = 1 / (1 + g * (g + std::numbers::sqrt2_v<float>));
     // An impulse in each frame becomes a force, and then its rate of change.
     Block jerks;
-    jerks[0] = jolts[0] - std::exchange(last_, jolts.back());
-    for (int frame = 1; frame < block_frames; ++frame) jerks[frame] = jolts[frame] - jolts[frame - 1];
+    jerks[0] = impulses[0] - std::exchange(last_, impulses.back());
+    for (int frame = 1; frame < block_frames; ++frame) jerks[frame] = impulses[frame] - impulses[frame - 1];
 
     // A state-variable filter under the trapezoidal rule, whose output is the mean of two successive states.
     const float turn = 2 * g * scale;

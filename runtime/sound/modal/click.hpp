@@ -19,8 +19,8 @@ public:
         return dot(direction, coupling_ * push);
     }
 
-    /// Filters `jolts`, the coupled impulses of each frame, and adds pressure times distance to `out`.
-    void render(const Block& jolts, float sample_rate, float pitch, Block& out) noexcept;
+    /// Filters `impulses`, the coupled impulses of each frame, and adds pressure times distance to `out`.
+    void render(const Block& impulses, float sample_rate, float pitch, Block& out) noexcept;
 
     [[nodiscard]] bool ringing() const noexcept { return band_ != 0 || low_ != 0 || last_ != 0; }
     void reset() noexcept { band_ = low_ = last_ = 0; }

@@ -16,7 +16,8 @@ constexpr float standard_gravity = 9.81F;
 
 }  // namespace
 
-void ContactDamping::touch(const Touch& touch, BodyId other, float load, bool at_rest, Frame until) noexcept {
+void ContactDamping::touch(const VoiceTouch& touch, VoiceId other, float load, bool at_rest,
+                           Frame until) noexcept {
     auto* slot =
         std::ranges::find_if(supports_, [&](const Support& s) { return s.load > 0 && s.other == other; });
     if (slot == supports_.end()) {

@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "runtime/base/events.hpp"
+#include "runtime/sound/voice_id.hpp"
 
 namespace tetrachord::sound {
 
@@ -16,7 +16,7 @@ class ContactDamping {
 public:
     /// Notes a reported contact, which lasts until `until`. One at rest lasts for as long as neither body
     /// moves.
-    void touch(const Touch& touch, BodyId other, float load, bool at_rest, Frame until) noexcept;
+    void touch(const VoiceTouch& touch, VoiceId other, float load, bool at_rest, Frame until) noexcept;
 
     /// Forgets the contacts that have ended. `find` gives the voice of an id, or null.
     void expire(Frame now, const Voice& self, auto&& find) noexcept {
@@ -39,7 +39,7 @@ public:
 
 private:
     struct Support {
-        BodyId other;
+        VoiceId other;
         Vec3 point{0};
         Vec3 push{0};
         float load = 0;  // N; 0 for a free slot

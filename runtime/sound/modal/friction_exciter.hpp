@@ -10,19 +10,18 @@
 
 namespace tetrachord::sound {
 
-class VoiceTable;
-
-class Rubs {
+class FrictionExciter {
 public:
     static constexpr std::size_t capacity = 48;  // past it, a louder contact takes the place of the quietest
 
-    explicit Rubs(std::uint64_t seed) noexcept : random_(seed) {}
+    explicit FrictionExciter(std::uint64_t seed) noexcept : random_(seed) {}
 
     /// Starts or continues the contact's sound, until `until`. Either voice may be null.
-    void report(const Stage& stage, const Contact& contact, BodyVoice* a, BodyVoice* b, Frame until) noexcept;
+    void report(const RenderContext& context, const VoiceContact& contact, ModalVoice* a, ModalVoice* b,
+                Frame until) noexcept;
 
     /// Hands each body its force for the coming block.
-    void render(const Stage& stage, const VoiceTable& voices) noexcept;
+    void render(const RenderContext& context) noexcept;
 
 private:
     struct Motion {
@@ -35,8 +34,8 @@ private:
         Motion reported;
         Profile::Cursor cursor;
     };
-    struct Rub {
-        Contact contact;
+    struct Source {
+        VoiceContact contact;
         Vec3 point_a{0};  // following the reported points smoothly
         Vec3 point_b{0};
         Reading sliding;
@@ -46,10 +45,10 @@ private:
         bool evicted = false;
     };
 
-    [[nodiscard]] Rub* place_for(const Contact& contact, float loudness) noexcept;
-    static void render_one(const Stage& stage, Rub& rub, const VoiceTable& voices) noexcept;
+    [[nodiscard]] Source* place_for(const VoiceContact& contact, float loudness) noexcept;
+    static void render_one(const RenderContext& context, Source& source) noexcept;
 
-    std::array<Rub, capacity> rubs_{};
+    std::array<Source, capacity> sources_{};
     Random random_;
 };
 

@@ -14,7 +14,7 @@ constexpr float load_memory_ticks = 30;
 constexpr float load_margin = 2.5F;  // a solver may pay one tick's load with the next's
 constexpr float jitter_acceleration =
     22;  // m/s^2: a body may fall for two ticks before its contact is found again
-constexpr float least_blow_speed = 0.04F;  // m/s
+constexpr float least_impact_speed = 0.04F;  // m/s
 
 }  // namespace
 
@@ -56,7 +56,7 @@ ImpactFilter::Verdict ImpactFilter::judge(std::uint64_t pair, Report report) con
     if (tick_ > 0) {
         history = brought_forward(history);
         history.impulse += report.impulse;
-        const float jitter = std::max(least_blow_speed, jitter_acceleration * tick_);
+        const float jitter = std::max(least_impact_speed, jitter_acceleration * tick_);
         const float carried = history.load * tick_;
         const float fresh = history.impulse - history.sounded;
         const float expected = speed_known ? 0 : load_margin * std::max(carried, history.echo);
@@ -66,7 +66,7 @@ ImpactFilter::Verdict ImpactFilter::judge(std::uint64_t pair, Report report) con
         history.sounded += report.impulse;
     }
     if (!speed_known) report.speed = report.impulse / impulse_per_speed;
-    if (report.impulse > 0) verdict.blow = report;
+    if (report.impulse > 0) verdict.impact = report;
     return verdict;
 }
 

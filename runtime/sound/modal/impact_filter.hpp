@@ -1,8 +1,8 @@
-// Tells blows from jitter in the impulses of a physics engine that does not.
+// Tells impacts from jitter in the impulses of a physics engine that does not.
 //
 // Such an engine reports the weight of a resting body as an impulse in every tick, and lets it fall for a
-// tick now and then. So a report is a blow only if it stands clear of what its pair has lately been carrying,
-// and of the speed that gravity gives in a tick.
+// tick now and then. So a report is an impact only if it stands clear of what its pair has lately been
+// carrying, and of the speed that gravity gives in a tick.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ public:
     /// It remembers at least `pairs` pairs; past that, those heard from longest ago are forgotten.
     explicit ImpactFilter(std::size_t pairs);
 
-    /// Starts a tick. Until the first, every report is a blow.
+    /// Starts a tick. Until the first, every report is an impact.
     void begin_tick(double seconds) noexcept;
 
     struct Report {
@@ -24,7 +24,7 @@ public:
         float speed = 0;    // m/s of approach; 0 if only the impulse is known
         float mass = 0;     // kg, the pair's reduced mass
         float restitution = 0;
-        bool repeat = false;  // set in a result: one more point of a blow that this tick has already had
+        bool repeat = false;  // set in a result: one more point of an impact that this tick has already had
     };
 
     /// What is known of one pair.
@@ -32,14 +32,14 @@ public:
         std::uint64_t pair = 0;
         double time = -1;   // s, of the latest tick with a report
         float impulse = 0;  // reported in that tick
-        float sounded = 0;  // the part of it that was passed as blows
+        float sounded = 0;  // the part of it that was passed as impacts
         float load = 0;     // N: the most that was carried in earlier ticks, fading
-        float echo = 0;     // N s: the last tick's blow, which a soft solver may still be finishing
+        float echo = 0;     // N s: the last tick's impact, which a soft solver may still be finishing
     };
 
     struct Verdict {
-        std::optional<Report> blow;  // within the report, with both its impulse and its speed
-        History history;             // with the report in it
+        std::optional<Report> impact;  // within the report, with both its impulse and its speed
+        History history;               // with the report in it
         std::size_t place = 0;
     };
 

@@ -5,7 +5,7 @@
 
 namespace tetrachord::sound {
 
-Impact strike(const Model& model, BodyId body, Vec3 point_local, const Striker& striker, Frame when) {
+VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Striker& striker, Frame when) {
     const Asset& asset = model.asset();
     std::vector<Index> everywhere(asset.surface.triangles.size());
     std::iota(everywhere.begin(), everywhere.end(), 0);
@@ -28,7 +28,8 @@ Impact strike(const Model& model, BodyId body, Vec3 point_local, const Striker& 
 
 Vec3 liveliest_point(const Model& model) {
     constexpr std::size_t low_modes = 10;
-    constexpr float forgiven = 0.02F;  // of a typical shape: a mode that no tap can reach should not decide
+    constexpr float forgiven =
+        0.02F;  // of a typical shape: a mode that no strike can reach should not decide
     const Surface& surface = model.asset().surface;
     const float typical = 1 / std::sqrt(static_cast<float>(model.asset().mass()));
     std::vector<float> inputs(model.resonators().size());

@@ -1,4 +1,4 @@
-// Tapping a freely hanging body with a ball, with no physics engine.
+// Striking a freely hanging body with a ball, with no physics engine.
 #pragma once
 
 #include "runtime/sound/model.hpp"
@@ -7,17 +7,17 @@
 namespace tetrachord::sound {
 
 struct Striker {
-    BodyId body;  // a mute body of this material in the same engine; null for a perfectly hard ball
+    VoiceId body;  // a mute body of this material in the same engine; null for a perfectly hard ball
     Material material;
     float diameter = 0.005F;  // m
     float speed = 1;          // m/s
 };
 
-/// The blow of the ball, square on to the surface point nearest `point_local`.
-[[nodiscard]] Impact strike(const Model& model, BodyId body, Vec3 point_local, const Striker& striker,
-                            Frame when = 0);
+/// The impact of the ball, square on to the surface point nearest `point_local`.
+[[nodiscard]] VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Striker& striker,
+                                 Frame when = 0);
 
-/// A local point at which a tap sounds all of the low modes, as nearly as one point can.
+/// A local point at which a strike sounds all of the low modes, as nearly as one point can.
 [[nodiscard]] Vec3 liveliest_point(const Model& model);
 
 /// A local point `clearance` metres outside the body and on none of its planes of symmetry.

@@ -86,7 +86,7 @@ public:
     /// `omega` is in radians a frame, above 0 and up to highest_omega. The mode rings on from the same phase.
     void tune(std::size_t mode, double omega) noexcept;
 
-    /// Brings every mode to its full gain at once, as suits the moment of a blow.
+    /// Brings every mode to its full gain at once, as suits the moment of an impact.
     void wake() noexcept;
     void silence() noexcept;
 

@@ -94,7 +94,7 @@ HWY_INLINE void two_stages(const CarrierPlan& plan, Spectrum& bins) {
     }
 }
 
-/// The last stage, which leaves the frames in bit-reversed order, and the interpolation between the nodes.
+/// The last context, which leaves the frames in bit-reversed order, and the interpolation between the nodes.
 HWY_INLINE void interpolate(const CarrierPlan& plan, const Spectrum& bins, std::size_t node, Block& out) {
     const auto add_frames = [&](const Complex& first, const Complex& second, std::size_t frame) HWY_ATTR {
         const auto weight = [&](std::size_t i)

@@ -1,5 +1,5 @@
-// Free ringing. A few modes go one by one, with consecutive frames in the lanes: frames one vector apart obey
-// y' = a y + b y_before, which costs two multiplies a sample and no sum across lanes. The recurrence is
+// Free ringing. A few modes go one by one, with consecutive frames in the lanes: frames one vector apart
+// apply y' = a y + b y_before, which costs two multiplies a sample and no sum across lanes. The recurrence is
 // seeded afresh from the phasor in every block, so its rounding never builds up. Many modes go through the
 // carriers instead.
 

@@ -70,12 +70,12 @@ Result<std::shared_ptr<const SoftModel>> SoftModel::create(const SoftNetwork& ne
     const std::vector<Motion> rigid = held.empty() ? rigid_motions(network) : std::vector<Motion>();
     for (const Motion& motion : rigid) model->append_field(motion, model->rigid);
     const double top_omega = held.empty() ? model->slack_top_omega_ : stiffness.top_omega();
-    for (const Motion& mode : lowest_modes(stiffness, top_omega, network.positions, rigid, soft_mode_count))
+    for (const Motion& mode : lowest_modes(stiffness, top_omega, rigid, soft_mode_count))
         model->append_field(mode, model->modes);
     model->modes.resize(soft_mode_count * model->field_size());
     model->resting = model->tune(tensions);
 
-    model->weigh_patches();
+    model->weigh_elements();
     const bool solved_alike = cooked != nullptr && cooked->can_sound() && cooked->modes.count() > 0 &&
                               cooked->modes.clamps.empty() && held.empty();
     if (solved_alike) (network.bonded ? borrow_cooked_efficiencies : borrow_cooked_surfaces)(*model, *cooked);
@@ -197,22 +197,22 @@ void SoftModel::remove_rigid(std::span<float> field, std::size_t first) const no
         add_scaled(field, -amounts[i - first], &rigid[i * field.size()]);
 }
 
-void SoftModel::weigh_patches() {
+void SoftModel::weigh_elements() {
     float area = 0;
     float moment = 0;
-    for (const SoftNetwork::Patch& patch : network.patches) {
-        area += length(patch.area);
-        moment += length(patch.area) * dot(patch.position, patch.position);
+    for (const SoftNetwork::SurfaceElement& element : network.patches) {
+        area += length(element.area);
+        moment += length(element.area) * dot(element.position, element.position);
     }
     radius = moment > 0 ? std::sqrt(moment / area) : 1;
     multipoles.resize(multipole_count * field_size());
-    for (const SoftNetwork::Patch& patch : network.patches) {
-        const Multipoles harmonics = solid_harmonics(patch.position / radius);
-        const Vec3 share = patch.area / square(radius);
+    for (const SoftNetwork::SurfaceElement& element : network.patches) {
+        const Multipoles harmonics = solid_harmonics(element.position / radius);
+        const Vec3 share = element.area / square(radius);
         dipoles += outerProduct(Vec3(harmonics[1], harmonics[2], harmonics[3]), share);
         for (int i = 0; i < 12; ++i) {
-            const Index node = patch.at.nodes[i / 3];
-            const float flux = patch.at.weights[i / 3] * scales[node] * share[i % 3];
+            const Index node = element.at.nodes[i / 3];
+            const float flux = element.at.weights[i / 3] * scales[node] * share[i % 3];
             for (std::size_t pole = 0; pole < multipole_count; ++pole)
                 multipoles[pole * field_size() + field_index(node, i % 3)] += flux * harmonics[pole];
         }

@@ -1,14 +1,14 @@
 // Band Lanczos (Ruhe, 1979) on the shifted inverse, with full reorthogonalisation. A block at a time, each
-// row of the factor and each vector of the basis is fetched once for all of the block.
+// vector of the basis is fetched once for all of the block.
 #include "runtime/sound/soft/modes.hpp"
 
+#include <Eigen/Eigenvalues>
+#include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "runtime/base/random.hpp"
-#include "runtime/sound/soft/eigen.hpp"
 #include "runtime/sound/soft/kernels.hpp"
 
 namespace tetrachord::sound {
@@ -58,79 +58,33 @@ struct MotionBasis {
     SoftKernels kernels = vector_soft_kernels();
 };
 
-/// Cholesky's factor, with each row kept from its first entry on.
-class SkylineFactor {
-public:
-    /// Of the stiffness plus `shift`. Nodes are taken along the body's longest side, which keeps the rows
-    /// short.
-    SkylineFactor(const Stiffness& stiffness, std::span<const Vec3> positions, double shift)
-        : places_(positions.size()) {
-        Vec3 spread(0);
-        for (const Vec3 position : positions) spread += position * position;
-        const int axis = spread.x >= spread.y && spread.x >= spread.z ? 0 : (spread.y >= spread.z ? 1 : 2);
-        std::vector<Index> order(positions.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, {}, [&](Index node) { return positions[node][axis]; });
-        for (Index i = 0; i < order.size(); ++i) places_[order[i]] = 3 * i;
-
-        for (const Index node : order) {
-            std::size_t first = places_[node];
-            for (const auto& entry : stiffness.rows[node])
-                first = std::min<std::size_t>(first, places_[entry.first]);
-            for (int i = 0; i < 3; ++i) {
-                std::vector<double> row(rows_.size() + 1 - first);
-                for (const auto& [column, block] : stiffness.rows[node]) {
-                    for (int j = 0; j < 3 && places_[column] + j <= rows_.size(); ++j)
-                        row[places_[column] + j - first] = block[j][i];
-                }
-                row.back() += shift;
-                eliminate(std::move(row), first, shift);
-            }
+/// The lower triangle of the stiffness plus `shift`.
+Eigen::SparseMatrix<double> shifted_matrix(const Stiffness& stiffness, double shift) {
+    const auto size = static_cast<int>(3 * stiffness.rows.size());
+    std::vector<Eigen::Triplet<double>> entries;
+    for (int row = 0; row < size; ++row) {
+        entries.emplace_back(row, row, shift);
+        for (const auto& [node, block] : stiffness.rows[row / 3]) {
+            const auto first = static_cast<int>(3 * node);
+            for (int j = 0; j < 3 && first + j <= row; ++j)
+                entries.emplace_back(row, first + j, block[j][row % 3]);
         }
     }
+    Eigen::SparseMatrix<double> matrix(size, size);
+    matrix.setFromTriplets(entries.begin(), entries.end());
+    return matrix;
+}
 
-    [[nodiscard]] std::vector<Motion> solve(std::span<const Motion> loads) const {
-        const std::size_t size = rows_.size();
-        std::vector<Motion> block(loads.size(), Motion(size));
-        for (std::size_t k = 0; k < loads.size(); ++k) {
-            for (std::size_t i = 0; i < size; ++i) block[k][places_[i / 3] + i % 3] = loads[k][i];
-        }
-        for (std::size_t i = 0; i < size; ++i) {
-            for (Motion& x : block)
-                x[i] =
-                    (x[i] - kernels_.inner({&x[first(i)], i - first(i)}, rows_[i].data())) / rows_[i].back();
-        }
-        for (std::size_t i = size; i-- > 0;) {
-            for (Motion& x : block) {
-                x[i] /= rows_[i].back();
-                kernels_.add_multiple({&x[first(i)], i - first(i)}, -x[i], rows_[i].data());
-            }
-        }
-        for (Motion& x : block) {
-            const Motion sorted = x;
-            for (std::size_t i = 0; i < size; ++i) x[i] = sorted[places_[i / 3] + i % 3];
-        }
-        return block;
+using Cholesky = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>;
+
+std::vector<Motion> solve_each(const Cholesky& factor, std::span<const Motion> loads) {
+    std::vector<Motion> block;
+    for (const Motion& load : loads) {
+        const Eigen::VectorXd motion = factor.solve(Eigen::VectorXd::Map(load.data(), factor.rows()));
+        block.emplace_back(motion.begin(), motion.end());
     }
-
-private:
-    [[nodiscard]] std::size_t first(std::size_t row) const { return row + 1 - rows_[row].size(); }
-
-    void eliminate(std::vector<double> row, std::size_t start, double least) {
-        for (std::size_t j = start; j < rows_.size(); ++j) {
-            const std::size_t from = std::max(start, first(j));
-            row[j - start] -= kernels_.inner({&row[from - start], j - from}, &rows_[j][from - first(j)]);
-            row[j - start] /= rows_[j].back();
-        }
-        row.back() -= kernels_.inner({row.data(), row.size() - 1}, row.data());
-        row.back() = std::sqrt(std::max(least, row.back()));
-        rows_.push_back(std::move(row));
-    }
-
-    SoftKernels kernels_ = vector_soft_kernels();
-    std::vector<Index> places_;
-    std::vector<std::vector<double>> rows_;  // each ends on the diagonal
-};
+    return block;
+}
 
 }  // namespace
 
@@ -150,29 +104,29 @@ std::vector<Motion> rigid_motions(const SoftNetwork& network) {
 }
 
 std::vector<Motion> lowest_modes(const Stiffness& stiffness, double top_omega,
-                                 std::span<const Vec3> positions, const std::vector<Motion>& rigid,
-                                 std::size_t count) {
+                                 const std::vector<Motion>& rigid, std::size_t count) {
     const double shift = slack_share * square(top_omega);
-    const SkylineFactor factor(stiffness, positions, shift);
+    const Cholesky factor(shifted_matrix(stiffness, shift));
     const std::size_t loose =
         3 * std::ranges::count_if(stiffness.scales, [](double scale) { return scale > 0; });
     const std::size_t known = rigid.size();
     const std::size_t most = std::min(loose, known + 5 * count / 2);
+    if (most <= known) return {};
     Random random(2);
     MotionBasis basis{rigid};
     while (basis.motions.size() < std::min(most, known + lanczos_band))
         basis.extend_at_random(stiffness, random);
 
-    std::vector<Motion> projected(most - known, Motion(most - known));
+    Eigen::MatrixXd projected = Eigen::MatrixXd::Zero(most - known, most - known);  // its lower triangle
     for (std::size_t first = known; first < most; first += lanczos_band) {
         const std::size_t end = basis.motions.size();
         const std::size_t recent = std::max(first, known + lanczos_band) - lanczos_band;
-        std::vector<Motion> block = factor.solve(std::span(basis.motions).subspan(first));
+        std::vector<Motion> block = solve_each(factor, std::span(basis.motions).subspan(first));
         std::array<double, lanczos_band> roundings{};
         for (std::size_t j = first; j < end; ++j) {
             roundings[j - first] = basis.rounding(block[j - first]);
             for (std::size_t i = recent; i <= j; ++i) {
-                projected[i - known][j - known] = projected[j - known][i - known] =
+                projected(j - known, i - known) =
                     basis.kernels.inner(basis.motions[i], block[j - first].data());
             }
         }
@@ -184,13 +138,16 @@ std::vector<Motion> lowest_modes(const Stiffness& stiffness, double top_omega,
         }
     }
 
-    std::vector<Eigenpair> pairs = eigenpairs(std::move(projected));
-    std::erase_if(pairs, [&](const Eigenpair& pair) { return pair.value > 1 / (2 * shift); });
-    std::vector<Motion> modes(std::min(count, pairs.size()), Motion(3 * positions.size()));
+    // The eigenvalues ascend, so the lowest modes come last, before whatever has no stiffness.
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> ritz(projected);
+    const std::size_t stiff = (ritz.eigenvalues().array() <= 1 / (2 * shift)).count();
+    std::vector<Motion> modes(std::min(count, stiff), Motion(3 * stiffness.rows.size()));
     for (std::size_t first = 0; first < modes.size(); first += lanczos_band) {
         for (std::size_t j = known; j < most; ++j) {
-            for (std::size_t i = first; i < std::min(first + lanczos_band, modes.size()); ++i)
-                basis.kernels.add_multiple(modes[i], pairs[i].vector[j - known], basis.motions[j].data());
+            for (std::size_t i = first; i < std::min(first + lanczos_band, modes.size()); ++i) {
+                basis.kernels.add_multiple(modes[i], ritz.eigenvectors()(j - known, stiff - 1 - i),
+                                           basis.motions[j].data());
+            }
         }
     }
     return modes;

@@ -13,7 +13,7 @@ using Motion = std::vector<double>;
 
 /// Up to `count` of the lowest modes, orthonormal, leaving out `rigid` and whatever else has no stiffness.
 [[nodiscard]] std::vector<Motion> lowest_modes(const Stiffness& stiffness, double top_omega,
-                                               std::span<const Vec3> positions,
+
                                                const std::vector<Motion>& rigid, std::size_t count);
 
 }  // namespace tetrachord::sound

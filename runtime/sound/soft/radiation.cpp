@@ -16,16 +16,16 @@ constexpr double least_likeness = 0.5;
 constexpr double most_boost = 900;  // in power
 constexpr int fitting_sweeps = 12;
 
-/// A mode's motion at each patch, times the root of the patch's area.
+/// A mode's motion at each element, times the root of the element's area.
 using SurfaceMotion = std::vector<Vec3>;
 
-class PatchSet {
+class ElementSet {
 public:
-    explicit PatchSet(const SoftModel& model) : model_(model), patches_(model.network.patches) {
-        for (const SoftNetwork::Patch& patch : patches_) {
-            roots_.push_back(std::sqrt(length(patch.area)) + 1e-15F);
-            normals_.push_back(patch.area / square(roots_.back()));
-            harmonics_.push_back(solid_harmonics(patch.position / model.radius));
+    explicit ElementSet(const SoftModel& model) : model_(model), elements_(model.network.patches) {
+        for (const SoftNetwork::SurfaceElement& element : elements_) {
+            roots_.push_back(std::sqrt(length(element.area)) + 1e-15F);
+            normals_.push_back(element.area / square(roots_.back()));
+            harmonics_.push_back(solid_harmonics(element.position / model.radius));
         }
     }
 
@@ -38,8 +38,8 @@ public:
                 for (int axis = 0; axis < 3; ++axis)
                     nodes[node][axis] = model_.scales[node] * field[model_.field_index(node, axis)];
             }
-            SurfaceMotion& motion = motions.emplace_back(patches_.size());
-            for (std::size_t i = 0; i < motion.size(); ++i) motion[i] = patches_[i].at.of(nodes) * roots_[i];
+            SurfaceMotion& motion = motions.emplace_back(elements_.size());
+            for (std::size_t i = 0; i < motion.size(); ++i) motion[i] = elements_[i].at.of(nodes) * roots_[i];
         }
         return motions;
     }
@@ -47,9 +47,9 @@ public:
     [[nodiscard]] std::vector<SurfaceMotion> cooked_motions(const Asset& cooked) const {
         const SurfaceGrid grid(cooked.surface);
         std::vector motions(std::min(cooked.modes.count(), soft_mode_count),
-                            SurfaceMotion(patches_.size(), Vec3(0)));
-        for (std::size_t i = 0; i < patches_.size(); ++i) {
-            const SurfacePoint at = grid.nearest(patches_[i].position);
+                            SurfaceMotion(elements_.size(), Vec3(0)));
+        for (std::size_t i = 0; i < elements_.size(); ++i) {
+            const SurfacePoint at = grid.nearest(elements_[i].position);
             for (std::size_t mode = 0; mode < motions.size(); ++mode) {
                 for (int k = 0; k < 3; ++k)
                     motions[mode][i] += roots_[i] * at.weights[k] * cooked.modes.shape(mode, at.corners[k]);
@@ -73,19 +73,19 @@ public:
         return sums;
     }
 
-    /// The motion of the nodes whose blend at the patches is nearest to `motion`, by Landweber's iteration.
+    /// The motion of the nodes whose blend at the elements is nearest to `motion`, by Landweber's iteration.
     [[nodiscard]] std::vector<Vec3> fitted_nodes(const SurfaceMotion& motion) const {
         std::vector<float> weights(model_.scales.size(), 1e-30F);
-        for (std::size_t i = 0; i < patches_.size(); ++i) {
-            const Vec4 sizes = abs(patches_[i].at.weights);
+        for (std::size_t i = 0; i < elements_.size(); ++i) {
+            const Vec4 sizes = abs(elements_[i].at.weights);
             for (int k = 0; k < 4; ++k)
-                weights[patches_[i].at.nodes[k]] += square(roots_[i]) * sizes[k] * dot(sizes, Vec4(1));
+                weights[elements_[i].at.nodes[k]] += square(roots_[i]) * sizes[k] * dot(sizes, Vec4(1));
         }
         std::vector nodes(weights.size(), Vec3(0));
         for (int sweep = 0; sweep < fitting_sweeps; ++sweep) {
             std::vector pulls(weights.size(), Vec3(0));
-            for (std::size_t i = 0; i < patches_.size(); ++i) {
-                const Embedded& at = patches_[i].at;
+            for (std::size_t i = 0; i < elements_.size(); ++i) {
+                const Embedded& at = elements_[i].at;
                 const Vec3 miss = (motion[i] - at.of(nodes) * roots_[i]) * roots_[i];
                 for (int k = 0; k < 4; ++k) pulls[at.nodes[k]] += at.weights[k] * miss;
             }
@@ -97,7 +97,7 @@ public:
 
 private:
     const SoftModel& model_;
-    std::span<const SoftNetwork::Patch> patches_;
+    std::span<const SoftNetwork::SurfaceElement> elements_;
     std::vector<float> roots_;
     std::vector<Vec3> normals_;
     std::vector<Multipoles> harmonics_;
@@ -182,9 +182,9 @@ std::vector<Likeness> likenesses(const SoftModes& omegas, const std::vector<Surf
 }  // namespace
 
 void borrow_cooked_surfaces(SoftModel& model, const Asset& cooked) {
-    const PatchSet patches(model);
-    const std::vector<SurfaceMotion> own = patches.own_motions();
-    const std::vector<SurfaceMotion> theirs = patches.cooked_motions(cooked);
+    const ElementSet elements(model);
+    const std::vector<SurfaceMotion> own = elements.own_motions();
+    const std::vector<SurfaceMotion> theirs = elements.cooked_motions(cooked);
     const std::span<const double> hz = cooked.modes.frequencies_hz;
     std::vector<bool> dressed(own.size());
     std::vector<bool> lent(theirs.size());
@@ -192,12 +192,12 @@ void borrow_cooked_surfaces(SoftModel& model, const Asset& cooked) {
     for (const auto& [score, mode, lender] : likenesses(model.resting.omegas, own, hz, theirs)) {
         if (dressed[mode] || lent[lender]) continue;
         dressed[mode] = lent[lender] = true;
-        const SurfaceMotion normal = patches.normal_part(theirs[lender]);
+        const SurfaceMotion normal = elements.normal_part(theirs[lender]);
         set_multipoles(model, mode,
-                       with_power(patches.multipoles(normal),
+                       with_power(elements.multipoles(normal),
                                   cooked.acoustics.efficiencies[lender] * overlap(normal, normal), true,
                                   2 * pi * hz[lender], model.radius));
-        const std::vector<Vec3> nodes = patches.fitted_nodes(theirs[lender]);
+        const std::vector<Vec3> nodes = elements.fitted_nodes(theirs[lender]);
         for (Index node = 0; node < nodes.size(); ++node) {
             for (int axis = 0; axis < 3; ++axis)
                 model.drives[mode * model.field_size() + model.field_index(node, axis)] =
@@ -211,13 +211,13 @@ void borrow_cooked_surfaces(SoftModel& model, const Asset& cooked) {
 }
 
 void borrow_cooked_efficiencies(SoftModel& model, const Asset& cooked) {
-    const PatchSet patches(model);
-    const std::vector<SurfaceMotion> own = patches.own_motions();
-    std::vector<SurfaceMotion> theirs = patches.cooked_motions(cooked);
-    for (SurfaceMotion& motion : theirs) motion = patches.normal_part(motion);
+    const ElementSet elements(model);
+    const std::vector<SurfaceMotion> own = elements.own_motions();
+    std::vector<SurfaceMotion> theirs = elements.cooked_motions(cooked);
+    for (SurfaceMotion& motion : theirs) motion = elements.normal_part(motion);
     const std::vector<double> strengths = strengths_of(theirs);
     for (std::size_t mode = 0; mode < own.size(); ++mode) {
-        const SurfaceMotion normal = patches.normal_part(own[mode]);
+        const SurfaceMotion normal = elements.normal_part(own[mode]);
         const double strength = overlap(normal, normal) + 1e-100;
         const double hz = model.resting.omegas[mode] / (2 * pi);
         double likeness = 0;
@@ -242,7 +242,7 @@ void borrow_cooked_efficiencies(SoftModel& model, const Asset& cooked) {
         const double efficiency = alike ? weighted / weights : loudest / strongest;
         set_multipoles(
             model, mode,
-            with_power(patches.multipoles(normal), efficiency * strength, alike, 2 * pi * hz, model.radius));
+            with_power(elements.multipoles(normal), efficiency * strength, alike, 2 * pi * hz, model.radius));
     }
 }
 

@@ -23,7 +23,7 @@ constexpr float noise_peak = std::numbers::sqrt3_v<float>;  // of even noise who
 constexpr float soft_silence = 1e-6F;  // -120 dBFS
 constexpr double silence_seconds = 0.1;
 
-/// The share of its impulse that a blow has given after the share `t` of its time. The force is
+/// The share of its impulse that an impact has given after the share `t` of its time. The force is
 /// t^1.5 (1 - t)^3: it rises as Hertz's does and lets go more gently, as a lossy body does, so that its
 /// spectrum has no notch for a partial to fall into.
 double pulse_integral(double t) {
@@ -85,13 +85,19 @@ std::optional<SetSprings> SoftVoice::prepare(const Retune& retune) {
         std::ranges::all_of(retune.tensions, [&](float tension) { return within(tension, -1e12F); });
     if (!usable || owned_.size() == most_tunings_waiting) return std::nullopt;
 
-    SetSprings command{retune.body, &model_->resting, ++serials_, retune.stiffness, retune.damping};
+    SetSprings command{&model_->resting, ++serials_, retune.stiffness, retune.damping};
     if (retune.tensions.empty()) return command;
     std::vector<float> tensions(retune.tensions.begin(), retune.tensions.end());
     for (float& tension : tensions) tension /= retune.stiffness;
     owned_.push_back({command.serial, std::make_unique<const SoftTuning>(model_->tune(tensions))});
     command.tuning = owned_.back().tuning.get();
     return command;
+}
+
+void SoftVoice::apply(RenderContext& context, const Command& command) noexcept {
+    if (const auto* springs = std::get_if<SetSprings>(&command.what)) retune(*springs);
+    const auto* force = std::get_if<NodeForce>(&command.what);
+    if (force != nullptr && !strike(*force, command.when)) ++context.statistics.blows_simplified;
 }
 
 void SoftVoice::retune(const SetSprings& command) noexcept {
@@ -142,24 +148,24 @@ double SoftVoice::step_for(double root, double pitch, double top_omega) const no
 }
 
 /// A body that has passed to its modes stays on them until it has fallen silent.
-void SoftVoice::choose_path(Stage& stage) noexcept {
+void SoftVoice::choose_path(RenderContext& context) noexcept {
     if (!ringing_) on_modes_ = false;
     if (on_modes_) return;
     const double speed = std::sqrt(latest_.stiffness) * controls().pitch;
     const double step = step_for(std::sqrt(latest_.stiffness), controls().pitch, latest_.tuning->top_omega);
     const double work = speed / step * static_cast<double>(model_->pair_count);
     SoftPath path = SoftPath::springs;
-    if (choice_ == SoftSound::automatic && work > stage.spring_updates_left) path = SoftPath::over_budget;
+    if (choice_ == SoftSound::automatic && work > context.spring_updates_left) path = SoftPath::over_budget;
     if (speed * latest_.tuning->top_omega / step_angle > sample_rate_) path = SoftPath::too_stiff;
     if (choice_ == SoftSound::modes) path = SoftPath::modes;
     path_.store(path, std::memory_order_relaxed);
     if (path == SoftPath::springs) {
-        stage.spring_updates_left -= work;
+        context.spring_updates_left -= work;
         return;
     }
     on_modes_ = true;
     settled_ = false;
-    if (path != SoftPath::modes) ++stage.soft_handovers;
+    if (path != SoftPath::modes) ++context.statistics.soft_handovers;
     if (!ringing_) return;
     handover_steps_ = fade_steps;
     modes_.take_over(springs_, omegas_at(share_));
@@ -169,18 +175,18 @@ void SoftVoice::choose_path(Stage& stage) noexcept {
     if (modes_.energy() > had) modes_.scale(static_cast<float>(std::sqrt(had / modes_.energy())));
 }
 
-void SoftVoice::wake(const Stage& stage) noexcept {
+void SoftVoice::wake(const RenderContext& context) noexcept {
     root_ = std::sqrt(latest_.stiffness);
     pitch_ = controls().pitch;
     step_ = step_for(root_, pitch_, top_omega());
-    facing_.fill(solid_harmonics(listener_direction(stage)));
+    facing_.fill(solid_harmonics(listener_direction(context)));
     settled_ = false;
     ringing_ = true;
 }
 
 void SoftVoice::begin_pulse(Pulse& pulse) noexcept {
     NodeForce& force = pulse.force;
-    // Springs cannot be tilted one by one, so a brighter body takes its blows quicker.
+    // Springs cannot be tilted one by one, so a brighter body takes its impacts quicker.
     const double seconds = pulse_stretch * force.duration * std::exp2(-controls().brightness / 12) * root_;
     const double own_seconds = std::max(seconds, shortest_pulse_steps * step_);
     pulse.frames = (force.grain > 0 ? force.duration : own_seconds / (root_ * pitch_)) * sample_rate_;
@@ -208,7 +214,7 @@ void SoftVoice::begin_pulse(Pulse& pulse) noexcept {
         return;
     }
 
-    // A floppy body gives way under a blow, and takes less of it than was foretold.
+    // A floppy body gives way under an impact, and takes less of it than was foretold.
     double energy = 0;
     for (std::size_t i = 0; i < soft_mode_count; ++i)
         energy += square(pulse.kicks[i] * pulse_reach(to_.tuning->omegas[i] * own_seconds)) / 2;
@@ -368,17 +374,17 @@ float SoftVoice::step(double frame) noexcept {
     return pressure * model_->radius * static_cast<float>(air_density * sound_speed / full_scale_pa);
 }
 
-Channels SoftVoice::render(Stage& stage, StereoBlock& out) noexcept {
+Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     if (!ringing_ && pulse_count_ == 0) return Channels::silent;
     const bool fresh = !ringing_;
-    choose_path(stage);
-    if (fresh) wake(stage);
+    choose_path(context);
+    if (fresh) wake(context);
     if (std::exchange(heard_, controls()) != controls()) settled_ = false;
-    ++(on_modes_ ? stage.soft_on_modes : stage.soft_on_springs);
+    ++(on_modes_ ? context.statistics.soft_on_modes : context.statistics.soft_on_springs);
 
     const auto steps_per_frame = [&] { return std::min(1.0, root_ * pitch_ / (step_ * sample_rate_)); };
     double stride = steps_per_frame();
-    facing_[0] = solid_harmonics(listener_direction(stage));
+    facing_[0] = solid_harmonics(listener_direction(context));
     facing_share_ = static_cast<float>(1 / (1 + facing_seconds * stride * sample_rate_));
     band_.tune(lowest_audible_hz / (stride * sample_rate_), passband_share * stride);
     for (int frame = 0; frame < block_frames; ++frame) {
@@ -386,7 +392,7 @@ Channels SoftVoice::render(Stage& stage, StereoBlock& out) noexcept {
         if (phase_ >= 1) {
             phase_ -= 1;
             upsampler_.push(
-                band_.above_lowest(step(static_cast<double>(stage.start + frame) - phase_ / stride)));
+                band_.above_lowest(step(static_cast<double>(context.start + frame) - phase_ / stride)));
             stride = steps_per_frame();
         }
         out.left[frame] = upsampler_.at(static_cast<float>(phase_));
@@ -394,14 +400,14 @@ Channels SoftVoice::render(Stage& stage, StereoBlock& out) noexcept {
     band_.below_highest(out.left);
 
     // It rings on for as long as it could be heard from 1 m, in case the listener comes closer.
-    const float audible = soft_silence / std::max({loudness(stage), stage.gain, 1e-6F});
+    const float audible = soft_silence / std::max({loudness(context), context.gain, 1e-6F});
     const bool quiet = pulse_count_ == 0 && std::ranges::all_of(out.left, [&](float sample) {
                            return std::abs(sample) < audible;
                        });
     quiet_frames_ = quiet ? quiet_frames_ + block_frames : 0;
-    delay_.process(out.left, static_cast<float>(listener_distance(stage) / sound_speed * sample_rate_),
+    delay_.process(out.left, static_cast<float>(listener_distance(context) / sound_speed * sample_rate_),
                    fresh);
-    if (guard_.faded()) ++stage.voices_reset;
+    if (guard_.faded()) ++context.statistics.voices_reset;
     if (guard_.faded() || quiet_frames_ > silence_seconds * sample_rate_ + delay_.frames()) reset();
     return Channels::mono;
 }

@@ -9,7 +9,6 @@
 
 #include "runtime/base/random.hpp"
 #include "runtime/sound/dsp/hermite.hpp"
-#include "runtime/sound/mix/commands.hpp"
 #include "runtime/sound/mix/voice.hpp"
 #include "runtime/sound/soft/modal_oscillator.hpp"
 #include "runtime/sound/soft/runaway_guard.hpp"
@@ -21,7 +20,7 @@ class SoftVoice final : public Voice {
 public:
     SoftVoice(const SoftDef& def, int sample_rate, std::uint64_t seed);
 
-    [[nodiscard]] SoftVoice* as_soft() noexcept override { return this; }
+    void apply(RenderContext& context, const Command& command) noexcept override;
 
     /// Control thread. Builds what the event needs, and frees what the audio thread has finished with.
     /// Nothing if the event is unusable, or too many are waiting.
@@ -29,11 +28,6 @@ public:
 
     /// Any thread.
     [[nodiscard]] SoftPath path() const noexcept { return path_.load(std::memory_order_relaxed); }
-
-    void retune(const SetSprings& command) noexcept;
-
-    /// Returns false if so many blows are under way that this one was left out.
-    bool strike(const NodeForce& force, Frame when) noexcept;
 
 private:
     struct Pulse {
@@ -50,16 +44,21 @@ private:
         std::unique_ptr<const SoftTuning> tuning;
     };
 
-    Channels render(Stage& stage, StereoBlock& out) noexcept override;
+    Channels render(RenderContext& context, StereoBlock& out) noexcept override;
     void reset() noexcept override;
+
+    void retune(const SetSprings& command) noexcept;
+
+    /// Returns false if so many impacts are under way that this one was left out.
+    bool strike(const NodeForce& force, Frame when) noexcept;
 
     [[nodiscard]] bool on_springs() const noexcept { return !on_modes_ || handover_steps_ > 0; }
     [[nodiscard]] double root_at(float share) const noexcept;
     [[nodiscard]] SoftModes omegas_at(float share) const noexcept;
     [[nodiscard]] double top_omega() const noexcept;
     [[nodiscard]] double step_for(double root, double pitch, double top_omega) const noexcept;
-    void choose_path(Stage& stage) noexcept;
-    void wake(const Stage& stage) noexcept;
+    void choose_path(RenderContext& context) noexcept;
+    void wake(const RenderContext& context) noexcept;
     void begin_pulse(Pulse& pulse) noexcept;
     [[nodiscard]] float scrape(Pulse& pulse, double progress) noexcept;
     void drive(double frame) noexcept;
@@ -107,7 +106,7 @@ private:
     std::array<Pulse, 6> pulses_;
     std::size_t pulse_count_ = 0;
     Random random_;
-    Vec3 drift_{0};  // m/s that blows have given the whole body
+    Vec3 drift_{0};  // m/s that impacts have given the whole body
 
     std::array<Multipoles, 3> facing_{};  // the listener's harmonics, and the same smoothed once and twice
     float facing_share_ = 0;

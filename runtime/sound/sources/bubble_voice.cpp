@@ -21,36 +21,46 @@ BubbleVoice::BubbleVoice(const WaterDef& def)
     : Voice(def.voice, 0),
       ears_(def.voice.tap == Tap::mono ? 1 : 2),
       banks_{ResonatorBank(capacity), ResonatorBank(capacity)},
-      ringers_(capacity),
+      bubbles_(capacity),
       bands_(capacity) {
     live_.reserve(capacity);
     for (Index slot = capacity; slot > 0; --slot) free_.push_back(slot - 1);
+}
+
+void BubbleVoice::apply(RenderContext& context, const Command& command) noexcept {
+    const auto* bubble = std::get_if<Bubble>(&command.what);
+    if (bubble != nullptr && !start(*bubble, command.when)) ++context.statistics.events_dropped;
+}
+
+void BubbleVoice::enlist(Budget& budget) noexcept {
+    if (running()) budget.enlist(*this);
 }
 
 bool BubbleVoice::start(const Bubble& bubble, Frame when) noexcept {
     if (free_.empty()) return false;
     live_.push_back(free_.back());
     free_.pop_back();
-    Ringer& ringer =
-        ringers_[live_.back()] = {.bubble = bubble, .phasor = {0, -bubble_pressure(bubble) / full_scale_pa}};
-    ringer.bubble.start = when + Sinc::reach;  // in step with blows, whose filter delays them so
+    LiveBubble& live =
+        bubbles_[live_.back()] = {.bubble = bubble, .phasor = {0, -bubble_pressure(bubble) / full_scale_pa}};
+    live.bubble.start = when + Sinc::reach;  // in step with impacts, whose filter delays them so
     return true;
 }
 
 /// Sets the pitch and the gains for the coming block. The phase carries on, so a step in pitch is no click.
-void BubbleVoice::follow(const Stage& stage, Index slot) noexcept {
-    Ringer& ringer = ringers_[slot];
-    const Bubble& bubble = ringer.bubble;
-    const Frame middle = (std::max(stage.start, bubble.start) + stage.start + block_frames) / 2;
-    const float age = static_cast<float>(middle - bubble.start) / stage.sample_rate;
+void BubbleVoice::follow(const RenderContext& context, Index slot) noexcept {
+    LiveBubble& live = bubbles_[slot];
+    const Bubble& bubble = live.bubble;
+    const Frame middle = (std::max(context.start, bubble.start) + context.start + block_frames) / 2;
+    const float age = static_cast<float>(middle - bubble.start) / context.sample_rate;
     const float hz = minnaert_hz(bubble.radius) * controls().pitch * bubble_pitch_rise(bubble, age);
-    const double omega = std::min(2 * pi * hz / stage.sample_rate, highest_omega);
-    const bool retune = std::abs(omega - ringer.omega) > least_retune * omega;
+    const double omega = std::min(2 * pi * hz / context.sample_rate, highest_omega);
+    const bool retune = std::abs(omega - live.omega) > least_retune * omega;
     if (retune) {
-        ringer.omega = omega;
+        live.omega = omega;
         bands_[slot] = band_of(hz);
     }
-    const Vec2 gains = ears_ == 1 ? Vec2(1) : ear_gains(stage.listener, bubble.position, bubble_near_radius);
+    const Vec2 gains =
+        ears_ == 1 ? Vec2(1) : ear_gains(context.listener, bubble.position, bubble_near_radius);
     for (std::size_t ear = 0; ear < ears_; ++ear) {
         if (retune) banks_[ear].tune(slot, omega);
         banks_[ear].modes().gain[slot] = gains[static_cast<int>(ear)];
@@ -59,21 +69,21 @@ void BubbleVoice::follow(const Stage& stage, Index slot) noexcept {
 
 /// Renders from the bubble's own frame to the end of the block in which its first cycle ends, and leaves the
 /// rest to the banks. It swells over that cycle: a sine that starts at once has a thump below its pitch.
-void BubbleVoice::begin(const Stage& stage, Index slot, StereoBlock& out) noexcept {
-    Ringer& ringer = ringers_[slot];
-    const auto age = static_cast<int>(stage.start - ringer.bubble.start);
-    const auto cycles_a_frame = static_cast<float>(ringer.omega / (2 * pi));
-    ringer.begun = static_cast<float>(age + block_frames) * cycles_a_frame >= 1;
-    if (ringer.omega >= highest_omega) {
-        ringer.begun = true;
+void BubbleVoice::begin(const RenderContext& context, Index slot, StereoBlock& out) noexcept {
+    LiveBubble& live = bubbles_[slot];
+    const auto age = static_cast<int>(context.start - live.bubble.start);
+    const auto cycles_a_frame = static_cast<float>(live.omega / (2 * pi));
+    live.begun = static_cast<float>(age + block_frames) * cycles_a_frame >= 1;
+    if (live.omega >= highest_omega) {
+        live.begun = true;
         return;
     }
     const float decay =
-        std::min(max_decay, bubble_decay_rate(ringer.bubble.radius) / (controls().decay * stage.sample_rate));
-    const std::complex<float> pole = std::polar(std::exp(-decay), static_cast<float>(ringer.omega));
+        std::min(max_decay, bubble_decay_rate(live.bubble.radius) / (controls().decay * context.sample_rate));
+    const std::complex<float> pole = std::polar(std::exp(-decay), static_cast<float>(live.omega));
     const Vec2 gains(banks_[0].modes().gain[slot], banks_[1].modes().gain[slot]);
-    float re = ringer.phasor.real();
-    float im = ringer.phasor.imag();
+    float re = live.phasor.real();
+    float im = live.phasor.imag();
     for (int frame = std::max(1 - age, 0); frame < block_frames; ++frame) {
         const float turned = re * pole.real() - im * pole.imag();
         im = re * pole.imag() + im * pole.real();
@@ -82,8 +92,8 @@ void BubbleVoice::begin(const Stage& stage, Index slot, StereoBlock& out) noexce
         out.left[frame] += gains.x * sample;
         out.right[frame] += gains.y * sample;
     }
-    ringer.phasor = {re, im};
-    if (!ringer.begun) return;
+    live.phasor = {re, im};
+    if (!live.begun) return;
     for (ResonatorBank& bank : banks()) {
         const ModeArrays& modes = bank.modes();
         modes.re[slot] = re;
@@ -94,12 +104,12 @@ void BubbleVoice::begin(const Stage& stage, Index slot, StereoBlock& out) noexce
     }
 }
 
-void BubbleVoice::release_faded(const Stage& stage) noexcept {
-    const float faded = square(faded_bubble_level / std::max(loudness(stage), 1e-6F));
+void BubbleVoice::release_faded(const RenderContext& context) noexcept {
+    const float faded = square(faded_bubble_level / std::max(loudness(context), 1e-6F));
     std::erase_if(live_, [&](Index slot) {
         const ModeArrays& left = banks_[0].modes();
         const float gain = std::max(left.gain[slot], banks_[1].modes().gain[slot]);
-        if (!ringers_[slot].begun || square(gain) * squared_amplitude(left, slot) > faded) return false;
+        if (!bubbles_[slot].begun || square(gain) * squared_amplitude(left, slot) > faded) return false;
         for (ResonatorBank& bank : banks()) {
             const ModeArrays& modes = bank.modes();
             modes.re[slot] = modes.im[slot] = modes.weight[slot] = modes.wanted[slot] = 0;
@@ -109,24 +119,24 @@ void BubbleVoice::release_faded(const Stage& stage) noexcept {
     });
 }
 
-Channels BubbleVoice::render(Stage& stage, StereoBlock& out) noexcept {
+Channels BubbleVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     if (live_.empty()) return Channels::silent;
-    const auto due = [&](Index slot) { return ringers_[slot].bubble.start < stage.start + block_frames; };
+    const auto due = [&](Index slot) { return bubbles_[slot].bubble.start < context.start + block_frames; };
     for (const Index slot : live_) {
-        if (due(slot)) follow(stage, slot);
+        if (due(slot)) follow(context, slot);
     }
     out = {};
-    stage.modes_rendered += banks_[0].ring(out.left);
-    if (ears_ == 2) stage.modes_rendered += banks_[1].ring(out.right);
+    context.statistics.modes_rendered += banks_[0].ring(out.left);
+    if (ears_ == 2) context.statistics.modes_rendered += banks_[1].ring(out.right);
     for (const Index slot : live_) {
-        if (due(slot) && !ringers_[slot].begun) begin(stage, slot, out);
+        if (due(slot) && !bubbles_[slot].begun) begin(context, slot, out);
     }
-    release_faded(stage);
+    release_faded(context);
     return ears_ == 2 ? Channels::stereo : Channels::mono;
 }
 
-std::uint32_t BubbleVoice::choose(const Stage& stage, std::span<const float> thresholds) noexcept {
-    const float gain = loudness(stage);
+std::uint32_t BubbleVoice::choose(const RenderContext& context, std::span<const float> thresholds) noexcept {
+    const float gain = loudness(context);
     std::uint32_t resting = 0;
     for (ResonatorBank& bank : banks()) {
         const ModeArrays& modes = bank.modes();

@@ -16,10 +16,8 @@ public:
 
     explicit BubbleVoice(const WaterDef& def = {});
 
-    [[nodiscard]] BubbleVoice* as_bubbles() noexcept override { return this; }
-
-    /// Returns false if there is no room.
-    bool start(const Bubble& bubble, Frame when) noexcept;
+    void apply(RenderContext& context, const Command& command) noexcept override;
+    void enlist(Budget& budget) noexcept override;
 
     // For the budget.
     [[nodiscard]] std::span<ResonatorBank> banks() noexcept { return std::span(banks_).first(ears_); }
@@ -27,26 +25,28 @@ public:
 
     /// Rests the bubbles whose squared amplitude is under their band's threshold, and returns how many modes
     /// that spares.
-    std::uint32_t choose(const Stage& stage, std::span<const float> thresholds) noexcept;
+    std::uint32_t choose(const RenderContext& context, std::span<const float> thresholds) noexcept;
 
 private:
-    struct Ringer {
-        Bubble bubble;               // with its start on the stage's clock
+    struct LiveBubble {
+        Bubble bubble;               // with its start on the audio clock
         double omega = 0;            // radians a frame, as the banks are tuned
         std::complex<float> phasor;  // until the banks take it over
         bool begun = false;          // they have
     };
 
-    Channels render(Stage& stage, StereoBlock& out) noexcept override;
+    Channels render(RenderContext& context, StereoBlock& out) noexcept override;
     void reset() noexcept override;
 
-    void follow(const Stage& stage, Index slot) noexcept;
-    void begin(const Stage& stage, Index slot, StereoBlock& out) noexcept;
-    void release_faded(const Stage& stage) noexcept;
+    /// Returns false if there is no room.
+    bool start(const Bubble& bubble, Frame when) noexcept;
+    void follow(const RenderContext& context, Index slot) noexcept;
+    void begin(const RenderContext& context, Index slot, StereoBlock& out) noexcept;
+    void release_faded(const RenderContext& context) noexcept;
 
     std::size_t ears_;  // 1 when the host does the placing
     std::array<ResonatorBank, 2> banks_;
-    std::vector<Ringer> ringers_;  // by slot, which is the mode's number in both banks
+    std::vector<LiveBubble> bubbles_;  // by slot, which is the mode's number in both banks
     std::vector<std::uint8_t> bands_;
     std::vector<Index> live_;
     std::vector<Index> free_;

@@ -44,8 +44,8 @@ void OscillatorVoice::retune(double omega) noexcept {
     }
 }
 
-Channels OscillatorVoice::render(Stage& stage, StereoBlock& out) noexcept {
-    const double omega = 2 * pi * frequency_hz_ * controls().pitch / stage.sample_rate;
+Channels OscillatorVoice::render(RenderContext& context, StereoBlock& out) noexcept {
+    const double omega = 2 * pi * frequency_hz_ * controls().pitch / context.sample_rate;
     if (omega != omega_) retune(omega);
 
     // The phasors are set from one exact phase in every block, so that hours of rounding cannot change the

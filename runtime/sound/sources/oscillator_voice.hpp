@@ -11,7 +11,7 @@ public:
     explicit OscillatorVoice(const OscillatorDef& def);
 
 private:
-    Channels render(Stage& stage, StereoBlock& out) noexcept override;
+    Channels render(RenderContext& context, StereoBlock& out) noexcept override;
     void reset() noexcept override { bank_.silence(); }
     void retune(double omega) noexcept;
 

@@ -41,7 +41,8 @@ void PlayerVoice::fetch(std::int64_t first, int channel, std::span<float> out) c
     }
 }
 
-void PlayerVoice::resample(const Stage& stage, double step, int channel, Block& out) const noexcept {
+void PlayerVoice::resample(const RenderContext& context, double step, int channel,
+                           Block& out) const noexcept {
     if (step == 1 && place_ == std::floor(place_))
         return fetch(static_cast<std::int64_t>(place_), channel, out);
 
@@ -55,7 +56,8 @@ void PlayerVoice::resample(const Stage& stage, double step, int channel, Block& 
 
     const Sinc& sinc = Sinc::table();
     if (step <= 1)
-        return stage.kernels.interpolate(sinc, window.data(), place_ - static_cast<double>(first), step, out);
+        return context.kernels.interpolate(sinc, window.data(), place_ - static_cast<double>(first), step,
+                                           out);
     const auto narrowing = static_cast<float>(1 / stretch);
     for (int frame = 0; frame < block_frames; ++frame) {
         const double at = place_ - static_cast<double>(first) + frame * step;
@@ -68,20 +70,20 @@ void PlayerVoice::resample(const Stage& stage, double step, int channel, Block& 
     }
 }
 
-Channels PlayerVoice::render(Stage& stage, StereoBlock& out) noexcept {
+Channels PlayerVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     const double step =
-        std::min<double>(max_step, clip_->sample_rate * double{controls().pitch} / stage.sample_rate);
+        std::min<double>(max_step, clip_->sample_rate * double{controls().pitch} / context.sample_rate);
     if (start_ != never) {
-        if (start_ >= stage.start + block_frames) return Channels::silent;
-        // It is as late as a pulse is, so that a clip and a blow of the same frame sound together.
-        place_ = -step * static_cast<double>(std::max<Frame>(0, start_ - stage.start) + Sinc::reach);
+        if (start_ >= context.start + block_frames) return Channels::silent;
+        // It is as late as a pulse is, so that a clip and an impact of the same frame sound together.
+        place_ = -step * static_cast<double>(std::max<Frame>(0, start_ - context.start) + Sinc::reach);
         start_ = never;
     }
     const auto frames = static_cast<double>(clip_->frames());
     if (!loop_ && place_ > frames + Sinc::reach * std::max(1.0, step)) return Channels::silent;
 
-    resample(stage, step, stereo_ ? 0 : -1, out.left);
-    if (stereo_) resample(stage, step, 1, out.right);
+    resample(context, step, stereo_ ? 0 : -1, out.left);
+    if (stereo_) resample(context, step, 1, out.right);
     place_ += step * block_frames;
     // A loop stays clear of frame 0, before which there is silence.
     const double margin = Sinc::reach * max_step + 1;

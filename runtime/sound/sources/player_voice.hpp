@@ -10,12 +10,12 @@ public:
     explicit PlayerVoice(const PlayerDef& def);
 
 private:
-    Channels render(Stage& stage, StereoBlock& out) noexcept override;
+    Channels render(RenderContext& context, StereoBlock& out) noexcept override;
     void reset() noexcept override {}
 
     /// Copies the clip from frame `first`: one channel, or their mean if `channel` is negative.
     void fetch(std::int64_t first, int channel, std::span<float> out) const noexcept;
-    void resample(const Stage& stage, double step, int channel, Block& out) const noexcept;
+    void resample(const RenderContext& context, double step, int channel, Block& out) const noexcept;
 
     std::shared_ptr<const Clip> clip_;
     bool loop_;

@@ -96,7 +96,7 @@ Crowd run_crowd(const SoftShape& shape, const std::shared_ptr<const sound::SoftM
     sound::Engine engine;
     Crowd crowd{.megabytes = -bench::heap_megabytes()};
     Random random(1);
-    std::vector<BodyId> voices;
+    std::vector<VoiceId> voices;
     for (int i = 0; i < count; ++i) {
         const Vec3 place = Vec3(i % across - across / 2, 0, i / across - across / 2) * 0.32F +
                            Vec3(0, random.uniform(0.3F, 1.5F), 0);
@@ -115,9 +115,8 @@ Crowd run_crowd(const SoftShape& shape, const std::shared_ptr<const sound::SoftM
                                        rig.world.read_vertices(id, positions, normals);
                                });
         const auto post = [&](soft::SoftId id, NodeForce force, double time) {
-            force.body = voices[id.slot];
             force.start = start + std::lround(time * default_sample_rate);
-            if (id && force.energy > 0) engine.post(force);
+            if (id && force.energy > 0) engine.post(voices[id.slot], force);
         };
         for (const soft::SoftImpact& impact : rig.world.impacts()) {
             for (const soft::SoftImpact::Side& side : {impact.a, impact.b})

@@ -98,9 +98,9 @@ Crowd play_crowd(int body_count, std::uint32_t budget) {
     const auto model =
         model_of(ringing_asset(spread_frequencies(100),
                                {.density = 7850, .young = 2e11, .poisson = 0.29, .loss = 3e-4, .alpha = 1}));
-    std::vector<std::pair<BodyId, Vec3>> bodies;
-    const auto hit = [&](BodyId body, Frame when) {
-        Impact impact = tap_on(body, {random.uniform(-0.2F, 0.2F), 0.01F, 0}, when);
+    std::vector<std::pair<VoiceId, Vec3>> bodies;
+    const auto hit = [&](VoiceId body, Frame when) {
+        VoiceImpact impact = impact_on(body, {random.uniform(-0.2F, 0.2F), 0.01F, 0}, when);
         impact.speed = random.uniform(0.2F, 3);
         impact.impulse = 0.005F * impact.speed;
         studio.post(impact);
@@ -159,7 +159,7 @@ void mixer() {
     };
     const auto native = clip(48000);
     const auto resampled = clip(44100);
-    std::vector<BodyId> sources;
+    std::vector<VoiceId> sources;
     for (int i = 0; i < 64; ++i) {
         sources.push_back(must(studio.add(
             OscillatorDef{.frequency_hz = 100.0F + 10.0F * static_cast<float>(i), .level = 0.01F})));
@@ -169,7 +169,7 @@ void mixer() {
     float angle = 0;
     std::vector<double> seconds;
     time_blocks(seconds, 300, [&] {
-        for (const BodyId source : sources) {
+        for (const VoiceId source : sources) {
             angle += 0.05F;
             studio.set_pose(source, {{2 * std::cos(angle), 0, 2 * std::sin(angle)}});
         }

@@ -11,7 +11,7 @@ namespace {
 /// What the left ear hears from the bubble's own frame on.
 std::vector<float> heard(const Bubble& bubble, double seconds) {
     Studio studio;
-    REQUIRE(studio.post(bubble));
+    REQUIRE(studio.post({}, bubble));
     std::vector<float> left = studio.record_left(seconds + 0.02);
     left.erase(left.begin(), left.begin() + bubble.start + sound::latency_frames);
     return left;
@@ -79,8 +79,8 @@ TEST_CASE("a bubble near the surface rises in pitch by up to a half, with no cli
 
 TEST_CASE("each bubble sounds from its own position") {
     Studio studio;
-    studio.post(Bubble{.position = {-1, 0, 0}, .radius = 0.003F, .depth = 10});
-    studio.post(Bubble{.position = {2, 0, 0}, .radius = 0.005F, .depth = 10});
+    studio.post({}, Bubble{.position = {-1, 0, 0}, .radius = 0.003F, .depth = 10});
+    studio.post({}, Bubble{.position = {2, 0, 0}, .radius = 0.005F, .depth = 10});
     const std::vector<float> stereo = studio.record(0.05);
     const auto balance_db = [&](double hz) {
         return to_db(amplitude_at(channel(stereo, 0), hz) / amplitude_at(channel(stereo, 1), hz));
@@ -93,9 +93,9 @@ TEST_CASE("each bubble sounds from its own position") {
 
 TEST_CASE("a water's own voice takes controls, and can be read alone") {
     Studio studio;
-    const BodyId voice =
+    const VoiceId voice =
         must(studio.add(sound::WaterDef{{.controls = {.pitch = 2}, .tap = sound::Tap::mono}}));
-    studio.post(Bubble{.position = {0, 0, -50}, .voice = voice});
+    studio.post(voice, Bubble{.position = {0, 0, -50}});
     CHECK(peak(studio.record(0.02)) == 0);
     std::vector<float> alone(480);
     studio.read_tap(voice, alone);
@@ -105,7 +105,7 @@ TEST_CASE("a water's own voice takes controls, and can be read alone") {
 TEST_CASE("bubbles keep to the budget with little loss, at any block size, and then fall silent") {
     const auto play = [](std::uint32_t budget, std::size_t frames_at_once) {
         Studio studio({.max_voices = 4, .max_events = 4096, .mode_budget = budget});
-        for (const Bubble& bubble : shower(1200, 24000)) studio.post(bubble);
+        for (const Bubble& bubble : shower(1200, 24000)) studio.post({}, bubble);
         std::vector<float> stereo(48000);
         for (std::size_t at = 0; at < stereo.size(); at += 2 * frames_at_once)
             studio.render(std::span(stereo).subspan(at, 2 * frames_at_once));
@@ -125,11 +125,11 @@ TEST_CASE("bubbles keep to the budget with little loss, at any block size, and t
 
 TEST_CASE("bubbles that are out of range, or too many, are dropped and counted") {
     Studio studio;
-    CHECK(!studio.post(Bubble{.radius = 0}));
-    CHECK(!studio.post(Bubble{.depth = std::numeric_limits<float>::quiet_NaN()}));
-    CHECK(studio.post(Bubble{.radius = min_bubble_radius}));
+    CHECK(!studio.post({}, Bubble{.radius = 0}));
+    CHECK(!studio.post({}, Bubble{.depth = std::numeric_limits<float>::quiet_NaN()}));
+    CHECK(studio.post({}, Bubble{.radius = min_bubble_radius}));
     CHECK(peak(studio.record(0.05)) == 0);  // it is ultrasonic
-    for (const Bubble& bubble : shower(sound::BubbleVoice::capacity + 10, 100)) studio.post(bubble);
+    for (const Bubble& bubble : shower(sound::BubbleVoice::capacity + 10, 100)) studio.post({}, bubble);
     CHECK(peak(studio.record(0.05)) > 0);
     CHECK(studio.statistics().events_dropped == 12);
 }

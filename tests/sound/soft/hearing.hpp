@@ -20,8 +20,8 @@ inline const SoundingBall& sounding_ball() {
     return ball;
 }
 
-/// A blow of 1 N s on the ball's surface, towards its centre.
-inline NodeForce tap_from(Vec3 direction, float seconds = 0.002F) {
+/// An impact of 1 N s on the ball's surface, towards its centre.
+inline NodeForce force_from(Vec3 direction, float seconds = 0.002F) {
     SoftRig rig({}, false);
     NodeForce force =
         rig.world.node_force(rig.add(sounding_ball().shape, Vec3(0)), -direction, 0.1F * direction, 1);
@@ -40,9 +40,8 @@ struct Hearing {
         voice = must(engine.add(def));
     }
 
-    Hearing& strike(NodeForce force = tap_from({0, 1, 0})) {
-        force.body = voice;
-        engine.post(force);
+    Hearing& strike(const NodeForce& force = force_from({0, 1, 0})) {
+        engine.post(voice, force);
         return *this;
     }
 
@@ -54,7 +53,7 @@ struct Hearing {
     }
 
     sound::Engine engine;
-    BodyId voice;
+    VoiceId voice;
 };
 
 /// 1 m and 20 g, in twenty springs, under 200 N.

@@ -61,7 +61,7 @@ TEST_CASE("a change of stiffness or damping never makes a ringing body louder") 
         GENERATE(table<float, float>({{1.5F, 1}, {16, 1}, {3000, 1}, {1e6F, 1}, {1e-3F, 1}, {1, 100}}));
     Hearing hearing({.voice = {.controls = {.decay = 30}}, .sound = path});
     const double before = peak(between(hearing.strike().listen(0.3), 0.1, 0.3));
-    hearing.engine.post(Retune{.body = hearing.voice, .stiffness = stiffness, .damping = damping});
+    hearing.engine.post(hearing.voice, Retune{.stiffness = stiffness, .damping = damping});
     const double after = peak(hearing.listen(0.4));
     CAPTURE(stiffness, damping);
     CHECK(to_db(after / before) < 3);  // the partials beat, and more of their phases meet
@@ -79,7 +79,7 @@ TEST_CASE("a tension that swings at twice a string's frequency, or leaps, does n
     double after = 0;
     for (int i = 0; i < 200; ++i) {
         const std::vector<float> tensions(20, (i % 2 == 0 ? swing : 1) * 200 / 0.05F);
-        hearing.engine.post(Retune{.body = hearing.voice, .tensions = tensions});
+        hearing.engine.post(hearing.voice, Retune{.tensions = tensions});
         after = std::max(after, peak(hearing.listen(1.0 / 200)));
     }
     CAPTURE(swing);
@@ -102,7 +102,7 @@ TEST_CASE("a voice that grows with no input is faded and counted while it is sti
     const std::vector<float> heard = hearing.strike().listen(4);
     CAPTURE(negative);
     CHECK(hearing.engine.statistics().voices_reset == 1);
-    CHECK(to_db(peak(heard) / healthy) < 15);  // for one that blows up as it is struck
+    CHECK(to_db(peak(heard) / healthy) < 15);  // for one that impacts up as it is struck
     CHECK(peak(between(heard, 3.5, 4)) == 0);
 }
 

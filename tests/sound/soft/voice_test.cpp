@@ -5,7 +5,6 @@
 #include "runtime/sound/dsp/hermite.hpp"
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/model.hpp"
-#include "runtime/sound/soft/eigen.hpp"
 #include "runtime/sound/soft_model.hpp"
 #include "tests/sound/soft/hearing.hpp"
 #include "tests/support/catch.hpp"
@@ -70,30 +69,6 @@ TEST_CASE("the network's modes are those that the cook found") {
     const std::vector<double>& cooked = sounding_ball().asset->springs.frequencies_hz;
     for (std::size_t i = 0; i < cooked.size(); ++i)
         CHECK(sounding_ball().model->resting.omegas[i] / (2 * pi) == Approx(cooked[i]).epsilon(1e-3));
-}
-
-TEST_CASE("a symmetric matrix's eigenpairs are found, repeated ones included") {
-    constexpr std::size_t size = 30;  // a ring of equal springs, whose values are 2 - 2 cos(2 pi k / size)
-    std::vector matrix(size, std::vector<double>(size));
-    for (std::size_t i = 0; i < size; ++i) {
-        matrix[i][i] = 2;
-        matrix[i][(i + 1) % size] = matrix[(i + 1) % size][i] = -1;
-    }
-    const std::vector<sound::Eigenpair> pairs = sound::eigenpairs(matrix);
-    for (std::size_t k = 0; k < size; ++k) {
-        const auto& [value, vector] = pairs[k];
-        const std::size_t waves = (size - k) / 2;
-        CHECK(value == Approx(2 - 2 * std::cos(2 * pi * static_cast<double>(waves) / size)).margin(1e-9));
-        double worst = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-            const double image = std::inner_product(vector.begin(), vector.end(), matrix[i].begin(), 0.0);
-            const double overlap =
-                std::inner_product(vector.begin(), vector.end(), pairs[i].vector.begin(), 0.0);
-            worst =
-                std::max({worst, std::abs(image - value * vector[i]), std::abs(overlap - (i == k ? 1 : 0))});
-        }
-        CHECK(worst < 1e-5);
-    }
 }
 
 TEST_CASE("symplectic Euler is sharp by its closed form, and loses nothing") {
@@ -171,11 +146,11 @@ TEST_CASE("the springs are as loud as the solid's own cooked modes, wherever the
         }
     };
     // The cook's own errors spread the seven faint modes of order 3 over 8 dB, so they count over all the
-    // blows.
+    // impacts.
     constexpr std::size_t faint = 2;
     std::array<double, 2> faint_powers{};
     for (const Vec3 from : {Vec3(0, 1, 0), Vec3(-1, 0, 0), normalize(Vec3(1, -2, 3))}) {
-        const NodeForce tap = tap_from(from);
+        const NodeForce force = force_from(from);
         Powers springs{};
         Powers cooked{};
         constexpr int directions = 12;
@@ -183,11 +158,11 @@ TEST_CASE("the springs are as loud as the solid's own cooked modes, wherever the
             const float height = 1 - (2.0F * static_cast<float>(i) + 1) / directions;
             const Vec3 listener(std::sqrt(1 - square(height)) * std::cos(2.4 * i), height,
                                 std::sqrt(1 - square(height)) * std::sin(2.4 * i));
-            add_partials(springs, Hearing({}, listener).strike(tap).listen(0.43));
+            add_partials(springs, Hearing({}, listener).strike(force).listen(0.43));
 
             Hearing rigid({}, listener);
-            const BodyId body = must(rigid.engine.add(sound::BodyDef{.model = solid, .fixed = true}));
-            rigid.engine.post(Impact{1000, {body, 0.1F * from, -from}, {}, 1, 100, 0});
+            const VoiceId body = must(rigid.engine.add(sound::BodyDef{.model = solid, .fixed = true}));
+            rigid.engine.post(VoiceImpact{1000, {body, 0.1F * from, -from}, {}, 1, 100, 0});
             add_partials(cooked, rigid.listen(0.43));
         }
         for (std::size_t i = 0; i < roots.size(); ++i) {
@@ -226,7 +201,7 @@ TEST_CASE("a string's tension sets its pitch, and a retune moves it") {
         {.duration = 0.004F, .energy = 1, .impulse_local = {0, 0.01F, 0}, .nodes = {10}, .shares = {1}});
     CHECK(pitch_near(between(hearing.listen(1), 0.1, 1), hz, 0.1) == Approx(hz).epsilon(0.005));
     const std::vector<float> tensions(20, 2.25F * 200 / 0.05F);
-    hearing.engine.post(Retune{.body = hearing.voice, .tensions = tensions});
+    hearing.engine.post(hearing.voice, Retune{.tensions = tensions});
     CHECK(pitch_near(between(hearing.listen(1), 0.2, 1), 1.5 * hz, 0.1) == Approx(1.5 * hz).epsilon(0.005));
 }
 
@@ -235,12 +210,11 @@ TEST_CASE("over the budget, a ringing body passes to its modes without a click")
     const double work = std::max(1500.0F, model.step_rate()) * static_cast<double>(model.pair_count);
     Hearing older({.voice = {.controls = {.gain = 0}}}, {0.3F, 0.93F, 0.2F},
                   {.limiter = false, .spring_budget = 1.5 * work});
-    const BodyId mute =
+    const VoiceId mute =
         std::exchange(older.voice, must(older.engine.add(sound::SoftDef{.model = sounding_ball().model})));
-    NodeForce late = tap_from({0, 1, 0});
-    late.body = mute;
+    NodeForce late = force_from({0, 1, 0});
     late.start = 12000;
-    older.strike().engine.post(late);
+    older.strike().engine.post(mute, late);
     const std::vector<float> passed = older.listen(0.5);
     CHECK(older.engine.soft_path(older.voice) == SoftPath::over_budget);
     CHECK(older.engine.statistics().soft_handovers == 1);
@@ -258,14 +232,14 @@ TEST_CASE("a body that is too stiff to step sounds through its modes, or is refu
         sound::SoftDef{.model = sounding_ball().model, .sound = SoftSound::springs, .stiffness = 1e4F}));
     Hearing stiff({.stiffness = 1e4F});
     const double hz = 100 * lamb_hz(lamb_roots[0]);
-    stiff.engine.post(Retune{.body = stiff.voice, .stiffness = 1e4F, .damping = 0.05F});
-    CHECK(pitch_near(between(stiff.strike(tap_from({0, 1, 0}, 5e-5F)).listen(0.1), 0.03, 0.08), hz, 0.1) ==
+    stiff.engine.post(stiff.voice, Retune{.stiffness = 1e4F, .damping = 0.05F});
+    CHECK(pitch_near(between(stiff.strike(force_from({0, 1, 0}, 5e-5F)).listen(0.1), 0.03, 0.08), hz, 0.1) ==
           Approx(hz).epsilon(0.03));
     CHECK(stiff.engine.soft_path(stiff.voice) == SoftPath::too_stiff);
 
     Hearing live;
     live.strike().listen(0.1);
-    live.engine.post(Retune{.body = live.voice, .stiffness = 1e4F});
+    live.engine.post(live.voice, Retune{.stiffness = 1e4F});
     CHECK(peak(between(live.listen(1.5), 1.3, 1.5)) == 0);
     CHECK(live.engine.soft_path(live.voice) == SoftPath::too_stiff);
     CHECK(live.engine.statistics().voices_reset == 0);

@@ -14,7 +14,7 @@ void Audition::hang(const std::shared_ptr<const Asset>& asset) {
     const Result<std::shared_ptr<const sound::Model>> model = sound::Model::create(asset);
     model_ = model ? *model : nullptr;
     if (!model_) return;
-    if (const Result<BodyId> body = engine_.add(sound::BodyDef{.model = model_})) body_ = *body;
+    if (const Result<VoiceId> body = engine_.add(sound::BodyDef{.model = model_})) body_ = *body;
 }
 
 void Audition::listen_from(const Pose& camera) {
@@ -28,11 +28,11 @@ void Audition::strike(Vec3 point_local) {
     if (!model_) return;
     if (ball_material_ != striker.material) {
         engine_.remove(striker.body);
-        const Result<BodyId> ball = engine_.add(sound::BodyDef{.material = striker.material});
-        striker.body = ball ? *ball : BodyId{};
+        const Result<VoiceId> ball = engine_.add(sound::BodyDef{.material = striker.material});
+        striker.body = ball ? *ball : VoiceId{};
         ball_material_ = striker.material;
     }
-    const Impact impact = sound::strike(*model_, body_, point_local, striker);
+    const VoiceImpact impact = sound::strike(*model_, body_, point_local, striker);
     impulse_ = impact.impulse;
     engine_.post(impact);
 }
@@ -41,8 +41,8 @@ void Audition::ring_alone(std::size_t mode) {
     if (!model_) return;
     // A fresh body, so that nothing else still rings.
     engine_.remove(body_);
-    const Result<BodyId> body = engine_.add(sound::BodyDef{.model = model_});
-    body_ = body ? *body : BodyId{};
+    const Result<VoiceId> body = engine_.add(sound::BodyDef{.model = model_});
+    body_ = body ? *body : VoiceId{};
     engine_.audition(body_, mode);
 }
 

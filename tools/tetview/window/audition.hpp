@@ -33,7 +33,7 @@ private:
     sound::Engine engine_;
     Speaker speaker_{engine_};
     std::shared_ptr<const sound::Model> model_;
-    BodyId body_;
+    VoiceId body_;
     Material ball_material_;  // of the engine's ball
     Pose ear_;
     float impulse_ = 0;

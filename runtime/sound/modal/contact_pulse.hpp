@@ -1,22 +1,10 @@
-// Elastic contact by Hertz's theory (Johnson, "Contact Mechanics", 1985, chapters 4 and 11). The force of a
-// blow is taken as sin^1.5 over the time of contact, which is within 3% of its peak of the exact curve.
+// The force of an impact, taken as sin^1.5 over the time of contact, which is within 3% of its peak of
+// Hertz's exact curve.
 #pragma once
 
 #include "runtime/sound/dsp/block.hpp"
 
 namespace tetrachord::sound {
-
-/// Two surfaces at their point of contact.
-struct HertzPair {
-    double compliance;  // 1/E*, the sum of both sides' Material::contact_compliance
-    double curvature;   // 1/R, the sum of both mean curvatures
-
-    /// How long a blow lasts, in s. `mass` is the pair's reduced mass at the point.
-    [[nodiscard]] double contact_seconds(double mass, double speed) const noexcept;
-
-    /// The radius of the patch that a steady load flattens, in m.
-    [[nodiscard]] double patch_radius(double load) const noexcept;
-};
 
 /// Adds the part of a pulse that falls in the block, as N s in each frame, free of aliasing. Times are in
 /// frames from the block's start, and the pulse comes out Sinc::reach frames late. Returns the first frame

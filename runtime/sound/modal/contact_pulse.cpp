@@ -1,4 +1,4 @@
-#include "runtime/sound/modal/hertz.hpp"
+#include "runtime/sound/modal/contact_pulse.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,9 +8,6 @@
 
 namespace tetrachord::sound {
 namespace {
-
-// Two flat faces never meet quite flat. They are taken to be as round as a ball of 0.2 m radius.
-constexpr double least_curvature = 5;
 
 // A pulse longer than this has too little energy near the Nyquist frequency to alias.
 constexpr double long_pulse_frames = 48;
@@ -23,14 +20,6 @@ float pulse_shape(double t) {
 }
 
 }  // namespace
-
-double HertzPair::contact_seconds(double mass, double speed) const noexcept {
-    return 2.868 * std::pow(square(mass * compliance) * std::max(curvature, least_curvature) / speed, 0.2);
-}
-
-double HertzPair::patch_radius(double load) const noexcept {
-    return std::cbrt(0.75 * load * compliance / std::max(curvature, least_curvature));
-}
 
 int add_pulse(double start, double duration, float impulse, Block& out) noexcept {
     start += Sinc::reach;
@@ -47,10 +36,10 @@ int add_pulse(double start, double duration, float impulse, Block& out) noexcept
         const double t = (piece + 0.5) / pieces;
         const double moment = start + t * duration;
         const int base = static_cast<int>(std::floor(moment)) + 1 - Sinc::reach;
-        const Sinc::Taps taps = Sinc::table().taps(static_cast<float>(moment - std::floor(moment)));
+        const Sinc::Weights weights = Sinc::table().weights(static_cast<float>(moment - std::floor(moment)));
         const float share = impulse * pulse_shape(t) / static_cast<float>(pieces);
         for (int i = std::max(0, -base); i < std::min(2 * Sinc::reach, block_frames - base); ++i) {
-            out[base + i] += share * taps[i];
+            out[base + i] += share * weights[i];
         }
     }
     return static_cast<int>(std::clamp<double>(start - Sinc::reach, 0, block_frames));
