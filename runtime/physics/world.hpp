@@ -126,6 +126,7 @@ struct TickCounts {
     std::uint32_t pairs = 0;           // whose bounding boxes meet
     std::uint32_t pairs_dropped = 0;   // for want of room, when very many bodies fill one place
     std::uint32_t blows_absorbed = 0;  // impacts over the budget: stopped without a bounce or a report
+    std::uint32_t resets = 0;          // times that a last resort acted on a body
 };
 
 /// One thread at a time may change a world; const calls may run together. The same calls give the same bytes.

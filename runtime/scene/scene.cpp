@@ -61,6 +61,7 @@ void Scene::step() {
     const Stopwatch stopwatch;
     world_.step();
     tally.collision_ms += stopwatch.milliseconds();
+    tally.resets += world_.counts().resets;
 
     for (const auto& [type, system] : systems_) system->after_step(*this);
     update_parts();

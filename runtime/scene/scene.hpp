@@ -66,6 +66,7 @@ struct Tally {
     float collision_ms = 0;    // in the last tick
     float oscillation_ms = 0;  // likewise: moving soft bodies and water
     std::uint64_t bubbles = 0;
+    std::uint64_t resets = 0;  // last resorts so far, on rigid and soft bodies; the engine counts its own
 };
 
 /// Use it from the engine's control thread. The engine and the cache must outlive it.

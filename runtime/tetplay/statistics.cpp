@@ -75,7 +75,7 @@ Status Statistics::write(const Path& file, Session& session, std::uint64_t under
              {"voices", {{"most", most_voices_}, {"at_end", sound.voices_running}}},
              {"modes", {{"most", most_modes_}, {"at_end", sound.modes_rendered}}},
              {"events_dropped", sound.events_dropped},
-             {"resets", sound.voices_reset},
+             {"resets", sound.voices_reset + scene.tally.resets},
              {"peak_before_limiter_dbfs", 20 * std::log10(std::max(sound.peak_before_limiter, 1e-10F))}};
     for (const auto& [name, part] : {std::pair{"collision", &FrameCost::collision},
                                      {"oscillation", &FrameCost::oscillation},

@@ -17,7 +17,7 @@ bool is_disturbed(const Body& body, Vec3 gravity) noexcept {
 }
 
 void begin_tick(ContactGraph& graph) {
-    graph.counts.pairs_dropped = graph.counts.blows_absorbed = 0;
+    graph.counts.pairs_dropped = graph.counts.blows_absorbed = graph.counts.resets = 0;
     for (Index slot = 0; slot < graph.bodies.size(); ++slot) {
         Body& body = graph.bodies[slot];
         if (body.asleep() && is_disturbed(body, graph.settings.gravity)) graph.wake(slot);

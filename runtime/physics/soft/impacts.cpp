@@ -4,6 +4,8 @@
 #include <cassert>
 #include <cmath>
 
+#include "formats/support/hertz.hpp"
+
 namespace tetrachord::physics::soft {
 namespace {
 
@@ -128,7 +130,7 @@ ImpactBody soft_impact_body(const SoftBody& body, const SoftBody::RigidMotion& w
 }
 
 float contact_seconds(float mass, float speed, float compliance, float curvature, float patch) {
-    const double hertz = 2.868 * std::pow(square(1.0 * mass * compliance) * curvature / speed, 0.2);
+    const double hertz = HertzPair{compliance, curvature}.contact_seconds(mass, speed);
     const double punch = pi * std::sqrt(mass * compliance / (2 * patch + 1e-9));
     return std::min<float>(std::min(hertz, punch), longest_impact);
 }

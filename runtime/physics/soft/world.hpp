@@ -113,6 +113,7 @@ struct Counts {
     std::uint32_t iterations = 0;  // of conjugate gradients
     float collision_ms = 0;
     float motion_ms = 0;
+    std::uint32_t resets = 0;  // times that a last resort acted on a body
 };
 
 /// One thread at a time may use a world. The same calls give the same bytes. A call that names a body which

@@ -79,6 +79,7 @@ void SoftSystem::before_step(Scene& scene) {
     world_.begin_step(scene.world());
     scene.tally.collision_ms += world_.counts().collision_ms;
     scene.tally.oscillation_ms += world_.counts().motion_ms;
+    scene.tally.resets += world_.counts().resets;
 }
 
 /// For the other side's sake: a soft body is there a mute one, whose material softens the impact.
