@@ -15,6 +15,7 @@ TEST_CASE("an impact by speed and mass sounds as the same one by impulse") {
     impact.restitution = 0.5F;
     REQUIRE(by_impulse.report(impact) == TC_OK);
     const Game by_speed;
+    impact.a = by_speed.bar;
     impact.impulse = 0;
     impact.speed = 2;
     REQUIRE(by_speed.report(impact) == TC_OK);
