@@ -10,7 +10,7 @@ set(cooked ${CMAKE_CURRENT_SOURCE_DIR}/cooked)
 
 # An asset's name says nothing of the cook that made it, so a new tetconvert starts afresh.
 file(CONFIGURE OUTPUT clear.cmake @ONLY CONTENT [[
-file(GLOB stale "@cooked@/*.tetc")
+file(GLOB stale "@cooked@/*.tetc" "@cooked@/*.d")
 if(stale)
     file(REMOVE ${stale})
 endif()

@@ -13,7 +13,7 @@ if(NOT TETRACHORD_SOUND_ONLY)
     install(TARGETS springgen tetplay tetview)
     # Shaders and material presets are built into the programs.
     install(DIRECTORY assets/source/ DESTINATION share/tetrachord PATTERN shaders EXCLUDE)
-    install(DIRECTORY assets/cooked DESTINATION share/tetrachord FILES_MATCHING PATTERN *.tetc)
+    install(DIRECTORY assets/cooked DESTINATION share/tetrachord FILES_MATCHING PATTERN *.tetc PATTERN *.d)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tetrachord)

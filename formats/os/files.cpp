@@ -100,7 +100,9 @@ Result<ScratchFolder> ScratchFolder::create() {
 
 ScratchFolder::~ScratchFolder() {
     std::error_code ignored;
-    if (!path_.empty()) fs::remove_all(path_, ignored);
+    if (path_.empty()) return;
+    forget_inputs_in(path_);
+    fs::remove_all(path_, ignored);
 }
 
 }  // namespace tetrachord

@@ -1,5 +1,7 @@
 #include "formats/os/ledger.hpp"
 
+#include <algorithm>
+#include <cassert>
 #include <map>
 #include <mutex>
 
@@ -63,6 +65,8 @@ struct Ledger {
     }
 };
 
+thread_local InputLog* input_log = nullptr;
+
 Ledger& ledger() {
     static Ledger the_ledger;
     return the_ledger;
@@ -91,17 +95,26 @@ std::string path_key(const Path& path) {
 }
 
 void note_input(const Path& path) {
+    if (input_log != nullptr && !path.empty() && std::ranges::count(input_log->files, path) == 0)
+        input_log->files.push_back(path);
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) return;
     const std::scoped_lock lock(ledger().mutex);
     ledger().inputs.insert(path);
 }
 
-std::vector<Path> noted_inputs() {
-    const std::scoped_lock lock(ledger().mutex);
-    std::vector<Path> paths;
-    for (const auto& [key, path] : ledger().inputs.by_key()) paths.push_back(path);
-    return paths;
+InputLog::InputLog() {
+    assert(input_log == nullptr);
+    input_log = this;
+}
+
+InputLog::~InputLog() {
+    input_log = nullptr;
+}
+
+void forget_inputs_in(const Path& folder) {
+    if (input_log == nullptr) return;
+    std::erase_if(input_log->files, [&](const Path& file) { return file.parent_path() == folder; });
 }
 
 Status claim_output(const Path& path) {

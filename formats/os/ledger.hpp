@@ -17,10 +17,23 @@ namespace tetrachord {
 /// The same text for every spelling of one path.
 [[nodiscard]] std::string path_key(const Path& path);
 
-/// For an input that has not been read yet, or that something other than read_file reads.
+/// For an input that has not been read yet, that something other than read_file reads, or that was looked
+/// for in vain.
 void note_input(const Path& path);
 
-[[nodiscard]] std::vector<Path> noted_inputs();
+/// While it lives, lists the inputs that its own thread notes, even those that do not exist, in order.
+class InputLog {
+public:
+    InputLog();
+    InputLog(const InputLog&) = delete;
+    InputLog& operator=(const InputLog&) = delete;
+    ~InputLog();
+
+    std::vector<Path> files;
+};
+
+/// Takes what lies in a temporary folder out of this thread's log.
+void forget_inputs_in(const Path& folder);
 
 /// Refuses a file that is an input, or is claimed already. Pipes and devices are anyone's.
 Status claim_output(const Path& path);

@@ -1,5 +1,5 @@
 tetrachord_library(mesh_cache
-    SOURCES asset_cache.cpp folders.cpp primitive.cpp recipe.cpp
+    SOURCES asset_cache.cpp folders.cpp manifest.cpp primitive.cpp recipe.cpp
     PUBLIC tetrachord_base tetrachord_os Threads::Threads)
 target_include_directories(tetrachord_mesh_cache SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(tetrachord_mesh_cache PRIVATE TETRACHORD_VERSION="${PROJECT_VERSION}")

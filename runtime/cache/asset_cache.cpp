@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/cache/manifest.hpp"
+
 namespace tetrachord {
 namespace {
 
@@ -10,7 +12,7 @@ using SharedAsset = std::shared_ptr<const Asset>;
 /// Whether a file is named as the cache names its own, which are all that it may remove.
 bool is_cache_entry(const Path& file) {
     const std::string stem = file.stem().string();
-    return file.extension() == ".tetc" && stem.size() > 17 &&
+    return (file.extension() == ".tetc" || file.extension() == manifest_extension) && stem.size() > 17 &&
            stem.find_last_not_of("0123456789abcdef") == stem.size() - 17 && stem[stem.size() - 17] == '-';
 }
 
@@ -109,20 +111,50 @@ void AssetCache::serve(Queue& queue, void (AssetCache::*work)(const std::shared_
     }
 }
 
+/// Gives the order its key and its files to watch. Returns its asset if a manifest leads to one.
+Result<SharedAsset> AssetCache::identify(Order& order) {
+    const Path* file = std::get_if<Path>(&order.recipe.source);
+    if (file != nullptr) order.sources.add(*file);
+    const Result<Fingerprint> print = Fingerprint::of(order.recipe);
+    TETRACHORD_TRY(print);
+    const auto key_with = [&](std::span<const Path> companions) {
+        for (const Path& companion : companions) order.sources.add(companion);
+        return print->key(companions);
+    };
+    if (file == nullptr || order.recipe.cooked_source() != nullptr) {
+        order.key = print->key();
+        return SharedAsset();
+    }
+    for (const Path& folder : folders()) {
+        const std::optional<std::vector<Path>> listed = print->read_manifest(folder);
+        const std::string key = listed ? key_with(*listed) : "";
+        if (SharedAsset cooked = listed ? find_cooked(key) : nullptr) {
+            order.key = key;
+            return cooked;
+        }
+    }
+    std::vector<Path> companions;
+    const Status scanned = CookTools{options_.tools, closing_}.scan(order.recipe, companions);
+    const std::string key = key_with(companions);
+    TETRACHORD_TRY(scanned);
+    order.key = key;
+    // Without it the next run scans again. A cache that cannot be written is reported with the asset.
+    if (!options_.folder.empty()) std::ignore = print->write_manifest(options_.folder, companions);
+    return SharedAsset();
+}
+
 void AssetCache::look_up(const std::shared_ptr<Order>& order) {
     const Recipe& recipe = order->recipe;
-    if (const Path* file = std::get_if<Path>(&recipe.source)) order->sources.add(*file);
-    const Result<Fingerprint> print = fingerprint(recipe);
-    if (!print) return finish(*order, print.error());
-    order->key = print->key;
-    for (const Path& companion : print->companions) order->sources.add(companion);
+    const Result<SharedAsset> known = identify(*order);
+    if (!known) return finish(*order, known);
 
     std::unique_lock lock(mutex_);
     if (const auto twin = cooking_.find(order->key); twin != cooking_.end())
         return twin->second.push_back(order);
     lock.unlock();
 
-    if (SharedAsset cooked = find_cooked(order->key)) return finish(*order, std::move(cooked));
+    if (SharedAsset cooked = *known ? *known : find_cooked(order->key))
+        return finish(*order, std::move(cooked));
     if (const Path* file = recipe.cooked_source()) {
         Result<Asset> asset = load_asset(*file);
         if (!asset) return finish(*order, asset.error());
@@ -151,14 +183,18 @@ void AssetCache::cook(const std::shared_ptr<Order>& order) {
     finish(*order, cook_and_keep(*order));
 }
 
+std::vector<Path> AssetCache::folders() const {
+    std::vector<Path> all = options_.supplied;
+    if (!options_.folder.empty()) all.push_back(options_.folder);
+    return all;
+}
+
 SharedAsset AssetCache::find_cooked(const std::string& key) {
     {
         const std::scoped_lock lock(mutex_);
         if (SharedAsset shared = loaded_[key].lock()) return shared;
     }
-    std::vector<Path> folders = options_.supplied;
-    if (!options_.folder.empty()) folders.push_back(options_.folder);
-    for (const Path& folder : folders) {
+    for (const Path& folder : folders()) {
         const Path file = folder / (key + ".tetc");
         Result<Asset> asset = load_asset(file);
         if (!asset || !asset->can_sound()) continue;  // missing or damaged, and so to be cooked again
@@ -172,11 +208,7 @@ SharedAsset AssetCache::find_cooked(const std::string& key) {
 }
 
 Result<SharedAsset> AssetCache::cook_and_keep(const Order& order) {
-    const Result<ScratchFolder> scratch = ScratchFolder::create();
-    TETRACHORD_TRY(scratch);
-    const Path output = scratch->path() / "cooked.tetc";
-    TETRACHORD_TRY(cook_recipe(order.recipe, options_.tools, scratch->path(), output, closing_));
-    const Result<std::string> bytes = read_file(output, max_asset_bytes);
+    const Result<std::string> bytes = CookTools{options_.tools, closing_}.cook(order.recipe);
     TETRACHORD_TRY(bytes);
     Result<Asset> asset = decode_asset(as_bytes(*bytes));
     TETRACHORD_TRY(asset);

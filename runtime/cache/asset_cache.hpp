@@ -56,7 +56,9 @@ private:
 
     void serve(Queue& queue, void (AssetCache::*work)(const std::shared_ptr<Order>&));
     void look_up(const std::shared_ptr<Order>& order);
+    Result<std::shared_ptr<const Asset>> identify(Order& order);
     void cook(const std::shared_ptr<Order>& order);
+    [[nodiscard]] std::vector<Path> folders() const;
     [[nodiscard]] std::shared_ptr<const Asset> find_cooked(const std::string& key);
     [[nodiscard]] Result<std::shared_ptr<const Asset>> cook_and_keep(const Order& order);
     void finish(Order& order, Result<std::shared_ptr<const Asset>> result);

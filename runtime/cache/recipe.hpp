@@ -29,23 +29,23 @@ struct Recipe {
     [[nodiscard]] const Path* cooked_source() const;
 };
 
-/// A hash of the recipe that is the same wherever its files lie, and the files that it covers.
-struct Fingerprint {
-    std::string key;
-    std::vector<Path> companions;  // the mesh's settings, materials, textures and buffers, there or not
-};
-
-Result<Fingerprint> fingerprint(const Recipe& recipe);
-
 /// Whether a loaded .tetc is within the recipe's `max_nodes`.
 Status check_lattice(const Asset& asset, const Recipe& recipe);
 
 /// Whether a loaded .tetc already is what the recipe asks for.
 [[nodiscard]] bool satisfies(const Asset& asset, const Recipe& recipe);
 
-/// Runs tetconvert, or springgen for a .tetc, to write `output`. Works in `scratch`. Looks for the
-/// program in `tools`, or if that is empty as find_program does. Any thread.
-Status cook_recipe(const Recipe& recipe, const Path& tools, const Path& scratch, const Path& output,
-                   const std::atomic<bool>& cancel);
+/// Runs tetconvert, or springgen for a .tetc, on one recipe. Any thread.
+struct CookTools {
+    Path folder;  // where the programs are; empty to look as find_program does
+    const std::atomic<bool>& cancel;
+
+    /// The bytes of the asset.
+    [[nodiscard]] Result<std::string> cook(const Recipe& recipe) const;
+
+    /// Finds the files that the cook of a source mesh looks for besides the mesh itself, there or not. After
+    /// a failure they are those that it came to.
+    Status scan(const Recipe& recipe, std::vector<Path>& companions) const;
+};
 
 }  // namespace tetrachord

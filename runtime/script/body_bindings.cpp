@@ -15,7 +15,6 @@ namespace {
 constexpr std::array<std::string_view, 5> shape_names{"sphere", "box", "cylinder", "capsule", "particle"};
 constexpr std::array<std::string_view, 4> kind_names{"rigid", "soft", "shape_matched", "particles"};
 constexpr std::array<std::string_view, 4> sound_names{"auto", "springs", "modes", "none"};
-constexpr std::array<std::string_view, 5> unit_names{"m", "cm", "mm", "in", "ft"};
 constexpr std::string_view ground_material = "stone";
 constexpr float default_side = 0.1F;        // m
 constexpr float default_particle = 0.005F;  // m
@@ -102,32 +101,8 @@ void read_mesh(Script& script, Fields& fields, const std::string& mesh, const Si
         fields.fail("size", "a mesh keeps its proportions", "Give its size as one number, the longest side");
     }
     if (size.longest) recipe.flags.push_back(fmt::format("--size={}", *size.longest));
-    if (const std::optional<std::size_t> units = fields.choice("units", unit_names)) {
-        if (size.longest) fields.fail("units", "size and units both set the scale", "Keep one of them");
-        recipe.flags.push_back(fmt::format("--units={}", unit_names.at(*units)));
-    }
-    if (const std::optional<double> thickness = fields.number("thickness", {1e-6, 100, " m"})) {
-        recipe.flags.push_back(fmt::format("--thickness={}", *thickness));
-    }
-    for (const char* key : {"units", "thickness", "tets"}) {
-        if (recipe.cooked_source() == nullptr || !fields.has(key)) continue;
-        fields.fail(key, fmt::format("a cooked asset cannot take `{}`", key), "Name its source mesh instead");
-    }
-}
-
-void read_cook_flags(Fields& fields, Recipe& recipe) {
-    for (const auto& [key, range] : {std::pair{"modes", Range{1, 1000}}, {"tets", {1, 1e6}}}) {
-        const std::optional<int> count = fields.whole_number(key, range);
-        if (count) recipe.flags.push_back(fmt::format("--{}={}", key, *count));
-    }
-    if (const std::optional<double> tolerance = fields.number("tolerance", {1e-4, 0.5})) {
-        recipe.flags.push_back(fmt::format("--tolerance={}", *tolerance));
-    }
-    if (const std::optional<Vec3> grain = fields.vector("grain", position_range)) {
-        recipe.flags.push_back(fmt::format("--grain={},{},{}", grain->x, grain->y, grain->z));
-    }
-    if (const std::optional<std::string> region = fields.text("clamp"))
-        recipe.flags.push_back("--fix=" + *region);
+    if (size.longest && fields.has("units"))
+        fields.fail("units", "size and units both set the scale", "Keep one of them");
 }
 
 /// Reads the shape, its material, and how it is cooked. Returns a name for a body that is given none.
@@ -142,7 +117,7 @@ std::string read_recipe(Script& script, Fields& fields, BodyWords& body) {
     }
     if (shape) read_primitive(fields, *shape, size, body);
     if (mesh) read_mesh(script, fields, *mesh, size, recipe);
-    read_cook_flags(fields, recipe);
+    read_cook_keys(fields, recipe);
     recipe.material = read_material_key(script, fields);
     if (!recipe.material && !mesh) recipe.material = *script.materials.find(default_material);
     return mesh ? Path(*mesh).stem().string() : std::string(shape_names.at(shape.value_or(0)));
@@ -242,7 +217,7 @@ Result<int> add_ground(Script& script, lua_State* lua) {
         default_slab * static_cast<float>(size.longest.value_or(default_slab.x) / default_slab.x));
     def.recipe =
         slab_recipe(material, slab, fields.number("bedding_loss", {0, 2}).value_or(default_bedding_loss));
-    read_cook_flags(fields, *def.recipe);
+    read_cook_keys(fields, *def.recipe);
     if (!fields.has("tolerance"))
         def.recipe->flags.emplace_back("--tolerance=0.05");  // a thud has no exact pitch
     SurfaceDef surface = read_surface(script, fields);

@@ -96,6 +96,9 @@ void push_entity(lua_State* lua, EntityId id);
 void read_look(Script& script, Fields& fields, Look& look);
 void read_controls(Fields& fields, sound::Controls& controls);
 
+/// Adds the flags for the cook to a recipe that has its source.
+void read_cook_keys(Fields& fields, Recipe& recipe);
+
 /// A preset's name, or a table of a base and changes to it.
 std::optional<Material> read_material_key(Script& script, Fields& fields);
 

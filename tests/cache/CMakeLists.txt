@@ -1,4 +1,4 @@
 tetrachord_test(cache
     SOURCES cache_test.cpp
-    PRIVATE tetrachord_scene
+    PRIVATE tetrachord_mesh_cache
     NEEDS springgen tetconvert)

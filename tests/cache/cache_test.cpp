@@ -2,6 +2,7 @@
 
 #include "formats/cook_version.hpp"
 #include "runtime/cache/asset_cache.hpp"
+#include "runtime/cache/manifest.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
@@ -39,7 +40,10 @@ Recipe quick_recipe(std::variant<Primitive, Path> source) {
 }
 
 std::string key_of(const Recipe& recipe) {
-    return must(fingerprint(recipe)).key;
+    const std::atomic<bool> cancel = false;
+    std::vector<Path> companions;
+    must(CookTools{build_folder() / "bin", cancel}.scan(recipe, companions));
+    return must(Fingerprint::of(recipe)).key(companions);
 }
 
 }  // namespace
@@ -83,7 +87,7 @@ TEST_CASE("a primitive's surface is closed, faces outward and holds the exact vo
 
 TEST_CASE("the key follows content and options, and not names or looks") {
     const Workspace work;
-    const std::string obj = "mtllib my box.mtl\n" + to_obj(box_surface({0.2, 0.02, 0.01}));
+    const std::string obj = "mtllib my box.mtl\nusemtl paint\n" + to_obj(box_surface({0.2, 0.02, 0.01}));
     work.write("a.obj", obj);
     work.write("b.obj", obj);
     work.write("my box.mtl", "newmtl paint\nmap_Kd -s 1 1 1 paint.png\n");
@@ -115,14 +119,15 @@ TEST_CASE("the key follows the cook's version, and every file that the cook read
     CHECK_THAT(recipe.settings().substr(0, recipe.settings().find('\n')),
                Catch::EndsWith(" " + std::to_string(cook_version)));
 
-    work.write("a.obj", "mtllib first.mtl second.mtl\n");
+    work.write("a.obj", "mtllib first.mtl second.mtl\nusemtl a\nusemtl b\n" + to_obj(box_surface(DVec3(1))));
     work.write("a.toml", "materials = [\n  'one.toml',\n  \"it's two.toml\",\n]\n");
-    work.write("second.mtl", "MAP_KD -s 1 1 1 my paint.png\nmap_Kd \"quoted.png\"\n");
+    work.write("second.mtl", "newmtl a\nMAP_KD -s 1 1 1 my paint.png\nnewmtl b\nmap_Kd \"quoted.png\"\n");
+    for (const char* name : {"one.toml", "it's two.toml"}) work.write(name, "");
     for (const char* name : {"first.mtl", "one.toml", "it's two.toml", "my paint.png", "quoted.png"}) {
         INFO(name);
-        work.write(name, "before");
+        work.write(name, "# before");
         const std::string before = key_of(recipe);
-        work.write(name, "after");
+        work.write(name, "# after");
         CHECK(key_of(recipe) != before);
     }
 }
@@ -158,6 +163,32 @@ TEST_CASE("a mesh is cooked once, shared, kept on disk, and cooked again when it
     CHECK(small.cooks == 2);
     CHECK_FALSE(std::filesystem::exists(entry));
     CHECK(work.read("cache/notes.tetc") == "the user's own");
+}
+
+TEST_CASE("a moved tree finds its supplied assets with no tools, and notices settings that are new") {
+    const Workspace work;
+    work.write("old/art/a.obj", "mtllib ../a.mtl\nusemtl paint\n" + to_obj(box_surface({0.2, 0.02, 0.01})));
+    work.write("old/a.mtl", "newmtl paint\nmap_Kd missing.png\n");
+    work.write("old/tetconvert.toml", "tets = 24");
+    Kitchen(work / "old/cooked").get(quick_recipe(work / "old/art/a.obj"));
+    const Path moved = work / "1/2/3/4/5/new";
+    std::filesystem::create_directories(moved.parent_path());
+    std::filesystem::rename(work / "old", moved);
+    const auto look_up = [&] {
+        AssetCache cache({.supplied = {moved / "cooked"}, .tools = work / "no tools"});
+        std::shared_ptr<const Order> order = cache.order(quick_recipe(moved / "art/a.obj"));
+        cache.wait(*order);
+        return order;
+    };
+    for (const Path& file : {moved / "art/a.toml", moved / "missing.png", work / "1/tetconvert.toml"}) {
+        INFO(file);
+        const std::shared_ptr<const Order> found = look_up();
+        REQUIRE(found->asset);
+        must(write_file(file, "size = 1"));
+        CHECK(found->sources.changed());
+        CHECK_FALSE(look_up()->asset);
+        std::filesystem::remove(file);
+    }
 }
 
 TEST_CASE("a cooked asset is used as it is, or given another material without its source") {

@@ -3,7 +3,7 @@
 #include "formats/os/text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tools/tetconvert/import/import.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::fuzz {
 namespace {

@@ -15,7 +15,9 @@ TEST_CASE("orders that are looked up, cooked, shared and refused at once all com
     const Workspace work;
     const std::vector<std::byte> bytes = must(encode_asset(ringing_asset({500})));
     work.write("tools/bar.tetc", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    work.write("tools/tetconvert", "#!/bin/sh\ngrep -q good \"$1\" && cp \"${0%/*}/bar.tetc\" \"$3\"\n");
+    work.write("tools/tetconvert", R"(#!/bin/sh
+        [ "$4" != --scan ] || { echo "asset: $1.toml " > "$6"; exit; }
+        grep -q good "$1" && cp "${0%/*}/bar.tetc" "$3")");
     std::filesystem::permissions(work / "tools/tetconvert", std::filesystem::perms::owner_all);
 
     // Meshes 0 and 6, 1 and 7 and so on are twins, and every third is bad.

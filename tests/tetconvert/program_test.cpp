@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "formats/os/depfile.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tetconvert/shapes.hpp"
 
@@ -121,10 +122,35 @@ TEST_CASE("settings come from the folders, then the mesh's own file, then the co
     CHECK_THAT(mesh_only(work, {"art/a.obj"}).err,
                Contains("a.obj.toml:2") && Contains("Did you mean 'thickness'?"));
     work.write("art/a.obj.toml", "material = ''\n");
-    CHECK_THAT(mesh_only(work, {"art/a.obj"}).err, Contains("a.obj.toml: 'material' is empty"));
+    CHECK_THAT(mesh_only(work, {"art/a.obj"}).err, Contains("a.obj.toml:1: 'material' is empty"));
     work.write("art/a.obj.toml", "size = -1\n");
     CHECK_THAT(mesh_only(work, {"art/a.obj"}).err,
                Contains("a.obj.toml") && Contains("'-1' is not a number from"));
+}
+
+TEST_CASE("the depfile lists what each cook read, and no other's files") {
+    const Workspace work;
+    work.write("a $1#.obj", "mtllib a:.mtl\nusemtl paint\n" + brick);
+    work.write("a:.mtl", "newmtl paint\nmap_Kd missing.png\n");
+    work.write("b.obj", brick);
+    work.write("b.toml", "materials = 'own.toml'");
+    work.write("own.toml", "");
+    for (const char* status : {"cooked cooked", "up-to-date up-to-date"}) {
+        CHECK(statuses(mesh_only(work, {"a $1#.obj", "b.obj", "-j", "2", "--depfile", "all.d"})) == status);
+        CHECK(work.read("all.d") == R"(a\ $$1\#.tetc: a\ $$1\#.obj a\:.mtl
+a\ $$1\#.obj:
+a\:.mtl:
+b.tetc: b.obj b.toml own.toml
+b.obj:
+b.toml:
+own.toml:
+)");
+    }
+    CHECK(mesh_only(work, {"b.obj", "--depfile", "own.toml"}).status != 0);
+    CHECK(work.read("own.toml").empty());
+
+    const std::vector<Path> awkward{"a\\ b", "ends\\", "two\nlines", "$(newline)", "a;b=c|d%e\t", "\\$x\\\n"};
+    CHECK(depfile_inputs(depfile_rule("100%: x", awkward)) == awkward);
 }
 
 TEST_CASE("a size that suggests the wrong unit gets a warning") {

@@ -277,3 +277,22 @@ TEST_CASE("missing normals are smooth on a ball and sharp on a box") {
     CHECK(vertices_drawn(sphere_surface(1, 2)) == 162);
     CHECK(vertices_drawn(box_surface(DVec3(1))) == 24);
 }
+
+TEST_CASE("each triangle keeps the names that its file gives it") {
+    const Workspace work;
+    work.write(
+        "a.obj",
+        obj_points + "f 1 2 5\no Blade\ng sharp edge\nusemtl Stahl\xC3\xA9\nf 4 3 2 1\no Grip[1]\nf 2 3 5\n");
+    const convert::Source source = must(convert::read_source(work / "a.obj"));
+    const auto matching = [&](const char* glob) {
+        std::string marks;
+        for (const convert::Source::Face& face : source.faces)
+            marks += source.names.at(face.names).matches(glob) ? 'x' : '.';
+        return marks;
+    };
+    for (const char* glob : {"Blade", "edge", "sharp edge", "B*d?", "*[a-c]de", "[!G]lade"})
+        CHECK(matching(glob) == ".xx.");
+    for (const char* glob : {"*", "Stahl?"}) CHECK(matching(glob) == ".xxx");
+    for (const char* glob : {"", "blade", "Blad", "Blade?", "["}) CHECK(matching(glob) == "....");
+    CHECK(matching("Grip[1]") == "...x");
+}

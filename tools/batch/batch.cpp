@@ -1,5 +1,7 @@
 #include "tools/batch/batch.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <csignal>
@@ -7,6 +9,8 @@
 #include <mutex>
 #include <thread>
 
+#include "formats/os/depfile.hpp"
+#include "formats/os/ledger.hpp"
 #include "tools/batch/reporter.hpp"
 
 namespace tetrachord::batch {
@@ -40,18 +44,27 @@ Result<Done> attempt(const Job& job, const Work& work, const Progress& progress)
     }
 }
 
+std::string rule_for(const Job& job, std::vector<Path> inputs, bool with_missing) {
+    std::error_code ignored;
+    std::erase_if(inputs, [&](const Path& file) {
+        return !with_missing && !std::filesystem::is_regular_file(file, ignored);
+    });
+    return job.refusal ? "" : depfile_rule(job.output, inputs);
+}
+
 }  // namespace
 
 const std::atomic<bool>& interrupted() {
     return stop_requested;
 }
 
-int run_jobs(std::span<const Job> jobs, const Settings& settings, const Work& work) {
+int run_jobs(std::span<const Job> jobs, const Options& options, const Work& work) {
     catch_signals();
-    const std::size_t wanted = settings.threads != 0 ? settings.threads : std::thread::hardware_concurrency();
+    const std::size_t wanted = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
     const std::size_t threads = std::min(std::max<std::size_t>(wanted, 1), jobs.size());
 
-    Reporter reporter(jobs, settings);
+    Reporter reporter(jobs, options);
+    std::vector<std::string> rules(jobs.size());
     std::mutex mutex;  // guards the reporter and the two counts
     std::condition_variable finished;
     std::size_t next = 0;
@@ -61,10 +74,13 @@ int run_jobs(std::span<const Job> jobs, const Settings& settings, const Work& wo
         while (next < jobs.size() && !stop_requested) {
             const std::size_t job = next++;
             lock.unlock();
+            const InputLog log;
+            note_input(jobs[job].input);
             const Result<Done> result = attempt(jobs[job], work, [&](std::string_view stage, double share) {
                 const std::scoped_lock guard(mutex);
                 reporter.progress(job, stage, share);
             });
+            rules[job] = rule_for(jobs[job], log.files, options.scan);
             lock.lock();
             if (result || !stop_requested) reporter.finish(job, result);
         }
@@ -84,7 +100,10 @@ int run_jobs(std::span<const Job> jobs, const Settings& settings, const Work& wo
         std::raise(stop_signal);
         std::_Exit(1);
     }
-    return status;
+    if (options.depfile.empty()) return status;
+    const Status written = write_file(options.depfile, fmt::format("{}", fmt::join(rules, "")));
+    if (!written) reporter.fail(written.error());
+    return written ? status : 1;
 }
 
 }  // namespace tetrachord::batch

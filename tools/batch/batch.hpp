@@ -17,11 +17,13 @@ struct Done {
     std::vector<std::string> warnings;
 };
 
-struct Settings {
+struct Options {
     std::string program;   // heads the error messages
     unsigned threads = 0;  // 0 for one a core
     bool json = false;     // one line for each job on standard output, in the order of the jobs
     bool quiet = false;    // only errors and warnings
+    Path depfile;          // where to list the files that each job read; empty for nowhere
+    bool scan = false;     // the jobs only read, and the depfile also lists what they looked for in vain
 };
 
 /// Told what a job is about to do, and roughly what share of it is done.
@@ -32,7 +34,7 @@ using Work = std::function<Result<Done>(const Job&, const Progress&)>;
 
 /// Returns the exit status. After Ctrl-C or a request to terminate, it gives the jobs a moment to stop their
 /// children and then ends the process by that signal.
-[[nodiscard]] int run_jobs(std::span<const Job> jobs, const Settings& settings, const Work& work);
+[[nodiscard]] int run_jobs(std::span<const Job> jobs, const Options& options, const Work& work);
 
 /// True once the batch has been told to stop; for Command::cancel.
 [[nodiscard]] const std::atomic<bool>& interrupted();

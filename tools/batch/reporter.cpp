@@ -41,11 +41,11 @@ void Reporter::finish(std::size_t job, const Result<Done>& result) {
     const std::string input = jobs_[job].input.string();
     if (!result) {
         failed_.push_back(job);
-        print_line(settings_.program + ": " + result.error().in(input).message());
+        fail(result.error().in(input));
     } else {
         ++(result->up_to_date ? up_to_date_ : cooked_);
         warned_ += result->warnings.empty() ? 0 : 1;
-        if (!settings_.quiet) {
+        if (!options_.quiet) {
             const std::string count =
                 jobs_.size() > 1 ? fmt::format("[{}/{}] ", finished(), jobs_.size()) : "";
             const std::string summary = result->up_to_date ? "up to date" : result->summary;
@@ -55,11 +55,15 @@ void Reporter::finish(std::size_t job, const Result<Done>& result) {
             for (const std::string& line : result->lines) print_line("  " + line);
         }
         for (const std::string& warning : result->warnings) {
-            print_line(fmt::format("{}: {}: warning: {}", settings_.program, input, warning));
+            print_line(fmt::format("{}: {}: warning: {}", options_.program, input, warning));
         }
     }
-    if (settings_.json) json_waiting_[job] = json_line(jobs_[job], result);
+    if (options_.json) json_waiting_[job] = json_line(jobs_[job], result);
     print_json(false);
+}
+
+void Reporter::fail(const Error& error) const {
+    print_line(options_.program + ": " + error.message());
 }
 
 void Reporter::print_json(bool even_after_a_gap) {
@@ -72,7 +76,7 @@ void Reporter::print_json(bool even_after_a_gap) {
 }
 
 void Reporter::draw_bar() {
-    if (!terminal_ || settings_.quiet || running_.empty()) return;
+    if (!terminal_ || options_.quiet || running_.empty()) return;
     auto done = static_cast<double>(finished());
     for (const auto& [job, stage] : running_) done += stage.share;
     const std::string filled(static_cast<std::size_t>(done / jobs_.size() * bar_cells), '#');
@@ -95,7 +99,7 @@ int Reporter::close() {
     erase_bar();
     print_json(true);
     const std::size_t left = jobs_.size() - finished();
-    if (left != 0 || (jobs_.size() > 1 && !settings_.quiet)) {
+    if (left != 0 || (jobs_.size() > 1 && !options_.quiet)) {
         const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
         print_line(fmt::format("{} cooked, {} up to date, {} failed{}{} in {:.1f} s", cooked_, up_to_date_,
                                failed_.size(), left != 0 ? fmt::format(", {} interrupted", left) : "",

@@ -11,10 +11,11 @@ namespace tetrachord::batch {
 
 class Reporter {
 public:
-    Reporter(std::span<const Job> jobs, const Settings& settings) : jobs_(jobs), settings_(settings) {}
+    Reporter(std::span<const Job> jobs, const Options& options) : jobs_(jobs), options_(options) {}
 
     void progress(std::size_t job, std::string_view stage, double share);
     void finish(std::size_t job, const Result<Done>& result);
+    void fail(const Error& error) const;
 
     /// Does nothing unless standard error is a terminal.
     void draw_bar();
@@ -33,7 +34,7 @@ private:
     [[nodiscard]] std::size_t finished() const { return cooked_ + up_to_date_ + failed_.size(); }
 
     std::span<const Job> jobs_;
-    const Settings& settings_;
+    const Options& options_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     bool terminal_ = on_terminal();
     std::size_t bar_length_ = 0;

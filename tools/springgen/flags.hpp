@@ -1,13 +1,10 @@
-// The command-line flags that springgen and tetconvert share.
+// The settings that springgen and tetconvert share.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <CLI/CLI.hpp>
 #include <cmath>
 
 #include "formats/materials/materials.hpp"
-#include "formats/os/program.hpp"
+#include "tools/batch/settings.hpp"
 #include "tools/springgen/springgen.hpp"
 
 namespace tetrachord::springgen {
@@ -17,9 +14,9 @@ class Flags {
 public:
     Options options;
 
-    explicit Flags(CLI::App& app) {
-        add_material_flags(app);
-        add_mode_flags(app);
+    explicit Flags(batch::Settings& settings) {
+        add_material_flags(settings);
+        add_mode_flags(settings);
     }
     Flags(const Flags&) = delete;
     Flags& operator=(const Flags&) = delete;
@@ -42,51 +39,57 @@ public:
     }
 
 private:
-    void add_material_flags(CLI::App& app) {
-        const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
-            return app.add_option(flag, value, help)->type_name(type)->group("Material");
-        };
-        add("--material", name_, "NAME", "A preset such as steel, glass or wood, or one from --materials");
-        add("--materials", files_, "FILE.toml", "Materials of your own")->allow_extra_args(false);
-        add("--young", overrides_.young, "PA", "Override Young's modulus");
-        add("--poisson", overrides_.poisson, "NU", "Override Poisson's ratio");
-        add("--density", overrides_.density, "KG_M3", "Override the density");
-        add("--loss", overrides_.loss, "FACTOR", "Replace the damping by a constant loss factor");
-        app.add_option_function<std::string>(
-               "--grain", [this](const std::string& text) { set_grain(text); },
-               "The direction of the fibres, as in wood; 'none' removes it")
-            ->type_name("X,Y,Z")
-            ->group("Material");
+    using Texts = std::vector<std::string>;
+
+    void add_material_flags(batch::Settings& settings) {
+        settings.begin_group("Material");
+        settings.add_function<std::string>("--material", "NAME",
+                                           "A preset such as steel, glass or wood, or one from --materials",
+                                           [this](const std::string& name) { set_material(name); });
+        settings.add_function<Texts>(
+            "--materials", "FILE.toml", "Materials of your own",
+            [this](const Texts& files) { files_.insert(files_.end(), files.begin(), files.end()); });
+        settings.add("--young", overrides_.young, "PA", "Override Young's modulus");
+        settings.add("--poisson", overrides_.poisson, "NU", "Override Poisson's ratio");
+        settings.add("--density", overrides_.density, "KG_M3", "Override the density");
+        settings.add("--loss", overrides_.loss, "FACTOR", "Replace the damping by a constant loss factor");
+        settings.add_function<std::string>("--grain", "X,Y,Z",
+                                           "The direction of the fibres, as in wood; 'none' removes it",
+                                           [this](const std::string& text) { set_grain(text); });
     }
 
-    void add_mode_flags(CLI::App& app) {
-        const auto add = [&](const char* flag, auto& value, const char* type, const std::string& help) {
-            return app.add_option(flag, value, help)->type_name(type)->group("Modes");
-        };
-        add("--modes", options.modes, "N",
-            fmt::format("Solve the N lowest modes (default: the audible ones, up to {})", audible_mode_cap))
+    void add_mode_flags(batch::Settings& settings) {
+        settings.begin_group("Modes");
+        settings
+            .add("--modes", options.modes, "N",
+                 fmt::format("Solve the N lowest modes (default: the audible ones, up to {})",
+                             audible_mode_cap))
             ->check(between(1, max_modes));
-        add("--tolerance", options.tolerance, "SHARE", "The frequency error to refine to (default 0.01)")
+        settings
+            .add("--tolerance", options.tolerance, "SHARE", "The frequency error to refine to (default 0.01)")
             ->check(between(1e-4, 0.5));
-        add("--effort", options.effort, "TIMES", "Multiply the budget for refinement (default 1)")
+        settings.add("--effort", options.effort, "TIMES", "Multiply the budget for refinement (default 1)")
             ->check(between(0.01, 100));
-        app.add_option_function<std::string>(
-               "--model", [this](const std::string& name) { set_model(name); },
-               "Where the modes come from: fem (default), springs, shell or particles")
-            ->type_name("NAME")
-            ->group("Modes");
-        app.add_option_function<std::vector<std::string>>(
-               "--fix", [this](const std::vector<std::string>& regions) { set_fixed(regions); },
-               "Clamp a side (xmin, ymax:0.02, top:10%), a ball (X,Y,Z,R) or a box (X0,Y0,Z0,X1,Y1,Z1). "
-               "May be repeated; 'none' frees the object")
-            ->allow_extra_args(false)
-            ->type_name("REGION")
-            ->group("Modes");
-        app.add_flag("--strip", options.strip, "Drop what only the tools need, for shipping");
+        settings.add_function<std::string>(
+            "--model", "NAME", "Where the modes come from: fem (default), springs, shell or particles",
+            [this](const std::string& name) { set_model(name); });
+        settings.add_function<Texts>(
+            "--fix", "REGION",
+            "Clamp a side (xmin, ymax:0.02, top:10%), a ball (X,Y,Z,R) or a box (X0,Y0,Z0,X1,Y1,Z1). "
+            "May be repeated; 'none' frees the object",
+            [this](const Texts& regions) { set_fixed(regions); });
+        settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
+    }
+
+    /// A new material drops the changes that weaker settings made to the old one.
+    void set_material(const std::string& name) {
+        name_ = name;
+        overrides_ = {};
+        options.object.grain.reset();
     }
 
     void set_model(const std::string& name) {
-        const auto* found = std::ranges::find(model_names, name);
+        const auto found = std::ranges::find(model_names, name);
         if (found == model_names.end()) {
             throw CLI::ValidationError("--model", "'" + name + "' is not fem, springs, shell or particles");
         }

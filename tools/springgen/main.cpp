@@ -56,17 +56,16 @@ int main(int argc, char** argv) {
     app.footer(springgen::examples);
     batch::Flags jobs(app, "Assets from tetconvert, or folders of them",
                       "The new asset, or a folder for the new assets (default: replace each input)");
-    springgen::Flags flags(app);
+    batch::Settings settings(app);
+    springgen::Flags flags(settings);
     std::optional<double> size;
-    app.add_option("--size", size, "Scale so that the longest side is this long")
-        ->type_name("METRES")
-        ->check(between(1e-5, 1e5))
-        ->group("Shape");
-    app.add_option("--thickness", flags.options.object.shell_thickness,
-                   "The wall of --model shell (default: the asset's own)")
-        ->type_name("METRES")
-        ->check(between(1e-9, 1e4))
-        ->group("Shape");
+    settings.begin_group("Shape");
+    settings.add("--size", size, "METRES", "Scale so that the longest side is this long")
+        ->check(between(1e-5, 1e5));
+    settings
+        .add("--thickness", flags.options.object.shell_thickness, "METRES",
+             "The wall of --model shell (default: the asset's own)")
+        ->check(between(1e-9, 1e4));
     return run_program(app, argc, argv, [&] {
         std::atomic<bool> misused = false;
         constexpr std::array<std::string_view, 1> extensions{".tetc"};

@@ -3,16 +3,16 @@ option(TETRACHORD_ASSIMP "Read glTF, FBX and other scene formats through Assimp"
 if(TETRACHORD_ASSIMP)
     find_package(assimp REQUIRED)
     find_package(cereal REQUIRED)
-    set(scene_source import/scene_formats.cpp)
+    set(scene_source import/assimp.cpp)
     set(scene_libraries assimp::assimp cereal::cereal)
 else()
-    set(scene_source import/no_scene_formats.cpp)
+    set(scene_source import/no_assimp.cpp)
 endif()
 find_package(tomlplusplus REQUIRED)
 
 tetrachord_library(import
-    SOURCES import/import.cpp import/obj.cpp import/off.cpp import/ply.cpp import/ply_header.cpp
-            ${scene_source} import/source.cpp import/stl.cpp import/words.cpp mesh/topology.cpp
+    SOURCES import/import.cpp import/names.cpp import/obj.cpp import/off.cpp import/ply.cpp import/ply_header.cpp
+            ${scene_source} import/source.cpp import/stl.cpp import/tokens.cpp mesh/topology.cpp
     PUBLIC tetrachord_os tetrachord_geometry
     PRIVATE ${scene_libraries})
 
@@ -25,6 +25,6 @@ tetrachord_library(convert
     PUBLIC tetrachord_import)
 
 tetrachord_program(tetconvert
-    SOURCES main.cpp settings.cpp
+    SOURCES main.cpp recipe.cpp settings_files.cpp
     PRIVATE tetrachord_batch tetrachord_convert tetrachord_materials tetrachord_program tetrachord_springgen
             tomlplusplus::tomlplusplus)

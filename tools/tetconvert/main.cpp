@@ -2,8 +2,9 @@
 #include "formats/os/ledger.hpp"
 #include "formats/os/system.hpp"
 #include "tools/batch/flags.hpp"
+#include "tools/tetconvert/convert.hpp"
+#include "tools/tetconvert/import/assimp.hpp"
 #include "tools/tetconvert/import/import.hpp"
-#include "tools/tetconvert/import/scene_formats.hpp"
 #include "tools/tetconvert/recipe.hpp"
 
 namespace tetrachord::convert {
@@ -19,46 +20,25 @@ Every flag under Material, Modes and Shape can also be set in TOML, as in: size 
 bowl.toml applies to bowl.obj, and tetconvert.toml to every mesh in and below its folder.
 The command line overrides both.)";
 
-/// A recipe that is read from settings.
-struct JobRecipe {
+/// All that a cook reads from files.
+struct Inputs {
     CLI::App app;
     Recipe recipe{app};
+    Material material;
+    Source source;
 
-    Status read(const Settings& settings) {
-        std::vector<std::string> words;
-        for (const auto& [name, values] : settings) {
-            if (std::ranges::count(values, std::string()) != 0)
-                return Error::of("'" + name + "' is empty", "Give it a value");
-            for (const std::string& value : values) words.push_back(fmt::format("--{}={}", name, value));
-        }
-        std::ranges::reverse(words);  // as CLI11 takes them
-        try {
-            app.parse(words);
-        } catch (const CLI::ParseError& error) {
-            return Error::of(error.what(), "Correct the setting; tetconvert --help describes each");
-        }
+    Status read(const Path& mesh, const Recipe& command_line) {
+        TETRACHORD_TRY(recipe.read(mesh, command_line));
+        // Both are read whatever is wrong with the other, so that the ledger knows of all their files.
+        Result<Material> named = recipe.sound.material();
+        Result<Source> imported = read_source(mesh, &batch::interrupted());
+        TETRACHORD_TRY(named);
+        TETRACHORD_TRY(imported);
+        material = *std::move(named);
+        source = *std::move(imported);
         return {};
     }
 };
-
-Result<Settings> settings_for(const Path& mesh, const Recipe& command_line) {
-    Settings settings;
-    for (const Path& file : settings_files(mesh)) {
-        const Result<Settings> own = read_settings(file, command_line.names());
-        TETRACHORD_TRY(own);
-        if (const Status status = JobRecipe().read(*own); !status) return status.error().in(file.string());
-        overlay(settings, *own);
-    }
-    overlay(settings, command_line.given());
-    return settings;
-}
-
-/// For the ledger's sake alone: the job itself reports what is wrong with them.
-void read_inputs(const batch::Job& job, const Recipe& command_line) {
-    const Result<Settings> settings = settings_for(job.input, command_line);
-    if (JobRecipe own; settings && own.read(*settings)) std::ignore = own.recipe.sound.material();
-    std::ignore = read_source(job.input, &batch::interrupted());
-}
 
 std::vector<std::string> warnings_of(const Asset& asset) {
     std::vector<std::string> warnings = asset.facts.warnings;
@@ -83,33 +63,32 @@ Status check_nodes(const Asset& asset, const Recipe& recipe) {
                     asset.lattice.mesh.tets.size() * *recipe.max_nodes / nodes));
 }
 
-Result<batch::Done> cook_job(const batch::Job& job, const Recipe& recipe, bool force,
+Result<batch::Done> cook_job(const batch::Job& job, const Recipe& command_line, bool force,
                              const batch::Progress& progress) {
-    const Result<Material> material = recipe.sound.material();
-    TETRACHORD_TRY(material);
     progress("reading", 0);
-    Result<Source> source = read_source(job.input, &batch::interrupted());
-    TETRACHORD_TRY(source);
+    Inputs inputs;
+    TETRACHORD_TRY(inputs.read(job.input, command_line));
+    const Recipe& recipe = inputs.recipe;
     const std::string name = job.input.filename().string();
-    const std::uint64_t hash = recipe.hash(*source, name);
+    const std::uint64_t hash = recipe.hash(inputs.source.hash, name);
     if (!force) {
         const Result<Asset> old = load_earlier_output(job.output);
-        if (old && old->facts.recipe_hash == hash && old->material == *material) {
+        if (old && old->facts.recipe_hash == hash && old->material == inputs.material) {
             TETRACHORD_TRY(check_nodes(*old, recipe));
             return batch::Done{.up_to_date = true, .warnings = warnings_of(*old)};
         }
     }
     TETRACHORD_TRY(batch::prepare_output(job));
 
-    batch::Done done{.lines = source->notes};
+    batch::Done done{.lines = inputs.source.notes};
     const double meshing = recipe.mesh_only ? 1 : 0.3;  // its share of the time
     Result<Asset> asset =
-        convert(*std::move(source), recipe.shape,
+        convert(std::move(inputs.source), recipe.shape,
                 {find_program("tetgen"), &batch::interrupted(),
                  [&](std::string_view stage, double share) { progress(stage, meshing * share); }});
     TETRACHORD_TRY(asset);
     TETRACHORD_TRY(check_nodes(*asset, recipe));
-    asset->material = *material;
+    asset->material = inputs.material;
     asset->facts.source_name = name;
     asset->facts.recipe_hash = hash;
     done.lines.insert(done.lines.end(), asset->facts.repairs.begin(), asset->facts.repairs.end());
@@ -142,19 +121,16 @@ int main(int argc, char** argv) {
     app.footer(examples);
     batch::Flags jobs(app, "OBJ, PLY, STL, OFF, glTF, FBX, COLLADA, 3DS or 3MF files, or folders of them",
                       "The asset, or a folder for the assets (default: beside each input)");
+    jobs.offer_depfile();
     bool force = false;
     app.add_flag("--force", force, "Cook even what is up to date");
     Recipe command_line(app);
     return run_program(app, argc, argv, [&] {
         return jobs.run(
-            mesh_extensions,
-            [&](const batch::Job& job, const batch::Progress& progress) -> Result<batch::Done> {
-                const Result<Settings> settings = settings_for(job.input, command_line);
-                TETRACHORD_TRY(settings);
-                JobRecipe own;
-                TETRACHORD_TRY(own.read(*settings));
-                return cook_job(job, own.recipe, force, progress);
+            mesh_extensions(),
+            [&](const batch::Job& job, const batch::Progress& progress) {
+                return cook_job(job, command_line, force, progress);
             },
-            [&](const batch::Job& job) { read_inputs(job, command_line); });
+            [&](const batch::Job& job) { return Inputs().read(job.input, command_line); });
     });
 }

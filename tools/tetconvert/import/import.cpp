@@ -4,18 +4,48 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "formats/container.hpp"
 #include "formats/os/text.hpp"
+#include "tools/tetconvert/import/assimp.hpp"
 #include "tools/tetconvert/import/readers.hpp"
-#include "tools/tetconvert/import/scene_formats.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {
 
 constexpr double largest_coordinate = 1e30;
+
+struct SourceFile {
+    Path path;
+    std::string bytes;
+    const std::atomic<bool>* cancel;
+};
+
+struct ImportFormat {
+    std::string_view extension;
+    Result<Source> (*read)(SourceFile file);
+};
+
+Result<Source> through_assimp(SourceFile file) {
+    file.bytes = {};
+    return read_with_assimp(file.path, file.cancel);
+}
+
+constexpr auto import_formats = std::to_array<ImportFormat>({
+    {".obj", [](SourceFile file) { return read_obj(std::move(file.bytes), file.path.parent_path()); }},
+    {".ply", [](SourceFile file) { return read_ply(std::move(file.bytes), file.path.parent_path()); }},
+    {".stl", [](SourceFile file) { return read_stl(std::move(file.bytes)); }},
+    {".off", [](SourceFile file) { return read_off(std::move(file.bytes)); }},
+    {".gltf", through_assimp},
+    {".glb", through_assimp},
+    {".fbx", through_assimp},
+    {".dae", through_assimp},
+    {".3ds", through_assimp},
+    {".3mf", through_assimp},
+});
 
 /// Catches the files that most often stand where a mesh should be.
 Status check_impostors(std::string_view bytes, const std::string& extension) {
@@ -96,21 +126,19 @@ void normalise_colours(Source& source) {
 
 Result<Source> read_any(const Path& file, const std::atomic<bool>* cancel) {
     const std::string extension = lower_case(file.extension().string());
+    const auto format = std::ranges::find(import_formats, extension, &ImportFormat::extension);
     std::error_code ignored;
-    if (std::ranges::count(mesh_extensions, extension) == 0 && std::filesystem::exists(file, ignored)) {
+    if (format == import_formats.end() && std::filesystem::exists(file, ignored)) {
         return Error::of(extension == ".tetc" ? "this is already a cooked asset"
                                               : "this is not a kind of mesh that can be read",
-                         fmt::format("Give a {} file", fmt::join(mesh_extensions, ", ")));
+                         fmt::format("Give a {} file", fmt::join(mesh_extensions(), ", ")));
     }
     Result<std::string> bytes = read_file(file, max_source_bytes);
     TETRACHORD_TRY(bytes);
+    assert(format != import_formats.end());
     TETRACHORD_TRY(check_impostors(*bytes, extension));
     const std::uint64_t hash = hash_bytes(as_bytes(*bytes));
-    Result<Source> source = extension == ".obj"   ? read_obj(*std::move(bytes), file.parent_path())
-                            : extension == ".ply" ? read_ply(*std::move(bytes), file.parent_path())
-                            : extension == ".stl" ? read_stl(*std::move(bytes))
-                            : extension == ".off" ? read_off(*std::move(bytes))
-                                                  : read_scene(file, cancel);
+    Result<Source> source = format->read({file, *std::move(bytes), cancel});
     TETRACHORD_TRY(source);
     TETRACHORD_TRY(check_faces(*source));
     TETRACHORD_TRY(check_corners(*source));
@@ -123,6 +151,12 @@ Result<Source> read_any(const Path& file, const std::atomic<bool>* cancel) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> mesh_extensions() {
+    std::vector<std::string_view> extensions(import_formats.size());
+    std::ranges::transform(import_formats, extensions.begin(), &ImportFormat::extension);
+    return extensions;
+}
 
 Result<Source> read_source(const Path& file, const std::atomic<bool>* cancel) {
     Result<Source> source = read_any(file, cancel);

@@ -1,15 +1,15 @@
-// Reading a mesh of any format.
+// Reading a mesh of any format. A new format is a reader in readers.hpp and a row of `import_formats` in
+// import.cpp.
 #pragma once
 
-#include <array>
 #include <atomic>
 
 #include "tools/tetconvert/import/source.hpp"
 
 namespace tetrachord::convert {
 
-inline constexpr std::array<std::string_view, 10> mesh_extensions{".obj", ".ply", ".stl", ".off", ".gltf",
-                                                                  ".glb", ".fbx", ".dae", ".3ds", ".3mf"};
+/// Those of the formats that can be read: lower case, with the dot.
+[[nodiscard]] std::vector<std::string_view> mesh_extensions();
 
 /// On success there is at least one face, every face is a triangle, every index is in range or `none`, and
 /// every number is finite.

@@ -1,5 +1,5 @@
 // Wavefront OBJ, with the diffuse colours and textures of its MTL files.
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 #include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -17,9 +17,9 @@ constexpr std::uint64_t max_library_bytes = 16 << 20;
 
 /// The format's other statements, which say nothing about the polygons.
 const std::set<std::string_view> idle_statements{
-    "g",    "o",     "s",     "l",        "p",        "vp",    "mg",     "cstype", "deg",        "bmat",
-    "step", "curv",  "curv2", "parm",     "trim",     "hole",  "scrv",   "sp",     "end",        "con",
-    "lod",  "bevel", "ctech", "c_interp", "d_interp", "stech", "maplib", "usemap", "shadow_obj", "trace_obj"};
+    "s",     "l",        "p",        "vp",    "mg",     "cstype", "deg",        "bmat",     "step", "curv",
+    "curv2", "parm",     "trim",     "hole",  "scrv",   "sp",     "end",        "con",      "lod",  "bevel",
+    "ctech", "c_interp", "d_interp", "stech", "maplib", "usemap", "shadow_obj", "trace_obj"};
 
 std::string_view before_comment(std::string_view line) {
     return trimmed(line.substr(0, line.find('#')));
@@ -90,6 +90,9 @@ private:
             source_.normals.push_back(lenient_vector());
         } else if (word == "usemtl") {
             look_ = looks_.emplace(trimmed(line_), looks_.size() + 1).first->second;
+            rename().material = trimmed(line_);
+        } else if (word == "o" || word == "g") {
+            read_names(word == "o");
         } else if (word == "mtllib") {
             libraries_.emplace(trimmed(line_));
         } else if (word == "surf") {
@@ -106,6 +109,24 @@ private:
             while (!next_word().empty()) continue;
         }
         return {};
+    }
+
+    /// The names of the faces to come, to be changed.
+    Names& rename() {
+        names_index_ = none;
+        return names_;
+    }
+
+    /// By the format, `g a b` names two groups, but many programs mean one name with a space. Both are kept.
+    void read_names(bool object) {
+        std::vector<std::string> words;
+        for (std::string_view word; !(word = next_word()).empty();) words.emplace_back(word);
+        const std::string whole = fmt::format("{}", fmt::join(words, " "));
+        if (words.size() > 1) words.insert(words.begin(), whole);
+        // Some programs write `g` before `o`, so only a group that has had faces ends with its object.
+        if (object && names_index_ != none) names_.groups.clear();
+        if (object) rename().nodes = {whole};
+        if (!object) rename().groups = std::move(words);
     }
 
     /// Stops at a comment, and goes on to the next line after a backslash.
@@ -185,7 +206,12 @@ private:
         for (std::string_view word; !(word = next_word()).empty(); ++size) TETRACHORD_TRY(read_corner(word));
         if (size < 3 && trimmed(rest_).empty())
             return truncated(fmt::format("its last face has {} indices", size));
-        source_.faces.push_back({size, look_});
+        if (names_index_ == none) {
+            const auto [entry, fresh] = known_names_.emplace(names_, source_.names.size());
+            if (fresh) source_.names.push_back(names_);
+            names_index_ = entry->second;
+        }
+        source_.faces.push_back({size, look_, names_index_});
         return {};
     }
 
@@ -271,6 +297,9 @@ private:
     Path folder_;
     Source source_;
 
+    Names names_;
+    Index names_index_ = 0;  // `none` until a face has used them
+    std::map<Names, Index> known_names_;
     Index look_ = 0;
     std::map<std::string_view, Index> looks_;
     std::set<std::string_view> defined_;  // those of them that a library has

@@ -8,7 +8,7 @@
 #include "formats/os/text.hpp"
 #include "tools/tetconvert/import/ply_header.hpp"
 #include "tools/tetconvert/import/readers.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {

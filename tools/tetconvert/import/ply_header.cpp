@@ -5,7 +5,7 @@
 
 #include "formats/os/text.hpp"
 #include "tools/tetconvert/import/source.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {

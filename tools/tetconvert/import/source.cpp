@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/container.hpp"
+#include "formats/os/ledger.hpp"
 #include "formats/os/text.hpp"
 #include "tools/geometry/polygon.hpp"
 
@@ -91,6 +92,7 @@ Path find_companion(const Path& folder, std::string_view name) {
     std::ranges::replace(text, u8'\\', u8'/');
     std::error_code ignored;
     for (const Path& path : {folder / text, folder / Path(text).filename()}) {
+        note_input(path);
         if (std::filesystem::is_regular_file(path, ignored)) return path;
     }
     return {};
@@ -113,7 +115,7 @@ void triangulate(Source& source) {
         for (const Source::Corner& corner : polygon) ring.push_back(source.positions[corner.position]);
         for (const auto& [a, b, c] : geometry::clip_ears(ring)) {
             corners.insert(corners.end(), {polygon[a], polygon[turned ? c : b], polygon[turned ? b : c]});
-            faces.push_back({3, face.look});
+            faces.push_back({3, face.look, face.names});
         }
     }
     source.corners = std::move(corners);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/os/files.hpp"
+#include "tools/tetconvert/import/names.hpp"
 #include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
@@ -26,8 +27,9 @@ struct Source {
     struct Face {
         Index size = 0;  // its corners follow those of the face before
         Index look = 0;
+        Index names = 0;
 
-        static void fields(auto& self, auto& visit) { visit(self.size, self.look); }
+        static void fields(auto& self, auto& visit) { visit(self.size, self.look, self.names); }
     };
     /// A material of the source's, as Appearance::Patch holds it.
     struct Look {
@@ -44,6 +46,7 @@ struct Source {
     std::vector<Corner> corners;
     std::vector<Face> faces;
     std::vector<Look> looks{Look{}};
+    std::vector<Names> names{Names{}};
     std::vector<std::vector<std::uint8_t>> textures;
     std::vector<std::string> notes;  // sentences about what was left out of the drawing
     std::vector<std::string> warnings;
@@ -60,7 +63,7 @@ struct Source {
 
     static void fields(auto& self, auto& visit) {
         visit(self.positions, self.colours, self.uvs, self.normals, self.corners, self.faces, self.looks,
-              self.textures, self.notes);
+              self.names, self.textures, self.notes);
     }
 };
 

@@ -5,7 +5,7 @@
 
 #include "formats/os/text.hpp"
 #include "tools/tetconvert/import/readers.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -65,14 +65,16 @@ Result<Source> read_text_stl(std::string_view text) {
             ++size;
         } else if (keyword == "endloop" || (keyword == "endfacet" && size != 0)) {
             if (size < 3) return error_at(text, word, fmt::format("a facet has {} vertices", size));
-            source.faces.push_back({std::exchange(size, 0)});
+            source.faces.push_back({std::exchange(size, 0), 0, static_cast<Index>(source.names.size() - 1)});
         } else if (keyword.find("vertex") != std::string::npos && !pasted_character(word).empty()) {
             return error_at(text, word, in_quotes(word) + " is not an STL keyword");
         } else if (keyword == "solid" || keyword == "endsolid" || keyword == "end") {
             ended = keyword != "solid";
             std::string_view name = rest.substr(0, longest_stl_name);
-            // The name is skipped, unless the whole file is on one line.
-            if (take_line(name).find("facet normal") == std::string_view::npos) take_line(rest);
+            // A name follows, unless the whole file is on one line.
+            if (take_line(name).find("facet normal") != std::string_view::npos) continue;
+            name = trimmed(take_line(rest));
+            if (!ended) source.names.push_back({.nodes = {std::string(name)}});
         }
     }
     if (!ended || size != 0) return truncated("it has no endsolid");

@@ -6,7 +6,7 @@
 
 #include "formats/os/output_file.hpp"
 #include "formats/os/system.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {

@@ -11,7 +11,7 @@ namespace tetrachord::convert {
 inline constexpr std::string_view import_flag = "--import-for-parent";
 
 /// The parent's half.
-Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel);
+Result<Source> read_with_assimp(const Path& file, const std::atomic<bool>* cancel);
 
 /// The child's half: writes the mesh to `dump`, or a fault to standard output. Returns the exit status.
 [[nodiscard]] int import_for_parent(const Path& file, const Path& dump);

@@ -1,4 +1,4 @@
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 #include <algorithm>
 #include <charconv>

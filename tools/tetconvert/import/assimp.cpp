@@ -1,4 +1,4 @@
-#include "tools/tetconvert/import/scene_formats.hpp"
+#include "tools/tetconvert/import/assimp.hpp"
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/postprocess.h>
@@ -7,14 +7,14 @@
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <cstdio>
-#include <sstream>
 
 #include "formats/container.hpp"
+#include "formats/os/depfile.hpp"
 #include "formats/os/ledger.hpp"
 #include "formats/os/system.hpp"
 #include "formats/os/text.hpp"
 #include "formats/payload.hpp"
-#include "tools/tetconvert/import/words.hpp"
+#include "tools/tetconvert/import/tokens.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -46,6 +46,7 @@ public:
                 const std::size_t faces = source_.faces.size() + scene_.mMeshes[mesh]->mNumFaces;
                 if (faces > max_source_triangles)
                     return too_many(faces, max_source_triangles, "faces or more");
+                add_names(*node, *scene_.mMeshes[mesh]);
                 add_mesh(*scene_.mMeshes[mesh], transform);
             }
             for (const aiNode* child : std::span(node->mChildren, node->mNumChildren))
@@ -89,6 +90,20 @@ private:
         source_.looks.push_back(look);
     }
 
+    void add_names(const aiNode& node, const aiMesh& mesh) {
+        Names& names = source_.names.emplace_back();
+        for (const aiNode* above = &node; above != nullptr; above = above->mParent) {
+            const std::string name = above->mName.C_Str();
+            // Assimp makes up a root for all but glTF with one top node, and a node for each pivot of an FBX.
+            const bool root = above->mParent == nullptr && (!linear_ || name == "ROOT");
+            if (!root && name.find("$AssimpFbx$") == std::string::npos)
+                names.nodes.insert(names.nodes.begin(), name);
+        }
+        names.groups = {mesh.mName.C_Str()};
+        const aiString material = scene_.mMaterials[mesh.mMaterialIndex]->GetName();
+        if (material != aiString(AI_DEFAULT_MATERIAL_NAME)) names.material = material.C_Str();
+    }
+
     void add_mesh(const aiMesh& mesh, const glm::dmat4& transform) {
         const auto to_vector = [](const aiVector3D& v) { return DVec3(v.x, v.y, v.z); };
         const auto finite = [](const Vec3& v) { return std::isfinite(dot(v, v)) ? v : Vec3(0); };
@@ -108,7 +123,8 @@ private:
                 const Index vertex = first + face.mIndices[mirrored ? face.mNumIndices - 1 - i : i];
                 source_.corners.push_back({vertex, mesh.HasTextureCoords(0) ? vertex : none, vertex});
             }
-            source_.faces.push_back({face.mNumIndices, mesh.mMaterialIndex + 1});
+            source_.faces.push_back(
+                {face.mNumIndices, mesh.mMaterialIndex + 1, static_cast<Index>(source_.names.size() - 1)});
         }
     }
 
@@ -126,23 +142,9 @@ struct NotingFileSystem : Assimp::DefaultIOSystem {
     }
 };
 
-/// The child lists its inputs here, each ended by a null. They stay out of the dump, which is hashed.
+/// The child lists its inputs here. They stay out of the dump, which is hashed.
 Path input_list(Path dump) {
-    return dump += ".inputs";
-}
-
-Status list_inputs_for_parent(const Path& dump) {
-    std::string list;
-    for (const Path& input : noted_inputs()) list += input.string() + '\0';
-    return write_file(input_list(dump), list);
-}
-
-Status note_inputs_of_child(const Path& dump) {
-    const Result<std::string> list = read_file(input_list(dump), max_source_bytes);
-    TETRACHORD_TRY(list);
-    std::istringstream names(*list);
-    for (std::string name; std::getline(names, name, '\0');) note_input(name);
-    return {};
+    return dump += ".d";
 }
 
 Status import_scene(const Path& file, const Path& dump) {
@@ -154,19 +156,21 @@ Status import_scene(const Path& file, const Path& dump) {
     if (lower_case(file.extension().string()) == ".fbx") scene->mRootNode->mTransformation = aiMatrix4x4();
     const Result<Source> source = SceneFlattener(*scene, file).flatten();
     TETRACHORD_TRY(source);
-    TETRACHORD_TRY(list_inputs_for_parent(dump));
     return write_file(dump, payload::encode(*source));
 }
 
 }  // namespace
 
 int import_for_parent(const Path& file, const Path& dump) {
-    const Status status = import_scene(file, dump);
+    const InputLog log;
+    Status status = import_scene(file, dump);
+    if (const Status listed = write_file(input_list(dump), depfile_rule(dump, log.files)); status)
+        status = listed;
     if (!status) std::fputs(status.error().fault.c_str(), stdout);
     return status ? 0 : 1;
 }
 
-Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel) {
+Result<Source> read_with_assimp(const Path& file, const std::atomic<bool>* cancel) {
     const Result<ScratchFolder> folder = ScratchFolder::create();
     TETRACHORD_TRY(folder);
     const Path dump = folder->path() / "mesh";
@@ -181,6 +185,8 @@ Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel) {
              .max_memory = import_memory + import_memory_per_byte * size,
              .cancel = cancel});
     TETRACHORD_TRY(outcome);
+    if (const Result<std::string> list = read_file(input_list(dump), max_source_bytes))
+        std::ranges::for_each(depfile_inputs(*list), note_input);
     const std::string remedy = "Check that the file is whole, or export it again as glTF, OBJ or PLY";
     if (!outcome->succeeded()) {
         std::string_view said = trimmed(outcome->out);
@@ -192,11 +198,11 @@ Result<Source> read_scene(const Path& file, const std::atomic<bool>* cancel) {
                                                                : "the importer did not finish",
                          remedy);
     }
-    TETRACHORD_TRY(note_inputs_of_child(dump));
     const Result<std::string> bytes = read_file(dump, 2 * max_source_bytes);
     TETRACHORD_TRY(bytes);
     Source source;
     source.looks.clear();
+    source.names.clear();
     if (const Fault fault = payload::decode(as_bytes(*bytes), source)) return Error::of(fault, remedy);
     source.hash = hash_bytes(as_bytes(*bytes));
     return source;

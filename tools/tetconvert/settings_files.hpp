@@ -1,0 +1,16 @@
+// The TOML files that hold a mesh's settings.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "formats/os/files.hpp"
+
+namespace tetrachord::convert {
+
+/// The files that exist for a mesh, weakest first: those of the folders above it, then its own.
+[[nodiscard]] std::vector<Path> settings_files(const Path& mesh);
+
+/// Gives each key's value to the flag of that name, which checks it.
+Status parse_settings_file(const Path& file, CLI::App& app);
+
+}  // namespace tetrachord::convert
