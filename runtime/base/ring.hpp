@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <cstddef>
 #include <type_traits>
 #include <vector>
@@ -39,7 +40,10 @@ public:
     }
 
     /// Consumer. Only after `front` has returned an item.
-    void pop() noexcept { read_.store(read_.load(std::memory_order_relaxed) + 1, std::memory_order_release); }
+    void pop() noexcept {
+        assert(front() != nullptr);
+        read_.store(read_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
 
 private:
     std::vector<T> items_;

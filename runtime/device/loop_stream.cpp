@@ -1,6 +1,7 @@
 #include "runtime/device/loop_stream.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -105,6 +106,7 @@ LoopBuffer::Reply LoopStream::fill(Frame end) {
 
 /// Null writes silence.
 LoopBuffer::Reply LoopStream::write(Frame from, Frame frames, const float* stereo) {
+    assert(from >= 0 && frames >= 0 && frames <= buffer_->size());
     if (frames == 0) return Reply::ok;
     LoopBuffer::Regions regions;
     if (const Reply reply = buffer_->lock(from % buffer_->size(), frames, regions); reply != Reply::ok)

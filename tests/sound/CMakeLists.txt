@@ -1,7 +1,7 @@
 find_package(hwy REQUIRED)
 
 tetrachord_test(sound
-    SOURCES body_test.cpp c_api_test.cpp mixer_test.cpp resonator_test.cpp
+    SOURCES modal/modal_voice_test.cpp c/api_test.cpp mix/mixer_test.cpp resonator/bank_test.cpp
     PRIVATE tetrachord_sound tetrachord hwy::hwy)
 
 # A program of its own, as it replaces the allocator.

@@ -88,8 +88,8 @@ bool ModalVoice::strike(const ContactPulse& pulse) noexcept {
 void ModalVoice::add_friction(const RenderContext& context, const Block& impulses, float rms,
                               Vec3 point_local, Vec3 force_local) noexcept {
     if (!model_ || !(square(rms) > 0)) return;
-    // However many things rub on a body, their forces are summed and drive it once, through their mean
-    // inputs.
+    // However many things scrape or roll on a body, their forces are summed and drive it once, through their
+    // mean inputs.
     model_->excitation(model_->locate(point_local), force_local, inputs_);
     for (std::size_t r = 0; r < model_->resonators().size(); ++r)
         friction_powers_[r] += square(rms * inputs_[r]);

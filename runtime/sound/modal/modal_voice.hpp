@@ -89,7 +89,7 @@ private:
     bool being_struck_ = false;  // an impact's first pulse goes on into the next block
     int blocks_skipped_ = 0;
     int pulse_count_ = 0;
-    float friction_power_ = 0;  // 0 when nothing rubs in the coming block
+    float friction_power_ = 0;  // 0 when nothing scrapes or rolls in the coming block
     Click click_;
 
     std::shared_ptr<const Model> model_;

@@ -1,6 +1,7 @@
 #include "runtime/sound/resonator/bank.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <complex>
 #include <memory>
 
@@ -33,6 +34,7 @@ ResonatorBank::ResonatorBank(std::size_t size, const Kernels& kernels) : size_(s
 }
 
 void ResonatorBank::tune(std::size_t mode, double omega) noexcept {
+    assert(mode < modes_.count && omega >= 0 && omega <= highest_omega);
     const auto store = [](std::complex<double> turn, float& cosine, float& sine) {
         cosine = static_cast<float>(turn.real());
         sine = static_cast<float>(turn.imag());
