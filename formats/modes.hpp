@@ -9,7 +9,7 @@
 
 namespace tetrachord {
 
-/// The solid's boundary at a modest resolution: where blows land and where sound leaves.
+/// The solid's boundary at a modest resolution: where impacts land and where sound leaves.
 struct Surface {
     std::vector<Vec3> positions;    // m, local
     std::vector<Vec3> normals;      // unit, outward
@@ -56,7 +56,7 @@ struct Modes {
     std::vector<double> frequencies_hz;
 
     // Shapes at the Surface's vertices, as shapes[(3 vertex + axis) count + mode] * shape_scales[mode].
-    // One vertex's modes lie together, as a blow reads them.
+    // One vertex's modes lie together, as an impact reads them.
     std::vector<std::int16_t> shapes;
     std::vector<float> shape_scales;
 

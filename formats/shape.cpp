@@ -53,7 +53,7 @@ Fault Appearance::fault() const {
     if (!all_below(triangles, count)) return "a triangle names a vertex that does not exist";
     if (!has_a_size(positions)) return "the surface is a point, or vast";
     std::size_t covered = 0;
-    for (const Patch& patch : patches) {
+    for (const Submesh& patch : patches) {
         if (patch.texture < -1 || patch.texture >= std::ssize(textures)) return "a texture is missing";
         covered += patch.triangle_count;
     }

@@ -43,20 +43,21 @@ struct Facts {
 /// The source's surface as the artist made it, seams and all, for drawing.
 struct Appearance {
     /// A run of triangles that share a source material.
-    struct Patch {
+    struct Submesh {
         Index triangle_count = 0;
         Vec4 colour{0};             // sRGB; alpha 0 leaves the colour to the body's material
         std::int32_t texture = -1;  // into `textures`, or -1
 
         static void fields(auto& self, auto& visit) { visit(self.triangle_count, self.colour, self.texture); }
     };
+    using Patch = Submesh;  // as release 0.1.0 named it
 
     std::vector<Vec3> positions;
     std::vector<Vec3> normals;
     std::vector<Vec2> uvs;                             // one for each position, or none; v points up
     std::vector<std::array<std::uint8_t, 4>> colours;  // sRGB and alpha; one for each position, or none
     std::vector<Triangle> triangles;
-    std::vector<Patch> patches;                       // in order, covering all the triangles
+    std::vector<Submesh> patches;                     // in order, covering all the triangles
     std::vector<std::vector<std::uint8_t>> textures;  // whole image files, as the source had them
 
     [[nodiscard]] bool empty() const { return triangles.empty(); }

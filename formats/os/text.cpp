@@ -1,36 +1,29 @@
 #include "formats/os/text.hpp"
 
 #include <algorithm>
+#include <locale>
 #include <numeric>
 #include <vector>
 
 namespace tetrachord {
 namespace {
 
-void append_utf8(std::string& out, char32_t code) {
-    const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    const unsigned lead = extra == 0 ? 0 : 0xFF80U >> extra;
-    out += static_cast<char>(lead | code >> (6 * extra));
-    for (int i = extra - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
+/// Half of a surrogate pair becomes the replacement character.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) -> char32_t {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? first << 8 | second : second << 8 | first;
-    };
-    std::string out;
-    out.reserve(bytes.size() / 2);
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        if (code >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        append_utf8(out, code >> 11 == 0x1B ? U'\uFFFD' : code);
+    std::u16string units(bytes.size() / 2, 0);
+    for (std::size_t at = 0; at < 2 * units.size(); ++at)
+        units[at / 2] |= static_cast<unsigned char>(bytes[at]) << ((at % 2 == 0) == big_endian ? 8 : 0);
+    const auto& utf8 =
+        std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    std::u8string text(3 * units.size(), 0);
+    char8_t* to = text.data();
+    const char16_t* const end = units.data() + units.size();
+    for (const char16_t* from = units.data(); from != end;) {
+        std::mbstate_t state{};
+        utf8.out(state, from, end, from, to, text.data() + text.size(), to);
+        if (from != end) units[from - units.data()] = u'\uFFFD';
     }
-    return out;
+    return {text.data(), to};
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

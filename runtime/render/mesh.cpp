@@ -86,7 +86,7 @@ void Mesh::bind() const {
     gl_attribute(1, 3, sizeof(MeshVertex), offsetof(MeshVertex, normal));
 }
 
-const Texture* Mesh::texture(const Appearance::Patch& patch) const {
+const Texture* Mesh::texture(const Appearance::Submesh& patch) const {
     return patch.texture >= 0 && textures_[patch.texture] ? &*textures_[patch.texture] : nullptr;
 }
 

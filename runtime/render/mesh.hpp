@@ -16,8 +16,8 @@ public:
     /// Makes it the source of the vertex attributes 0 to 5 of mesh.vert.
     void bind() const;
 
-    [[nodiscard]] const std::vector<Appearance::Patch>& patches() const { return patches_; }
-    [[nodiscard]] const Texture* texture(const Appearance::Patch& patch) const;
+    [[nodiscard]] const std::vector<Appearance::Submesh>& patches() const { return patches_; }
+    [[nodiscard]] const Texture* texture(const Appearance::Submesh& patch) const;
 
     [[nodiscard]] std::size_t vertex_count() const { return vertex_count_; }
     [[nodiscard]] std::size_t triangle_count() const { return triangle_count_; }
@@ -32,7 +32,7 @@ private:
     GlObject array_{GlObject::Kind::vertex_array};
     GlObject vertices_{GlObject::Kind::buffer};
     GlObject triangles_{GlObject::Kind::buffer};
-    std::vector<Appearance::Patch> patches_;
+    std::vector<Appearance::Submesh> patches_;
     std::vector<std::optional<Texture>> textures_;
     std::size_t vertex_count_;
     std::size_t triangle_count_;

@@ -138,7 +138,7 @@ void ObjectBatches::draw(const Batch& batch) const {
     lit_.set("has_rings", model.finish.grain == Grain::wood);
     lit_.set("has_uvs", model.mesh->has_uvs());
     lit_.set("has_edges", model.edges);
-    for (std::size_t first = 0; const Appearance::Patch& patch : model.mesh->patches()) {
+    for (std::size_t first = 0; const Appearance::Submesh& patch : model.mesh->patches()) {
         const Texture* texture = model.texture != nullptr ? model.texture : model.mesh->texture(patch);
         (texture != nullptr ? *texture : blank_).bind(Sampler::picture);
         lit_.set("patch_colour", patch.colour);

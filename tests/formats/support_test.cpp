@@ -68,6 +68,7 @@ TEST_CASE("only a child with limited memory is denied thread pools, whatever the
 TEST_CASE("text loses its marks and odd line endings") {
     CHECK(to_plain_text("\xEF\xBB\xBFg\r\nh\ri\n") == "g\nh\ni\n");
     CHECK(to_utf8(std::string("\xFE\xFF\0\xE9\xD8\x3D\xDD\x14", 8)) == "\xC3\xA9\xF0\x9F\x94\x94");
+    CHECK(to_utf8(std::string("\xFE\xFF\xD8\x3D\0\n\xDD\x14\xD8\x3D\0", 11)) == "\uFFFD\n\uFFFD\uFFFD");
     CHECK(to_utf8(std::string("v\0 \0", 4)) == "v ");
 }
 

@@ -30,9 +30,9 @@ void expect_whole(const convert::Source& source) {
         expect(face.size == 3 && face.look < source.looks.size(), "a face is a triangle with a look");
     for (const auto& corner : source.corners) {
         expect(std::isfinite(length(source.positions.at(corner.position))), "a position is finite");
-        expect(corner.uv == convert::none || std::isfinite(length(source.uvs.at(corner.uv))),
+        expect(corner.uv == none || std::isfinite(length(source.uvs.at(corner.uv))),
                "a texture coordinate is finite");
-        expect(corner.normal == convert::none || std::isnormal(length(source.normals.at(corner.normal))),
+        expect(corner.normal == none || std::isnormal(length(source.normals.at(corner.normal))),
                "a normal has a direction");
     }
     expect(source.colours.empty() || source.colours.size() == source.positions.size(),

@@ -74,7 +74,7 @@ inline Problem problem_of(const Asset& asset, std::size_t modes, const DVec3& gr
     return {asset, {}, Elasticity(asset.material, grain), {}, Wanted::lowest(modes)};
 }
 
-inline Grip grip_of(const Asset& asset, std::string_view region) {
+inline Clamping clamping_of(const Asset& asset, std::string_view region) {
     return {{must(parse_region(region, asset.facts))}, 1e-6};
 }
 

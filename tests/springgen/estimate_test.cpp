@@ -49,12 +49,12 @@ TEST_CASE("the errors cover a comb whose tines are one cell long") {
     for (DVec3& node : comb.nodes) node.y *= node.y > 0 ? 0.2 : 0.004;
     const Asset asset = mesh_only_asset(comb);
     Problem problem = problem_of(asset, 10);
-    problem.grip = grip_of(asset, "ymin:0.004");  // leaves the tines as cantilevers
+    problem.clamping = clamping_of(asset, "ymin:0.004");  // leaves the tines as cantilevers
     const double hz = 3.516 * 0.004 * std::sqrt(2e11 / (12 * 7850.0)) / (2 * pi * 0.2 * 0.2);
     problem.options.effort = 0.01;
     check_covered(must(fem_modes(problem)), std::vector(10, hz), 0.005);
 
-    problem.grip = grip_of(asset, "ymin");  // the back joins them, and its give only lowers them
+    problem.clamping = clamping_of(asset, "ymin");  // the back joins them, and its give only lowers them
     check_covered(must(fem_modes(problem)), std::vector(10, hz), 0);
 }
 

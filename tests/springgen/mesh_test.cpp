@@ -43,7 +43,7 @@ TEST_CASE("a thin wall gains width, not layers") {
 TEST_CASE("a clamped region is cut out along its own edge") {
     const Asset cube = mesh_only_asset(box_tets(DVec3(1)));
     const auto removed = [&](std::string_view region) {
-        return 1 - moments(cut_free(cube.solid.mesh, grip_of(cube, region))).volume;
+        return 1 - moments(cut_free(cube.solid.mesh, clamping_of(cube, region))).volume;
     };
     CHECK(removed("xmin") == Approx(0).margin(1e-12));
     CHECK(removed("top:0.25") == Approx(0.25));

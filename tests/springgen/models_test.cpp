@@ -54,7 +54,7 @@ TEST_CASE("a clamped ruler rings as a cantilever of its free length") {
     const auto [region, length] = GENERATE(table<const char*, double>(
         {{"xmin", 0.3}, {"xmax:0.1", 0.2}, {"-1,-1,-1,-0.09,1,1", 0.24}, {"0.15,0,0,0.05", 0.25}}));
     Problem problem = problem_of(ruler, 3);
-    problem.grip = grip_of(ruler, region);
+    problem.clamping = clamping_of(ruler, region);
     const double unit = 0.002 * std::sqrt(2e11 / (12 * 7850.0)) / (2 * pi * length * length);
     check_frequencies(hz_of(fem_modes(problem)), {3.516 * unit, 2 * 3.516 * unit, 22.034 * unit}, 0.01);
 }
@@ -96,7 +96,7 @@ TEST_CASE("the shell gives a plate's frequencies, free or clamped") {
     problem.options.effort = 0.5;
     const std::vector<double> free = free_plate_hz(sheet.material, 0.2, 0.001);
     check_frequencies(hz_of(shell_modes(problem)), free, 0.03);
-    problem.grip = grip_of(sheet, "xmin");
+    problem.clamping = clamping_of(sheet, "xmin");
     const double unit = free[0] / 13.468;
     check_frequencies(hz_of(shell_modes(problem)), {3.471 * unit, 8.506 * unit, 21.28 * unit}, 0.03);
 }

@@ -63,7 +63,7 @@ TEST_CASE("a lattice with too few tets for the holes or the parts is made of cub
         }
         const Asset asset = converted(together(bars), {.tets = 100});
         CHECK(asset.facts.volume == Approx(14 * 0.2e-4 - 49e-6).epsilon(0.005));
-        CHECK(convert::tet_parts(asset.lattice.mesh).size() == 1);
+        CHECK(tet_parts(asset.lattice.mesh).size() == 1);
     }
     SECTION("a row of beads") {
         for (int i = 0; i < 30; ++i) bars.push_back(moved(box_surface(DVec3(0.01)), {0.02 * i, 0, 0}));

@@ -15,13 +15,12 @@ TriangleMesh block(const DVec3& lower, const DVec3& upper) {
 const TriangleMesh unit_block = block(DVec3(0), DVec3(1));
 
 std::size_t parts_of(const Asset& asset) {
-    return convert::tet_parts(asset.solid.mesh).size();
+    return tet_parts(asset.solid.mesh).size();
 }
 
 /// Without the triangles whose middles pass the test.
 TriangleMesh holed(TriangleMesh mesh, auto&& gone) {
-    std::erase_if(mesh.triangles,
-                  [&](const Triangle& t) { return gone(convert::middle_of(mesh.vertices, t)); });
+    std::erase_if(mesh.triangles, [&](const Triangle& t) { return gone(centroid(mesh.vertices, t)); });
     return mesh;
 }
 
@@ -84,7 +83,7 @@ TEST_CASE("each fault of a surface is repaired and reported") {
         said = "Closed cracks";
     }
     SECTION("a flipped face") {
-        mesh.triangles[3] = convert::flipped(mesh.triangles[3]);
+        mesh.triangles[3] = flipped(mesh.triangles[3]);
         said = "Turned 1 flipped face";
     }
     SECTION("inside out") {
@@ -92,8 +91,7 @@ TEST_CASE("each fault of a surface is repaired and reported") {
         said = "Turned 1 part the right way out";
     }
     SECTION("two sides on the same vertices") {
-        for (const Triangle& triangle : unit_block.triangles)
-            mesh.triangles.push_back(convert::flipped(triangle));
+        for (const Triangle& triangle : unit_block.triangles) mesh.triangles.push_back(flipped(triangle));
         said = "Dropped 12 doubled faces";
     }
     SECTION("two sides on vertices of their own") {
@@ -155,7 +153,7 @@ TEST_CASE("parts are united, kept apart or left hollow as they lie") {
     CHECK(asset.facts.volume == Approx(row.volume).epsilon(1e-3));
     CHECK(asset.facts.area == Approx(row.area).epsilon(1e-3));
     CHECK(parts_of(asset) == row.parts);
-    CHECK(convert::tet_parts(asset.lattice.mesh).size() == row.parts);
+    CHECK(tet_parts(asset.lattice.mesh).size() == row.parts);
 }
 
 TEST_CASE("a sheet becomes a wall of the thickness asked for") {

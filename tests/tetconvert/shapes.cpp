@@ -10,11 +10,10 @@ namespace {
 void check_manifold(const TetMesh& mesh) {
     REQUIRE(mesh.fault() == nullptr);
     std::size_t unmatched = 0;
-    for (const Tet& neighbours : tet_neighbours(mesh))
-        unmatched += std::ranges::count(neighbours, convert::none);
+    for (const Tet& neighbours : tet_neighbours(mesh)) unmatched += std::ranges::count(neighbours, none);
     CHECK(unmatched == boundary_faces(mesh).size());
     // This fails for an unused node, and for one that joins two parts.
-    CHECK(convert::without_hinges(mesh).nodes.size() == mesh.nodes.size());
+    CHECK(without_hinges(mesh).nodes.size() == mesh.nodes.size());
 }
 
 void check_embedding(const Asset& asset) {
@@ -83,7 +82,7 @@ TriangleMesh moved(TriangleMesh mesh, const DVec3& offset, const DMat3& turn) {
 }
 
 TriangleMesh inside_out(TriangleMesh mesh) {
-    for (Triangle& triangle : mesh.triangles) triangle = convert::flipped(triangle);
+    for (Triangle& triangle : mesh.triangles) triangle = flipped(triangle);
     return mesh;
 }
 

@@ -1,3 +1,3 @@
 tetrachord_library(geometry
-    SOURCES polygon.cpp triangle_tree.cpp
+    SOURCES facets.cpp polygon.cpp tet_editor.cpp topology.cpp triangle_tree.cpp
     PUBLIC tetrachord_formats)

@@ -31,11 +31,11 @@ endif()
 
 tetrachord_library(springgen
     SOURCES description.cpp elasticity.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
-            fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/editable_mesh.cpp fem/error_estimate.cpp
+            fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/adaptive_mesh.cpp fem/error_estimate.cpp
             fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
-            springs/compliance_fit.cpp springs/linkage.cpp springs/loads.cpp springs/network.cpp springs/node_order.cpp
+            springs/compliance_fit.cpp springs/linkage.cpp springs/load_cases.cpp springs/network.cpp springs/node_order.cpp
     PUBLIC tetrachord_formats tetrachord_geometry
     PRIVATE tetrachord_os tetrachord_acoustics tetrachord_collision_cook tetrachord_algebra_${TETRACHORD_SOLVER})
 

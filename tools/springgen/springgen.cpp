@@ -17,7 +17,7 @@ namespace {
 constexpr std::array solvers{fem_modes, spring_modes, shell_modes, particle_modes};
 
 /// A point within this share of the size from a clamped region is in it.
-constexpr double grip_slack = 5e-5;
+constexpr double clamp_slack = 5e-5;
 
 Progress stage_of(const Progress& whole, double from, double to) {
     return [=](std::string_view stage, double share) {
@@ -30,10 +30,10 @@ Result<Problem> pose(const Asset& asset, const Options& options) {
     const Result<Description> description = amended_description(asset, options.object);
     TETRACHORD_TRY(description);
     const Elasticity elasticity(asset.material, effective_grain(*description, asset.material));
-    const Grip grip{description->clamps, grip_slack * longest_side(asset.facts)};
+    const Clamping clamping{description->clamps, clamp_slack * longest_side(asset.facts)};
     const Wanted wanted =
         options.modes > 0 ? Wanted::lowest(options.modes) : Wanted{0, audible_mode_cap, highest_audible_hz};
-    return Problem{asset, options, elasticity, grip, wanted, *description};
+    return Problem{asset, options, elasticity, clamping, wanted, *description};
 }
 
 void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Report& report) {
@@ -54,7 +54,7 @@ void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Re
 
 /// Springs are always fitted to the finite elements of the free body. One solve serves both where it can.
 Status solve(Asset& asset, const Problem& problem, Report& report) {
-    const bool shared = problem.description.model == Model::fem && problem.grip.clamps.empty();
+    const bool shared = problem.description.model == Model::fem && problem.clamping.clamps.empty();
     Problem main = problem;
     if (shared) {
         main.wanted = {std::max(problem.wanted.least, fitted_modes),

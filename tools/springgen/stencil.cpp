@@ -60,7 +60,7 @@ Stencil TetFinder::linear_stencil(const DVec3& point) const {
     Stencil stencil(4);
     for (int i = 0; i < 4; ++i) {
         stencil[i] =
-            carried_tap(mesh_.tets[place.tet][i], place.weights[i], place.gradients[i], place.offset);
+            carried_term(mesh_.tets[place.tet][i], place.weights[i], place.gradients[i], place.offset);
     }
     return stencil;
 }

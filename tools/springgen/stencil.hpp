@@ -9,15 +9,16 @@
 namespace tetrachord::springgen {
 
 /// The displacement at a point is the sum over these of weight times the node's displacement.
-struct Tap {
+struct StencilTerm {
     Index node = 0;
     DMat3 weight{0};
 };
-using Stencil = std::vector<Tap>;
+using Stencil = std::vector<StencilTerm>;
 
-/// The tap of a shape function with this value and gradient somewhere, for a point `offset` from there that
+/// The term of a shape function with this value and gradient somewhere, for a point `offset` from there that
 /// is carried along rigidly, turning as the material turns.
-[[nodiscard]] inline Tap carried_tap(Index node, double value, const DVec3& gradient, const DVec3& offset) {
+[[nodiscard]] inline StencilTerm carried_term(Index node, double value, const DVec3& gradient,
+                                              const DVec3& offset) {
     return {node, DMat3(value + dot(gradient, offset) / 2) - outerProduct(gradient / 2.0, offset)};
 }
 

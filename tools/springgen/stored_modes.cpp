@@ -37,7 +37,7 @@ void store_modes(Asset& asset, const Problem& problem, const Vibration& vibratio
     const std::vector<DVec3> points(asset.surface.positions.begin(), asset.surface.positions.end());
     std::vector<std::vector<Vec3>> shapes = vibration.shapes_at(points, count);
     for (std::size_t vertex = 0; vertex < points.size(); ++vertex) {
-        if (!problem.grip.holds(points[vertex])) continue;
+        if (!problem.clamping.holds(points[vertex])) continue;
         for (std::vector<Vec3>& shape : shapes) shape[vertex] = Vec3(0);
     }
     std::ranges::move(stored_shapes(asset, kept), shapes.begin());

@@ -12,13 +12,13 @@ find_package(tomlplusplus REQUIRED)
 
 tetrachord_library(import
     SOURCES import/import.cpp import/names.cpp import/obj.cpp import/off.cpp import/ply.cpp import/ply_header.cpp
-            ${scene_source} import/source.cpp import/stl.cpp import/tokens.cpp mesh/topology.cpp
+            ${scene_source} import/source.cpp import/stl.cpp import/tokens.cpp
     PUBLIC tetrachord_os tetrachord_geometry
     PRIVATE ${scene_libraries})
 
 tetrachord_library(convert
     SOURCES appearance.cpp convert.cpp
-            mesh/cut.cpp mesh/delaunay.cpp mesh/editor.cpp mesh/embed.cpp mesh/energy.cpp mesh/facets.cpp
+            mesh/cut.cpp mesh/delaunay.cpp mesh/embed.cpp mesh/energy.cpp
             mesh/flips.cpp mesh/grid.cpp mesh/lattice.cpp mesh/remesher.cpp mesh/solid.cpp mesh/tetgen.cpp
             repair/chambers.cpp repair/classify.cpp repair/holes.cpp repair/region.cpp repair/repair.cpp
             repair/simplify.cpp repair/soup.cpp repair/thicken.cpp repair/weld.cpp

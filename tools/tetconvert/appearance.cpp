@@ -4,12 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "tools/tetconvert/mesh/topology.hpp"
+#include "tools/geometry/facets.hpp"
 
 namespace tetrachord::convert {
 namespace {
 
-constexpr float crease_cosine = 0.766F;  // 40 degrees: a twelve-sided cylinder is round, and a chamfer is not
 constexpr std::size_t max_smoothing_groups = 16;
 
 class VertexMaker {
@@ -58,7 +57,9 @@ private:
             const DVec3 v = point(first + (corner + 2) % 3) - point(corner);
             const double sine = length(cross(u, v));
             const Vec3 unit(sine > 0 ? cross(u, v) / sine : DVec3(0));
-            const auto near = [&](const Vec3& sum) { return dot(sum, unit) >= crease_cosine * length(sum); };
+            const auto near = [&](const Vec3& sum) {
+                return dot(sum, unit) >= std::cos(geometry::crease_radians) * length(sum);
+            };
             std::size_t group = std::ranges::find_if(sums_, near) - sums_.begin();
             if (group == max_smoothing_groups || sine == 0) group = 0;
             if (group == sums_.size()) sums_.emplace_back(0);

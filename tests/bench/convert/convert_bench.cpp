@@ -53,7 +53,7 @@ void bench_scans() {
 
 /// Whether TetGen meshes the surface once its identical vertices are joined.
 bool tetgen_manages(const convert::Source& source) {
-    const std::vector<Index> same = convert::first_at_same_point(source.positions);
+    const std::vector<Index> same = first_at_same_point(source.positions);
     TriangleMesh surface{.triangles = std::vector<Triangle>(source.faces.size())};
     for (std::size_t i = 0; i < source.corners.size(); ++i)
         surface.triangles[i / 3][i % 3] = same[source.corners[i].position];

@@ -11,7 +11,7 @@ namespace {
 double enclosed_volume(const TriangleMesh& mesh) {
     double volume = 0;
     for (const Triangle& t : mesh.triangles)
-        volume += dot(springgen::vector_area(mesh, t), mesh.vertices[t[0]]) / 3;
+        volume += dot(vector_area(mesh.vertices, t), mesh.vertices[t[0]]) / 3;
     return volume;
 }
 

@@ -16,7 +16,7 @@ constexpr double air_impedance = air_density * sound_speed;
 
 // A mode is dropped if it stays unheard at this distance when the whole body is stopped from this speed.
 constexpr double nearest_listener = 0.25;  // m
-constexpr double hardest_blow = 10;        // m/s
+constexpr double hardest_impact = 10;      // m/s
 
 /// The principal axes, by Jacobi rotations from the source's own. Stopping early leaves those alone when
 /// symmetry makes any choice as good.
@@ -70,7 +70,7 @@ double pattern_of(double far_field) {
 }
 
 double loudest_pressure(const Asset& asset, std::size_t mode, const FarField& field) {
-    const double speed = hardest_blow * asset.mass() * asset.modes.shape_scales[mode] * INT16_MAX;
+    const double speed = hardest_impact * asset.mass() * asset.modes.shape_scales[mode] * INT16_MAX;
     return speed * pattern_of(std::ranges::max(field)) / nearest_listener;
 }
 

@@ -47,14 +47,14 @@ private:
 /// Where sound that leaves a triangle along its normal escapes, after scattering from what is in its way.
 std::optional<DVec3> escape(const TriangleMesh& mesh, const geometry::TriangleTree& tree, Index face,
                             const Directions& directions) {
-    DVec3 at = centroid(mesh, mesh.triangles[face]);
-    DVec3 heading = unit_or_zero(vector_area(mesh, mesh.triangles[face]));
-    const double step = 1e-4 * std::sqrt(length(vector_area(mesh, mesh.triangles[face])));
+    DVec3 at = centroid(mesh.vertices, mesh.triangles[face]);
+    DVec3 heading = unit_or_zero(vector_area(mesh.vertices, mesh.triangles[face]));
+    const double step = 1e-4 * std::sqrt(length(vector_area(mesh.vertices, mesh.triangles[face])));
     for (Index bounce = 0; bounce < most_bounces && length(heading) > 0; ++bounce) {
         const auto hit = tree.cast(at + step * heading, heading);
         if (!hit) return heading;
         at = hit->point;
-        const DVec3 normal = unit_or_zero(vector_area(mesh, mesh.triangles[hit->triangle]));
+        const DVec3 normal = unit_or_zero(vector_area(mesh.vertices, mesh.triangles[hit->triangle]));
         if (dot(normal, heading) > 0) continue;  // the back of a thin wall, where its two sides cross
         const std::size_t pick = (face * most_bounces + bounce) * std::size_t{7919} % directions.units.size();
         heading = unit_or_zero(normal + directions.units[pick]);  // Lambert's law
@@ -80,7 +80,7 @@ void AsymptoticRadiation::assemble_laplacian() {
     const TriangleMesh& mesh = radiator_.mesh;
     std::map<Edge, double> cotangents;
     for (const Triangle& t : mesh.triangles) {
-        const double size = length(vector_area(mesh, t));
+        const double size = length(vector_area(mesh.vertices, t));
         for (std::size_t i = 0; i < 3 && size > 0; ++i) {
             const auto [a, b] = std::minmax(t[(i + 1) % 3], t[(i + 2) % 3]);
             const DVec3& apex = mesh.vertices[t[i]];
@@ -155,7 +155,7 @@ FarField AsymptoticRadiation::spread(const Motion& motion, double tilt) const {
     std::vector<double> leaving(count);
     for (const auto& [face, node] : exits_) {
         const Triangle& t = radiator_.mesh.triangles[face];
-        const double size = length(vector_area(radiator_.mesh, t));
+        const double size = length(vector_area(radiator_.mesh.vertices, t));
         if (size == 0) continue;
         for (const Index i : t) leaving[node] += size * square(motion.fluxes[i] / radiator_.areas[i]);
     }
@@ -196,9 +196,9 @@ DMat3 estimated_click_volume(const Radiator& radiator) {
     DMat3 facing(0);
     double volume = 0;
     for (const Triangle& t : radiator.mesh.triangles) {
-        const DVec3 face = vector_area(radiator.mesh, t);
+        const DVec3 face = vector_area(radiator.mesh.vertices, t);
         facing += outerProduct(face, unit_or_zero(face));
-        volume += dot(face, centroid(radiator.mesh, t)) / 3;
+        volume += dot(face, centroid(radiator.mesh.vertices, t)) / 3;
     }
     return DMat3(std::max(volume, 0.0)) + facing * (radiator.radius() / 2);
 }

@@ -59,7 +59,7 @@ std::vector<Seat> find_seats(const Radiator& radiator, const TriangleMesh& mesh)
             const Triangle& t = mesh.triangles[face];
             const DMat3 corners(mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]);
             const DVec3 weights = nearest_weights(at, corners[0], corners[1], corners[2]);
-            const double opposed = std::max(-dot(normal, unit_or_zero(vector_area(mesh, t))), 0.0);
+            const double opposed = std::max(-dot(normal, unit_or_zero(vector_area(mesh.vertices, t))), 0.0);
             const double cost = distance(corners * weights, at) + slack * opposed;
             if (cost >= least) return;
             least = cost;
@@ -341,7 +341,7 @@ DMat3 BoundaryElements::click_volume() const {
 double resolved_wavenumber(const TriangleMesh& mesh) {
     double sum = 0;
     for (const Triangle& t : mesh.triangles) {
-        const double size = length(vector_area(mesh, t));
+        const double size = length(vector_area(mesh.vertices, t));
         for (std::size_t i = 0; i < 3; ++i) {
             sum += size * square(distance(mesh.vertices[t[i]], mesh.vertices[t[(i + 1) % 3]])) / 3;
         }

@@ -11,8 +11,8 @@ namespace tetrachord::springgen {
 struct Partial {
     double hz = 0;
     double decay_rate = 0;  // 1/s
-    double typical = 0;     // Pa: its first amplitude after an ordinary blow, over all places and directions
-    double loudest = 0;     // Pa: the most that any blow could bring to any listener
+    double typical = 0;  // Pa: its first amplitude after an ordinary impact, over all places and directions
+    double loudest = 0;  // Pa: the most that any impact could bring to any listener
 };
 
 /// Groups partials, given in ascending order, into resonators. Each lists its members, strongest first, and

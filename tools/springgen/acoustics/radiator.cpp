@@ -30,8 +30,8 @@ bool is_cavity(const TriangleMesh& mesh, const Shell& shell) {
     double volume = 0;
     double doubt = 0;
     for (const Triangle& t : shell) {
-        const DVec3 face = vector_area(mesh, t);
-        volume += dot(face, centroid(mesh, t) - mesh.vertices[shell[0][0]]) / 3;
+        const DVec3 face = vector_area(mesh.vertices, t);
+        volume += dot(face, centroid(mesh.vertices, t) - mesh.vertices[shell[0][0]]) / 3;
         doubt += 0.02 * std::pow(length(face), 1.5);
     }
     return volume < -doubt;
@@ -41,9 +41,9 @@ bool is_enclosed(const TriangleMesh& mesh, const Shell& shell, const geometry::T
     const std::size_t stride = shell.size() / 32 + 1;
     int open = 0;
     for (std::size_t face = 0; face < shell.size(); face += stride) {
-        const DVec3 normal = vector_area(mesh, shell[face]);
+        const DVec3 normal = vector_area(mesh.vertices, shell[face]);
         const DVec3 above =
-            centroid(mesh, shell[face]) + unit_or_zero(normal) * 1e-3 * std::sqrt(length(normal));
+            centroid(mesh.vertices, shell[face]) + unit_or_zero(normal) * 1e-3 * std::sqrt(length(normal));
         if (outsides.winding_number(above) < 0.5) ++open;
     }
     return open == 0;
@@ -75,7 +75,7 @@ Radiator::Radiator(const Surface& surface) {
     areas.resize(mesh.vertices.size());
     vector_areas.resize(mesh.vertices.size(), DVec3(0));
     for (const Triangle& t : mesh.triangles) {
-        const DVec3 face = vector_area(mesh, t);
+        const DVec3 face = vector_area(mesh.vertices, t);
         area += length(face);
         for (const Index vertex : t) {
             areas[vertex] += length(face) / 3;
@@ -90,7 +90,7 @@ Motion::Motion(const Radiator& radiator, const std::vector<DVec3>& velocities, d
         fluxes.push_back(dot(velocities[vertex], radiator.vector_areas[vertex]));
     }
     for (const Triangle& t : radiator.mesh.triangles) {
-        const DVec3 face = vector_area(radiator.mesh, t);
+        const DVec3 face = vector_area(radiator.mesh.vertices, t);
         const double size = length(face);
         if (size == 0) continue;
         for (const Index vertex : t) {

@@ -84,7 +84,9 @@ public:
 private:
     [[nodiscard]] double split_length() const { return 0.85 * spacing_; }
     [[nodiscard]] double span(Edge e) const { return distance(mesh_.vertices[e[0]], mesh_.vertices[e[1]]); }
-    [[nodiscard]] DVec3 normal(const Triangle& t) const { return unit_or_zero(vector_area(mesh_, t)); }
+    [[nodiscard]] DVec3 normal(const Triangle& t) const {
+        return unit_or_zero(vector_area(mesh_.vertices, t));
+    }
 
     [[nodiscard]] std::size_t vertex_count() const {
         return std::ranges::count_if(fans_, [](const auto& fan) { return !fan.empty(); });
@@ -189,8 +191,8 @@ private:
                 ++shared_faces;
                 continue;
             }
-            const DVec3 before = vector_area(mesh_, t);
-            const DVec3 after = vector_area(mesh_, {to, t[1], t[2]});
+            const DVec3 before = vector_area(mesh_.vertices, t);
+            const DVec3 after = vector_area(mesh_.vertices, {to, t[1], t[2]});
             if (length(after) <= 1e-6 * square(span({t[1], t[2]}))) return false;
             if (dot(before, after) < least_cosine * length(before) * length(after)) return false;
         }
@@ -277,7 +279,8 @@ private:
         };
         if (cotangent_at(c) + cotangent_at(d) > -1e-3 || joined(c, d)) return false;
 
-        const DVec3 mean = unit_or_zero(vector_area(mesh_, {a, b, c}) + vector_area(mesh_, {b, a, d}));
+        const DVec3 mean =
+            unit_or_zero(vector_area(mesh_.vertices, {a, b, c}) + vector_area(mesh_.vertices, {b, a, d}));
         if (dot(normal({a, b, c}), normal({b, a, d})) < flat_cosine) return false;
         if (std::min(dot(normal({a, d, c}), mean), dot(normal({b, c, d}), mean)) < flat_cosine) return false;
         move_corner(left, b, d);

@@ -1,18 +1,9 @@
 #pragma once
 
 #include "formats/support/disjoint_sets.hpp"
-#include "formats/tet_mesh.hpp"
+#include "tools/geometry/topology.hpp"
 
 namespace tetrachord::springgen {
-
-/// A triangle's normal times its area.
-[[nodiscard]] inline DVec3 vector_area(const TriangleMesh& mesh, const Triangle& t) {
-    return cross(mesh.vertices[t[1]] - mesh.vertices[t[0]], mesh.vertices[t[2]] - mesh.vertices[t[0]]) / 2.0;
-}
-
-[[nodiscard]] inline DVec3 centroid(const TriangleMesh& mesh, const Triangle& t) {
-    return (mesh.vertices[t[0]] + mesh.vertices[t[1]] + mesh.vertices[t[2]]) / 3.0;
-}
 
 /// `v` at unit length, or zero.
 [[nodiscard]] inline DVec3 unit_or_zero(const DVec3& v) {

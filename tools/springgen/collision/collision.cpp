@@ -26,10 +26,10 @@ Collision cook_collision(const TriangleMesh& surface) {
     TriangleMesh mesh = collision::coarsen(surface);
     if (mesh.triangles.empty()) return {};
     std::vector<TreeLink> links = sort_into_tree(mesh);
-    const collision::Facets facets = collision::read_facets(std::move(mesh));
-    const collision::CurvedMesh curved = collision::curve(facets, std::move(links));
-    return {curved.skin, collision::sample_grid(curved.skin, facets.mesh),
-            collision::place_probes(facets, curved)};
+    const collision::FeatureMesh features = collision::find_features(std::move(mesh));
+    const collision::CurvedMesh curved = collision::curve(features, std::move(links));
+    return {curved.skin, collision::sample_grid(curved.skin, features.mesh),
+            collision::place_probes(features, curved)};
 }
 
 }  // namespace tetrachord::springgen

@@ -67,20 +67,20 @@ private:
 
 class Scatter {
 public:
-    Scatter(const Facets& facets, const CurvedMesh& curved, const Fineness& fineness)
-        : facets_(facets), skin_(curved.skin), spacing_(fineness.spacing), radians_(fineness.radians) {
+    Scatter(const FeatureMesh& features, const CurvedMesh& curved, const Fineness& fineness)
+        : features_(features), skin_(curved.skin), spacing_(fineness.spacing), radians_(fineness.radians) {
         Darts corner_darts({spacing_ / 4, radians_, fineness.tolerance});
         on_corners(curved.corners, corner_darts);
         Darts edge_darts({spacing_ / 2, radians_ / 2, fineness.tolerance});
-        for (Index side = 0; side < facets.sides.size(); ++side) {
-            const Side& info = facets.sides[side];
+        for (Index side = 0; side < features.sides.size(); ++side) {
+            const HalfEdge& info = features.sides[side];
             if (info.seam != Seam::smooth && info.convex && info.twin >= side) on_side(side, edge_darts);
         }
         Darts face_darts({0.8F * spacing_, radians_, fineness.tolerance});
         for (Index t = 0; t < skin_.triangles.size() && probes_.size() <= most_probes; ++t)
             on_face(t, face_darts);
         // What stands out furthest is usually a vertex.
-        for (Index corner = 0; corner < facets.sides.size() && probes_.size() <= most_probes; ++corner) {
+        for (Index corner = 0; corner < features.sides.size() && probes_.size() <= most_probes; ++corner) {
             Vec3 weights(0);
             weights[corner % 3] = 1;
             if ((skin_.sharp[corner / 3] >> (3 + corner % 3) & 1) == 0)
@@ -98,11 +98,11 @@ private:
 
     void on_corners(const std::vector<Index>& corners, Darts& darts) {
         std::vector<DVec3> normals(skin_.vertices.size(), DVec3(0));
-        for (Index corner = 0; corner < facets_.sides.size(); ++corner) {
-            const DVec3& at = facets_.position(corner);
-            normals[facets_.vertex(corner)] +=
-                facets_.normals[corner / 3] *
-                angle_between(facets_.position(next(corner)) - at, facets_.position(next(next(corner))) - at);
+        for (Index corner = 0; corner < features_.sides.size(); ++corner) {
+            const DVec3& at = features_.position(corner);
+            normals[features_.vertex(corner)] +=
+                features_.normals[corner / 3] * angle_between(features_.position(next(corner)) - at,
+                                                              features_.position(next(next(corner))) - at);
         }
 
         for (const Index vertex : corners) {
@@ -112,10 +112,10 @@ private:
     }
 
     void on_side(Index side, Darts& darts) {
-        const Vec3 from = facets_.position(next(side));
-        const Vec3 edge = Vec3(facets_.position(next(next(side)))) - from;
+        const Vec3 from = features_.position(next(side));
+        const Vec3 edge = Vec3(features_.position(next(next(side)))) - from;
         const Vec3 bulge = skin_.curves[side / 3].bulges[side % 3];
-        const DVec3 both = facets_.normals[side / 3] + facets_.normals[facets_.sides[side].twin / 3];
+        const DVec3 both = features_.normals[side / 3] + features_.normals[features_.sides[side].twin / 3];
         if (length(both) < 1e-6 || length(edge) == 0) return;
         const Vec3 normal = normalize(both);
         const int count = 1 + static_cast<int>(1.5F * length(edge) / spacing_);
@@ -132,7 +132,7 @@ private:
     /// In rows parallel to the longest side, so that a sliver gets few.
     void on_face(Index t, Darts& darts) {
         const auto side_length = [&](Index side) {
-            return distance(facets_.position(next(side)), facets_.position(next(next(side))));
+            return distance(features_.position(next(side)), features_.position(next(next(side))));
         };
         const Index apex = std::ranges::max({3 * t, 3 * t + 1, 3 * t + 2}, {}, side_length);
         const std::array<Vec3, 3>& normals = skin_.curves[t].normals;
@@ -176,8 +176,8 @@ private:
         if (darts.covers(probe)) return;
         const std::array<Vec3, 3>& normals = skin_.curves[t].normals;
         const DVec3 normal = probe.normal;
-        const DVec3 u = facets_.position(3 * t + 1) - facets_.position(3 * t);
-        const DVec3 v = facets_.position(3 * t + 2) - facets_.position(3 * t);
+        const DVec3 u = features_.position(3 * t + 1) - features_.position(3 * t);
+        const DVec3 v = features_.position(3 * t + 2) - features_.position(3 * t);
         const DVec3 x = normalize(u - normal * dot(u, normal));
         const DVec3 y = cross(normal, x);
         const auto flatten = [&](const DVec3& a, const DVec3& b) {
@@ -190,7 +190,7 @@ private:
         const double spread = std::hypot(shape[0][0] - mean, twist);
         if (!std::isfinite(mean + spread)) return;
         // A hollow is never the first to touch: whatever lies in it finds it with its own probes.
-        if ((mean + spread) * facets_.diagonal < -1 && !probes_.empty()) return;
+        if ((mean + spread) * features_.diagonal < -1 && !probes_.empty()) return;
         const double angle = std::atan2(twist, shape[0][0] - mean) / 2;
         const DVec3 most_curved = std::cos(angle) * x + std::sin(angle) * y;
         set_slide(probe, 0, most_curved, normal * -(mean + spread), t);
@@ -213,7 +213,7 @@ private:
         }
     }
 
-    const Facets& facets_;
+    const FeatureMesh& features_;
     const Skin& skin_;
     float spacing_;
     float radians_;
@@ -222,11 +222,11 @@ private:
 
 }  // namespace
 
-ProbeTree place_probes(const Facets& facets, const CurvedMesh& curved) {
+ProbeTree place_probes(const FeatureMesh& features, const CurvedMesh& curved) {
     const auto spacing = static_cast<float>(
-        std::clamp(std::sqrt(area(facets.mesh) / 400), facets.diagonal / 300, facets.diagonal / 12));
-    for (Fineness fineness{spacing, 0.5F, static_cast<float>(4e-4 * facets.diagonal)};;) {
-        const Scatter scatter(facets, curved, fineness);
+        std::clamp(std::sqrt(area(features.mesh) / 400), features.diagonal / 300, features.diagonal / 12));
+    for (Fineness fineness{spacing, 0.5F, static_cast<float>(4e-4 * features.diagonal)};;) {
+        const Scatter scatter(features, curved, fineness);
         if (scatter.probes().size() <= most_probes)
             return field::make_probe_tree(scatter.probes(), fineness.spacing);
         fineness = {1.2F * fineness.spacing, std::min(1.2F * fineness.radians, 1.2F),

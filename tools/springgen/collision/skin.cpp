@@ -10,11 +10,11 @@ namespace tetrachord::springgen::collision {
 namespace {
 
 /// The corners around one vertex that can be reached from `start` without crossing a sharp edge.
-std::vector<Index> smooth_fan(const Facets& facets, Index start) {
+std::vector<Index> smooth_fan(const FeatureMesh& features, Index start) {
     std::vector<Index> fan{start};
     for (const bool forward : {true, false}) {
         for (Index corner = start;;) {
-            const Side& side = facets.sides[forward ? next(corner) : next(next(corner))];
+            const HalfEdge& side = features.sides[forward ? next(corner) : next(next(corner))];
             if (side.seam == Seam::sharp) break;
             corner = forward ? next(side.twin) : next(next(side.twin));
             if (corner == start) return fan;
@@ -26,12 +26,12 @@ std::vector<Index> smooth_fan(const Facets& facets, Index start) {
 
 /// A long strip beside short pieces, as along a rounded corner's side, is straight. So the normal is made
 /// square to an edge that would otherwise bulge far more than any edge that leaves the other way.
-DVec3 keep_strips_straight(const Facets& facets, const std::vector<Index>& fan, DVec3 normal) {
+DVec3 keep_strips_straight(const FeatureMesh& features, const std::vector<Index>& fan, DVec3 normal) {
     constexpr double longer = 3.5;
     std::vector<DVec3> edges;
     for (const Index corner : fan) {
         for (const Index end : {next(corner), next(next(corner))})
-            edges.push_back(facets.position(end) - facets.position(corner));
+            edges.push_back(features.position(end) - features.position(corner));
     }
     const auto fall = [&](const DVec3& edge) { return std::abs(dot(normal, edge)); };
     for (int round = 0; round < 2; ++round) {
@@ -48,42 +48,42 @@ DVec3 keep_strips_straight(const Facets& facets, const std::vector<Index>& fan, 
     return normal;
 }
 
-DVec3 fan_normal(const Facets& facets, const std::vector<Index>& fan) {
+DVec3 fan_normal(const FeatureMesh& features, const std::vector<Index>& fan) {
     const Index widest =
-        std::ranges::max(fan, {}, [&](Index corner) { return facets.facet_area(corner / 3); }) / 3;
+        std::ranges::max(fan, {}, [&](Index corner) { return features.facet_area(corner / 3); }) / 3;
     const bool dominant = std::ranges::all_of(fan, [&](Index corner) {
-        return facets.facets[corner / 3] == facets.facets[widest] ||
-               dominance * facets.facet_area(corner / 3) < facets.facet_area(widest);
+        return features.facets.of_triangle[corner / 3] == features.facets.of_triangle[widest] ||
+               dominance * features.facet_area(corner / 3) < features.facet_area(widest);
     });
-    if (dominant) return facets.normals[widest];
+    if (dominant) return features.normals[widest];
 
     double shortest = 0;  // a sliver's tiny edge would otherwise outweigh all the rest
     for (const Index corner : fan)
-        shortest += 0.2 * distance(facets.position(corner), facets.position(next(corner))) / fan.size();
+        shortest += 0.2 * distance(features.position(corner), features.position(next(corner))) / fan.size();
     DVec3 sum(0);
     for (const Index corner : fan) {
-        const DVec3 u = facets.position(next(corner)) - facets.position(corner);
-        const DVec3 v = facets.position(next(next(corner))) - facets.position(corner);
+        const DVec3 u = features.position(next(corner)) - features.position(corner);
+        const DVec3 v = features.position(next(next(corner))) - features.position(corner);
         sum += cross(u, v) /
                (length(u) * length(v) * std::max(length(u), shortest) * std::max(length(v), shortest));
     }
-    return length(sum) > 0 ? keep_strips_straight(facets, fan, normalize(sum)) : facets.normals[widest];
+    return length(sum) > 0 ? keep_strips_straight(features, fan, normalize(sum)) : features.normals[widest];
 }
 
 /// Fills in the normals, and returns for each vertex whether it is a tip, with no one normal.
-std::vector<bool> set_normals(const Facets& facets, Skin& skin) {
+std::vector<bool> set_normals(const FeatureMesh& features, Skin& skin) {
     constexpr double tip_cosine = 0.8;
     std::vector<bool> tips(skin.vertices.size());
-    std::vector<bool> done(facets.sides.size());
+    std::vector<bool> done(features.sides.size());
     for (Index start = 0; start < done.size(); ++start) {
         if (done[start]) continue;
-        const std::vector<Index> fan = smooth_fan(facets, start);
-        const DVec3 normal = fan_normal(facets, fan);
+        const std::vector<Index> fan = smooth_fan(features, start);
+        const DVec3 normal = fan_normal(features, fan);
         const bool tip = std::ranges::any_of(
-            fan, [&](Index corner) { return dot(normal, facets.normals[corner / 3]) < tip_cosine; });
-        if (tip) tips[facets.vertex(start)] = true;
+            fan, [&](Index corner) { return dot(normal, features.normals[corner / 3]) < tip_cosine; });
+        if (tip) tips[features.vertex(start)] = true;
         for (const Index corner : fan) {
-            skin.curves[corner / 3].normals[corner % 3] = tip ? facets.normals[corner / 3] : normal;
+            skin.curves[corner / 3].normals[corner % 3] = tip ? features.normals[corner / 3] : normal;
             done[corner] = true;
         }
     }
@@ -99,11 +99,12 @@ DVec3 agreed_bulge(const DVec3& a, const DVec3& b) {
 /// The lines that sharp edges and rims form.
 class FeatureLines {
 public:
-    explicit FeatureLines(const Facets& facets) : facets_(facets), neighbours_(facets.mesh.vertices.size()) {
-        for (Index side = 0; side < facets.sides.size(); ++side) {
-            if (facets.sides[side].seam == Seam::smooth || facets.sides[side].twin < side) continue;
-            const Index from = facets.vertex(next(side));
-            const Index to = facets.vertex(next(next(side)));
+    explicit FeatureLines(const FeatureMesh& features)
+        : features_(features), neighbours_(features.mesh.vertices.size()) {
+        for (Index side = 0; side < features.sides.size(); ++side) {
+            if (features.sides[side].seam == Seam::smooth || features.sides[side].twin < side) continue;
+            const Index from = features.vertex(next(side));
+            const Index to = features.vertex(next(next(side)));
             neighbours_[from].push_back(to);
             neighbours_[to].push_back(from);
         }
@@ -114,7 +115,7 @@ public:
         if (around.size() != 2) return !around.empty();
         const DVec3 in = at(vertex) - at(around[0]);
         const DVec3 out = at(around[1]) - at(vertex);
-        return !facets_.is_gentle(angle_between(in, out), std::min(length(in), length(out)));
+        return !features_.is_gentle(angle_between(in, out), std::min(length(in), length(out)));
     }
 
     /// The bulge that the line's direction at `from` asks of the edge to `to`.
@@ -129,20 +130,20 @@ public:
     }
 
 private:
-    [[nodiscard]] const DVec3& at(Index vertex) const { return facets_.mesh.vertices[vertex]; }
+    [[nodiscard]] const DVec3& at(Index vertex) const { return features_.mesh.vertices[vertex]; }
 
-    const Facets& facets_;
+    const FeatureMesh& features_;
     std::vector<std::vector<Index>> neighbours_;
 };
 
-DVec3 side_bulge(const Facets& facets, const FeatureLines& lines, const Skin& skin, Index side) {
+DVec3 side_bulge(const FeatureMesh& features, const FeatureLines& lines, const Skin& skin, Index side) {
     const Index from = next(side);
     const Index to = next(from);
-    if (facets.sides[side].seam != Seam::smooth) {
-        return agreed_bulge(lines.bulge_wanted(facets.vertex(from), facets.vertex(to)),
-                            lines.bulge_wanted(facets.vertex(to), facets.vertex(from)));
+    if (features.sides[side].seam != Seam::smooth) {
+        return agreed_bulge(lines.bulge_wanted(features.vertex(from), features.vertex(to)),
+                            lines.bulge_wanted(features.vertex(to), features.vertex(from)));
     }
-    const DVec3 edge = facets.position(to) - facets.position(from);
+    const DVec3 edge = features.position(to) - features.position(from);
     const DVec3 normal_from = skin.curves[side / 3].normals[from % 3];
     const DVec3 normal_to = skin.curves[side / 3].normals[to % 3];
     return agreed_bulge(normal_from * (-dot(normal_from, edge) / 4), normal_to * (dot(normal_to, edge) / 4));
@@ -163,30 +164,30 @@ Aabb box_around(const Skin& skin, Index t) {
 
 }  // namespace
 
-CurvedMesh curve(const Facets& facets, std::vector<TreeLink> links) {
+CurvedMesh curve(const FeatureMesh& features, std::vector<TreeLink> links) {
     CurvedMesh curved;
     Skin& skin = curved.skin;
-    skin.vertices.assign(facets.mesh.vertices.begin(), facets.mesh.vertices.end());
-    skin.triangles = facets.mesh.triangles;
+    skin.vertices.assign(features.mesh.vertices.begin(), features.mesh.vertices.end());
+    skin.triangles = features.mesh.triangles;
     skin.curves.resize(skin.triangles.size());
     skin.sharp.resize(skin.triangles.size());
     skin.links = std::move(links);
 
-    std::vector<bool> sharp_vertices = set_normals(facets, skin);
-    const FeatureLines lines(facets);
+    std::vector<bool> sharp_vertices = set_normals(features, skin);
+    const FeatureLines lines(features);
     for (Index vertex = 0; vertex < skin.vertices.size(); ++vertex) {
         if (sharp_vertices[vertex] || lines.is_corner(vertex)) curved.corners.push_back(vertex);
     }
-    for (Index side = 0; side < facets.sides.size(); ++side) {
-        const Index twin = facets.sides[side].twin;
+    for (Index side = 0; side < features.sides.size(); ++side) {
+        const Index twin = features.sides[side].twin;
         skin.curves[side / 3].bulges[side % 3] = twin < side ? skin.curves[twin / 3].bulges[twin % 3]
-                                                             : Vec3(side_bulge(facets, lines, skin, side));
-        if (facets.sides[side].seam != Seam::sharp) continue;
+                                                             : Vec3(side_bulge(features, lines, skin, side));
+        if (features.sides[side].seam != Seam::sharp) continue;
         skin.sharp[side / 3] |= 1U << side % 3;
-        sharp_vertices[facets.vertex(next(side))] = true;
+        sharp_vertices[features.vertex(next(side))] = true;
     }
-    for (Index corner = 0; corner < facets.sides.size(); ++corner) {
-        if (sharp_vertices[facets.vertex(corner)]) skin.sharp[corner / 3] |= 8U << corner % 3;
+    for (Index corner = 0; corner < features.sides.size(); ++corner) {
+        if (sharp_vertices[features.vertex(corner)]) skin.sharp[corner / 3] |= 8U << corner % 3;
     }
     skin.boxes = fit_boxes(skin.links, [&](Index t) { return box_around(skin, t); });
     return curved;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formats/collision.hpp"
-#include "formats/tet_mesh.hpp"
+#include "tools/geometry/facets.hpp"
 
 namespace tetrachord::springgen::collision {
 
@@ -22,24 +22,25 @@ enum class Seam : std::uint8_t {
 };
 
 /// A triangle's side. Side 3 t + i of triangle t lies opposite its corner i, which is corner 3 t + i.
-struct Side {
+struct HalfEdge {
     Index twin = 0;  // the same edge in the neighbouring triangle; the side itself if there is none
     Seam seam = Seam::sharp;
     bool convex = true;
 };
 
 /// A mesh, read for what its maker meant by it.
-struct Facets {
+struct FeatureMesh {
     TriangleMesh mesh;
-    double diagonal = 0;              // m, of the bounding box
-    std::vector<DVec3> normals;       // of each triangle
-    std::vector<Index> facets;        // for each triangle, the first of the flat region that it belongs to
-    std::vector<double> facet_areas;  // m^2 of that region, at its first triangle
-    std::vector<Side> sides;
+    double diagonal = 0;         // m, of the bounding box
+    std::vector<DVec3> normals;  // of each triangle
+    geometry::Facets facets;
+    std::vector<HalfEdge> sides;
 
     [[nodiscard]] Index vertex(Index corner) const { return mesh.triangles[corner / 3][corner % 3]; }
     [[nodiscard]] const DVec3& position(Index corner) const { return mesh.vertices[vertex(corner)]; }
-    [[nodiscard]] double facet_area(Index triangle) const { return facet_areas[facets[triangle]]; }
+    [[nodiscard]] double facet_area(Index triangle) const {
+        return facets.areas[facets.of_triangle[triangle]];
+    }
 
     /// Whether a turn between two pieces, the narrower of this width, reads as a curve.
     [[nodiscard]] bool is_gentle(double radians, double width) const;
@@ -54,17 +55,17 @@ struct Facets {
 inline constexpr double dominance = 6;
 
 [[nodiscard]] double angle_between(const DVec3& a, const DVec3& b);
-[[nodiscard]] Facets read_facets(TriangleMesh mesh);
+[[nodiscard]] FeatureMesh find_features(TriangleMesh mesh);
 
 struct CurvedMesh {
-    Skin skin;                   // its triangles are in the order of the Facets
+    Skin skin;                   // its triangles are in the order of the FeatureMesh
     std::vector<Index> corners;  // vertices where sharp edges meet or end, and the tips of cones
 };
 
-/// `facets.mesh` must be in the order of `links`.
-[[nodiscard]] CurvedMesh curve(const Facets& facets, std::vector<TreeLink> links);
+/// `features.mesh` must be in the order of `links`.
+[[nodiscard]] CurvedMesh curve(const FeatureMesh& features, std::vector<TreeLink> links);
 
 [[nodiscard]] DistanceGrid sample_grid(const Skin& skin, const TriangleMesh& flat);
-[[nodiscard]] ProbeTree place_probes(const Facets& facets, const CurvedMesh& curved);
+[[nodiscard]] ProbeTree place_probes(const FeatureMesh& features, const CurvedMesh& curved);
 
 }  // namespace tetrachord::springgen::collision

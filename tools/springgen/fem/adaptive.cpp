@@ -114,13 +114,13 @@ std::size_t first_tet_count(const Wanted& wanted, double share) {
 Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements) {
     System system = elements.assemble(problem.elasticity, problem.asset.material.density);
     for (Index node = 0; node < elements.nodes.size(); ++node) {
-        system.held[node] = problem.grip.holds(elements.nodes[node]);
+        system.held[node] = problem.clamping.holds(elements.nodes[node]);
     }
     return solve_spectrum(std::move(system), problem.wanted);
 }
 
 Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion) {
-    TetMesh mesh = refined(part, {}, first_tet_count(problem.wanted, portion.share), problem.grip);
+    TetMesh mesh = refined(part, {}, first_tet_count(problem.wanted, portion.share), problem.clamping);
     Round round;
     double spent = 0;
     for (int index = 1;; ++index) {
@@ -136,7 +136,7 @@ Refinement refine_part(const Problem& problem, const TetMesh& part, const Portio
         if (growth == 0 && index == 1 && !believable(round.trial)) {
             // The second mesh is owed whatever the budget. A coarser one is cheaper, if the solid allows it.
             const TetMesh witness =
-                refined(part, {}, static_cast<std::size_t>(tets / witness_ratio), problem.grip);
+                refined(part, {}, static_cast<std::size_t>(tets / witness_ratio), problem.clamping);
             if (least_growth * static_cast<double>(witness.tets.size()) <= tets) {
                 Problem same_modes = problem;
                 same_modes.wanted = Wanted::lowest(round.spectrum.count());
@@ -149,7 +149,7 @@ Refinement refine_part(const Problem& problem, const TetMesh& part, const Portio
             }
         }
         if (growth == 0) break;
-        mesh = refined(mesh, round.tet_errors, static_cast<std::size_t>(growth * tets), problem.grip);
+        mesh = refined(mesh, round.tet_errors, static_cast<std::size_t>(growth * tets), problem.clamping);
     }
     for (float& error : round.errors) error *= error_margin;
     return {std::move(mesh), std::move(round.spectrum), std::move(round.errors)};

@@ -3,29 +3,26 @@
 #include <functional>
 #include <map>
 
-#include "formats/support/disjoint_sets.hpp"
-#include "tools/springgen/fem/editable_mesh.hpp"
+#include "formats/support/aabb.hpp"
+#include "tools/springgen/fem/adaptive_mesh.hpp"
 #include "tools/springgen/fem/refine.hpp"
-#include "tools/springgen/stencil.hpp"
 
 namespace tetrachord::springgen {
 namespace {
 
-DAabb box_around(const EditableMesh& mesh, Index index) {
-    DAabb box;
-    for (const DVec3& corner : mesh.corners(mesh.tet(index))) box.add(corner);
-    return box;
+DAabb box_around(const AdaptiveMesh& mesh, Index index) {
+    return DAabb::around(mesh.corners(mesh[index]));
 }
 
 /// Splits the edges of the tets in `reach` where `level`, a signed distance, changes sign.
-void cut_along(EditableMesh& mesh, const DAabb& reach, double slack,
+void cut_along(AdaptiveMesh& mesh, const DAabb& reach, double slack,
                const std::function<double(const DVec3&)>& level) {
     std::vector<Edge> crossing;
     for (const Index index : mesh.live_tets()) {
         if (!box_around(mesh, index).overlaps(reach)) continue;
-        for (const Index a : mesh.tet(index)) {
-            for (const Index b : mesh.tet(index)) {
-                if (level(mesh.nodes[a].position) < -slack && level(mesh.nodes[b].position) > slack) {
+        for (const Index a : mesh[index]) {
+            for (const Index b : mesh[index]) {
+                if (level(mesh.nodes[a]) < -slack && level(mesh.nodes[b]) > slack) {
                     crossing.push_back({a, b});
                 }
             }
@@ -35,15 +32,14 @@ void cut_along(EditableMesh& mesh, const DAabb& reach, double slack,
         double inside = 0;
         for (int halving = 1; halving <= 48; ++halving) {
             const double share = inside + std::ldexp(1.0, -halving);
-            if (level(mix(mesh.nodes[edge[0]].position, mesh.nodes[edge[1]].position, share)) < 0)
-                inside = share;
+            if (level(mix(mesh.nodes[edge[0]], mesh.nodes[edge[1]], share)) < 0) inside = share;
         }
-        mesh.split(edge, inside);
+        mesh.split_edge(edge, inside);
     }
 }
 
 /// A ball can hide between nodes, so the tets that its surface may cross are first made smaller than it.
-void resolve_ball(EditableMesh& mesh, const Clamp& ball, double slack) {
+void resolve_ball(AdaptiveMesh& mesh, const Clamp& ball, double slack) {
     const double fine = std::max(ball.radius / 2, 4 * slack);
     for (bool split = true; split;) {
         std::vector<Edge> coarse;
@@ -55,12 +51,12 @@ void resolve_ball(EditableMesh& mesh, const Clamp& ball, double slack) {
         }
         std::ranges::stable_sort(coarse, std::greater<>(),
                                  [&](const Edge& edge) { return mesh.length(edge); });
-        for (const Edge& edge : coarse) mesh.split(edge);
+        for (const Edge& edge : coarse) mesh.split_edge(edge);
         split = !coarse.empty();
     }
 }
 
-void cut_out(EditableMesh& mesh, const Clamp& clamp, double slack) {
+void cut_out(AdaptiveMesh& mesh, const Clamp& clamp, double slack) {
     const DAabb reach{clamp.lower - clamp.radius - slack, clamp.upper + clamp.radius + slack};
     if (clamp.radius > 0) {
         resolve_ball(mesh, clamp, slack);
@@ -75,28 +71,30 @@ void cut_out(EditableMesh& mesh, const Clamp& clamp, double slack) {
     }
     std::vector<Index> inside = mesh.live_tets();
     std::erase_if(inside, [&](Index index) {
-        return std::ranges::any_of(mesh.corners(mesh.tet(index)),
+        return std::ranges::any_of(mesh.corners(mesh[index]),
                                    [&](const DVec3& corner) { return clamp.distance(corner) > slack; });
     });
-    mesh.replace(std::move(inside), {});
+    mesh.refill(std::move(inside), {});
 }
 
 }  // namespace
 
-TetMesh cut_free(const TetMesh& mesh, const Grip& grip) {
-    EditableMesh editable(mesh);
-    for (const Clamp& clamp : grip.clamps) cut_out(editable, clamp, grip.slack);
-    return editable.finished();
+TetMesh cut_free(const TetMesh& mesh, const Clamping& clamping) {
+    AdaptiveMesh editable(mesh);
+    for (const Clamp& clamp : clamping.clamps) cut_out(editable, clamp, clamping.slack);
+    return editable.extract();
 }
 
 TetMesh separated(const TetMesh& mesh) {
-    DisjointSets parts(mesh.tets.size());
-    for (const SharedFace& face : shared_faces(mesh)) parts.join(face.tets[0], face.tets[1]);
+    std::vector<Index> owners(mesh.tets.size());
+    for (const std::vector<Index>& part : tet_parts(mesh)) {
+        for (const Index tet : part) owners[tet] = part.front();
+    }
     TetMesh out{.tets = mesh.tets};
     std::map<Edge, Index> copies;  // by node and part
     for (Index index = 0; index < out.tets.size(); ++index) {
         for (Index& node : out.tets[index]) {
-            const auto [copy, added] = copies.try_emplace({node, parts.find(index)}, out.nodes.size());
+            const auto [copy, added] = copies.try_emplace({node, owners[index]}, out.nodes.size());
             if (added) out.nodes.push_back(mesh.nodes[node]);
             node = copy->second;
         }

@@ -18,21 +18,21 @@ constexpr int max_sweeps = 4;
 
 class Improver {
 public:
-    Improver(EditableMesh& mesh, double price) : mesh_(mesh), price_(price) {}
+    Improver(AdaptiveMesh& mesh, double price) : mesh_(mesh), price_(price) {}
 
     void visit(Index node) {
         const std::vector<Edge> skin = boundary_around(node);
         const std::vector<Index> others = mesh_.neighbours(node);
-        if (!mesh_.nodes[node].pinned && collapse(node, others, skin)) return;
+        if (!mesh_.marks[node].pinned && collapse(node, others, skin)) return;
         if (skin.empty() && !others.empty()) smooth(node, others);
         for (const Index other : others) {
-            const bool pinned = mesh_.nodes[node].pinned && mesh_.nodes[other].pinned;
+            const bool pinned = mesh_.marks[node].pinned && mesh_.marks[other].pinned;
             if (other > node && !pinned) remove_edge({node, other});
         }
     }
 
 private:
-    [[nodiscard]] const DVec3& at(Index node) const { return mesh_.nodes[node].position; }
+    [[nodiscard]] const DVec3& at(Index node) const { return mesh_.nodes[node]; }
 
     [[nodiscard]] double cost(const Tet& tet) const {
         const TetForm form(mesh_.corners(tet));
@@ -41,7 +41,7 @@ private:
 
     [[nodiscard]] double cost(const std::vector<Index>& tets) const {
         double sum = 0;
-        for (const Index index : tets) sum += cost(mesh_.tet(index));
+        for (const Index index : tets) sum += cost(mesh_[index]);
         return sum;
     }
 
@@ -54,9 +54,9 @@ private:
     /// The far edge of each boundary face at a node.
     [[nodiscard]] std::vector<Edge> boundary_around(Index node) const {
         std::vector<std::uint64_t> sides;
-        for (const Index index : mesh_.nodes[node].tets) {
+        for (const Index index : mesh_.around(node)) {
             for (const auto& [i, j] : tet_edges) {
-                const auto [a, b] = std::minmax(mesh_.tet(index)[i], mesh_.tet(index)[j]);
+                const auto [a, b] = std::minmax(mesh_[index][i], mesh_[index][j]);
                 if (a != node && b != node) sides.push_back(std::uint64_t{a} << 32 | b);
             }
         }
@@ -83,15 +83,15 @@ private:
             double sum = 0;
             trial_.clear();
             for (std::size_t i = 0; i < old.size() && sum < least; ++i) {
-                if (has_node(mesh_.tet(old[i]), apex)) continue;
+                if (has(mesh_[old[i]], apex)) continue;
                 for (const Index end : ends)
-                    sum += cost(trial_.emplace_back(exchanged(mesh_.tet(old[i]), end, apex)));
+                    sum += cost(trial_.emplace_back(exchanged(mesh_[old[i]], end, apex)));
             }
             if (!(sum < least) || trial_.empty()) continue;
             least = sum;
             std::swap(best_, trial_);
         }
-        if (!best_.empty()) mesh_.replace(old, best_);
+        if (!best_.empty()) mesh_.refill(old, best_);
         return !best_.empty();
     }
 
@@ -105,15 +105,15 @@ private:
             }
             return !joined;
         });
-        return refill(mesh_.nodes[node].tets, {&node, 1}, targets);
+        return refill(mesh_.around(node), {&node, 1}, targets);
     }
 
     void remove_edge(const Edge& edge) {
-        const std::vector<Index> old = mesh_.ring(edge);
+        const std::vector<Index> old = mesh_.tets_at(edge[0], edge[1]);
         around_.clear();
         rim_.clear();  // the nodes that appear once: the tips of the boundary faces on the edge
         for (const Index index : old) {
-            for (const Index node : mesh_.tet(index)) {
+            for (const Index node : mesh_[index]) {
                 if (node == edge[0] || node == edge[1] || std::erase(rim_, node) != 0) continue;
                 rim_.push_back(node);
                 around_.push_back(node);
@@ -129,17 +129,17 @@ private:
     void smooth(Index node, const std::vector<Index>& others) {
         DVec3 centre(0);
         for (const Index other : others) centre += at(other) / double(others.size());
-        EditableMesh::Node& moved = mesh_.nodes[node];
-        const DVec3 start = moved.position;
-        const double before = cost(moved.tets);
+        DVec3& moved = mesh_.nodes[node];
+        const DVec3 start = moved;
+        const double before = cost(mesh_.around(node));
         for (const double share : {0.8, 0.3}) {
-            moved.position = mix(start, centre, share);
-            if (cost(moved.tets) < worthwhile * before) return;
+            moved = mix(start, centre, share);
+            if (cost(mesh_.around(node)) < worthwhile * before) return;
         }
-        moved.position = start;
+        moved = start;
     }
 
-    EditableMesh& mesh_;
+    AdaptiveMesh& mesh_;
     double price_;
     std::vector<Tet> trial_;
     std::vector<Tet> best_;
@@ -175,16 +175,16 @@ TetForm::TetForm(const std::array<DVec3, 4>& corners) {
     badness = 0.5 + std::max(skew, 0.0) / (square(six_volumes) * spread);
 }
 
-double tet_weight(const EditableMesh& mesh, const Tet& tet) {
-    return mesh.nodes[tet[0]].weight * mesh.nodes[tet[1]].weight * mesh.nodes[tet[2]].weight *
-           mesh.nodes[tet[3]].weight;
+double tet_weight(const AdaptiveMesh& mesh, const Tet& tet) {
+    return mesh.marks[tet[0]].weight * mesh.marks[tet[1]].weight * mesh.marks[tet[2]].weight *
+           mesh.marks[tet[3]].weight;
 }
 
-void improve(EditableMesh& mesh, double price) {
+void improve(AdaptiveMesh& mesh, double price) {
     Improver improver(mesh, price);
     for (int sweep = 0; sweep < max_sweeps; ++sweep) {
         for (Index node = 0; node < mesh.nodes.size(); ++node) {
-            if (std::exchange(mesh.nodes[node].stale, false)) improver.visit(node);
+            if (std::exchange(mesh.marks[node].stale, false)) improver.visit(node);
         }
     }
 }

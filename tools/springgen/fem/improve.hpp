@@ -2,7 +2,7 @@
 // collapsing a node onto a neighbour, and moving an inner node.
 #pragma once
 
-#include "tools/springgen/fem/editable_mesh.hpp"
+#include "tools/springgen/fem/adaptive_mesh.hpp"
 
 namespace tetrachord::springgen {
 
@@ -16,9 +16,9 @@ struct TetForm {
 };
 
 /// The product of the weights of a tet's nodes.
-[[nodiscard]] double tet_weight(const EditableMesh& mesh, const Tet& tet);
+[[nodiscard]] double tet_weight(const AdaptiveMesh& mesh, const Tet& tet);
 
 /// Makes each change around the stale nodes that lowers the sum over tets of weight size badness + `price`.
-void improve(EditableMesh& mesh, double price);
+void improve(AdaptiveMesh& mesh, double price);
 
 }  // namespace tetrachord::springgen

@@ -105,7 +105,7 @@ Stencil QuadraticMesh::stencil(const TetFinder::Place& place) const {
     for (int i = 0; i < 10; ++i) {
         DVec3 gradient(0);
         for (int p = 0; p < 4; ++p) gradient += shape.slopes[i][p] * place.gradients[p];
-        taps[i] = carried_tap(tets[place.tet][i], shape.values[i], gradient, place.offset);
+        taps[i] = carried_term(tets[place.tet][i], shape.values[i], gradient, place.offset);
     }
     return taps;
 }

@@ -34,42 +34,41 @@ double plain_error(const std::array<DVec3, 4>& corners) {
     return form.size * std::min(form.badness, badness_cap);
 }
 
-void set_weights(EditableMesh& editable, const TetMesh& mesh, const std::vector<double>& errors) {
+void set_weights(AdaptiveMesh& editable, const TetMesh& mesh, const std::vector<double>& errors) {
     std::vector<double> plain(mesh.tets.size());
     std::ranges::transform(mesh.tets, plain.begin(),
                            [&](const Tet& tet) { return plain_error(mesh.corners(tet)); });
     const double even = even_share * std::accumulate(errors.begin(), errors.end(), 0.0) /
                         std::accumulate(plain.begin(), plain.end(), 0.0);
     if (!(even > 0)) return;
-    for (EditableMesh::Node& node : editable.nodes) {
+    for (Index node = 0; node < editable.nodes.size(); ++node) {
         double found = 0;
         double expected = std::numeric_limits<double>::min();
-        for (const Index index : node.tets) {
+        for (const Index index : editable.around(node)) {
             found += errors[index];
             expected += plain[index];
         }
-        node.weight = std::pow(found / expected + even, 0.25);
+        editable.marks[node].weight = std::pow(found / expected + even, 0.25);
     }
 }
 
 /// Each tet's expected error and its index, worst first.
-std::vector<std::pair<double, Index>> ranked_tets(const EditableMesh& mesh) {
+std::vector<std::pair<double, Index>> ranked_tets(const AdaptiveMesh& mesh) {
     std::vector<std::pair<double, Index>> ranked;
     for (const Index index : mesh.live_tets()) {
-        ranked.emplace_back(tet_weight(mesh, mesh.tet(index)) * plain_error(mesh.corners(mesh.tet(index))),
-                            index);
+        ranked.emplace_back(tet_weight(mesh, mesh[index]) * plain_error(mesh.corners(mesh[index])), index);
     }
     std::ranges::sort(ranked, std::greater<>());
     return ranked;
 }
 
-double fair_price(const EditableMesh& mesh) {
+double fair_price(const AdaptiveMesh& mesh) {
     double sum = 0;
     for (const auto& [error, index] : ranked_tets(mesh)) sum += error;
-    return price_share * sum / static_cast<double>(mesh.tet_count());
+    return price_share * sum / static_cast<double>(mesh.size());
 }
 
-void split_with_twins(EditableMesh& mesh, const Edge& edge) {
+void split_with_twins(AdaptiveMesh& mesh, const Edge& edge) {
     const double reach = twin_share * mesh.length(edge);
     const auto cluster = [&](Index end) {
         std::vector<Index> nodes = mesh.neighbours(end);
@@ -79,15 +78,15 @@ void split_with_twins(EditableMesh& mesh, const Edge& edge) {
     };
     const std::vector<Index> far_ends = cluster(edge[1]);
     for (const Index a : cluster(edge[0])) {
-        for (const Index b : far_ends) mesh.split({a, b});
+        for (const Index b : far_ends) mesh.split_edge({a, b});
     }
 }
 
 /// First splits the longer edges around it, so that the halves keep their shape.
-void bisect(EditableMesh& mesh, const Edge& edge) {
+void bisect(AdaptiveMesh& mesh, const Edge& edge) {
     std::vector<Edge> path{edge};
     while (!path.empty()) {
-        const std::vector<Index> ring = mesh.ring(path.back());
+        const std::vector<Index> ring = mesh.tets_at(path.back()[0], path.back()[1]);
         Edge longest = path.back();
         for (const Index index : ring) {
             const Edge candidate = mesh.longest_edge(index);
@@ -102,34 +101,35 @@ void bisect(EditableMesh& mesh, const Edge& edge) {
     }
 }
 
-void bisect_worst(EditableMesh& mesh, std::size_t tet_target) {
+void bisect_worst(AdaptiveMesh& mesh, std::size_t tet_target) {
     const std::vector<std::pair<double, Index>> ranked = ranked_tets(mesh);
     std::vector<Edge> marked(static_cast<std::size_t>(std::ceil(marked_share * ranked.size())));
     for (std::size_t i = 0; i < marked.size(); ++i) marked[i] = mesh.longest_edge(ranked[i].second);
-    const std::size_t enough = tet_target + (tet_target - mesh.tet_count()) / 2;  // improving takes some back
-    for (std::size_t i = 0; i < marked.size() && mesh.tet_count() < enough; ++i) bisect(mesh, marked[i]);
+    const std::size_t enough = tet_target + (tet_target - mesh.size()) / 2;  // improving takes some back
+    for (std::size_t i = 0; i < marked.size() && mesh.size() < enough; ++i) bisect(mesh, marked[i]);
 }
 
 }  // namespace
 
 TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                const Grip& grip) {
-    EditableMesh editable(mesh);
-    for (EditableMesh::Node& node : editable.nodes) node.pinned = grip.holds(node.position);
+                const Clamping& clamping) {
+    AdaptiveMesh editable(mesh);
+    for (Index node = 0; node < mesh.nodes.size(); ++node)
+        editable.marks[node].pinned = clamping.holds(mesh.nodes[node]);
     set_weights(editable, mesh, errors);
     // More tets make each one's error smaller, so the price is that of the mesh to come.
     const double growth =
         std::max(1.0, static_cast<double>(tet_target) / static_cast<double>(mesh.tets.size()));
     improve(editable, fair_price(editable) / (growth * growth * growth));
     double discount = 1;
-    for (int pass = 0; pass < max_passes && editable.tet_count() < tet_target * 19 / 20; ++pass) {
-        const std::size_t before = editable.tet_count();
+    for (int pass = 0; pass < max_passes && editable.size() < tet_target * 19 / 20; ++pass) {
+        const std::size_t before = editable.size();
         const double price = fair_price(editable);
         bisect_worst(editable, tet_target);
         improve(editable, discount * std::min(price, fair_price(editable)));
-        if (editable.tet_count() < before + before / 50) discount /= 2;
+        if (editable.size() < before + before / 50) discount /= 2;
     }
-    return editable.finished();
+    return editable.extract();
 }
 
 }  // namespace tetrachord::springgen

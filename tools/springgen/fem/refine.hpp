@@ -7,7 +7,7 @@
 namespace tetrachord::springgen {
 
 /// The regions that hold a body still.
-struct Grip {
+struct Clamping {
     std::vector<Clamp> clamps;
     double slack = 0;  // m; a point this near to a region is in it
 
@@ -20,10 +20,10 @@ struct Grip {
 /// Returns a mesh of about `tet_target` tets. `errors` has one entry for each tet; if it is empty, the error
 /// is taken to be alike everywhere.
 [[nodiscard]] TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                              const Grip& grip);
+                              const Clamping& clamping);
 
 /// Cuts the mesh along the edges of the regions, and removes what lies inside them.
-[[nodiscard]] TetMesh cut_free(const TetMesh& mesh, const Grip& grip);
+[[nodiscard]] TetMesh cut_free(const TetMesh& mesh, const Clamping& clamping);
 
 /// Gives each face-connected part nodes of its own: a point or a line of contact carries no load.
 [[nodiscard]] TetMesh separated(const TetMesh& mesh);

@@ -6,8 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "formats/connectivity.hpp"
-#include "formats/support/disjoint_sets.hpp"
+#include "tools/geometry/topology.hpp"
 #include "tools/springgen/fem/adaptive.hpp"
 #include "tools/springgen/fem/convergence.hpp"
 
@@ -18,12 +17,12 @@ namespace {
 constexpr double unresolved_error = 0.25;
 
 /// What is left of the solid must be held by a whole face: about a point or a line it would turn freely.
-Status check_grip(const TetMesh& free, const Grip& grip) {
+Status check_clamping(const TetMesh& free, const Clamping& clamping) {
     if (free.tets.empty()) return Error::of("--fix holds the whole object", "Leave part of it free");
-    if (grip.clamps.empty()) return {};
+    if (clamping.clamps.empty()) return {};
     const std::vector<Triangle> faces = boundary_faces(free);
-    for (const Clamp& clamp : grip.clamps) {
-        const auto inside = [&](Index node) { return clamp.distance(free.nodes[node]) <= grip.slack; };
+    for (const Clamp& clamp : clamping.clamps) {
+        const auto inside = [&](Index node) { return clamp.distance(free.nodes[node]) <= clamping.slack; };
         if (std::ranges::any_of(faces,
                                 [&](const Triangle& face) { return std::ranges::all_of(face, inside); })) {
             continue;
@@ -87,13 +86,6 @@ std::vector<std::string> budget_warnings(const Problem& problem, const Vibration
     return {text};
 }
 
-/// The tets of each part of a mesh that has been through `separated`.
-std::vector<std::vector<Index>> tets_by_part(const TetMesh& mesh) {
-    DisjointSets parts(mesh.tets.size());
-    for (const SharedFace& face : shared_faces(mesh)) parts.join(face.tets[0], face.tets[1]);
-    return parts.sets();
-}
-
 struct Part {
     TetMesh mesh;
     std::vector<double> frequencies_hz;  // its lowest, as far as they are known; none is flat
@@ -119,7 +111,7 @@ void survey(const Problem& problem, std::vector<Part>& parts) {
         const double share = volume_of(parts[part]) / volume;
         const Wanted own =
             Wanted::lowest(static_cast<std::size_t>(share * static_cast<double>(problem.wanted.least)));
-        const TetMesh mesh = refined(parts[part].mesh, {}, first_tet_count(own, share), problem.grip);
+        const TetMesh mesh = refined(parts[part].mesh, {}, first_tet_count(own, share), problem.clamping);
         const auto first = static_cast<Index>(all.nodes.size());
         for (const auto& [a, b, c, d] : mesh.tets)
             all.tets.push_back({first + a, first + b, first + c, first + d});
@@ -217,9 +209,9 @@ Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size
 }  // namespace
 
 Result<Vibration> fem_modes(const Problem& problem) {
-    const TetMesh mesh = separated(cut_free(problem.asset.solid.mesh, problem.grip));
-    TETRACHORD_TRY(check_grip(mesh, problem.grip));
-    const std::vector<std::vector<Index>> members = tets_by_part(mesh);
+    const TetMesh mesh = separated(cut_free(problem.asset.solid.mesh, problem.clamping));
+    TETRACHORD_TRY(check_clamping(mesh, problem.clamping));
+    const std::vector<std::vector<Index>> members = tet_parts(mesh);
     std::size_t tets = 0;
     Vibration vibration;
     if (members.size() == 1) {

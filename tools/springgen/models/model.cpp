@@ -11,18 +11,18 @@ std::vector<std::vector<Vec3>> Vibration::shapes_at(std::span<const DVec3> point
             const std::size_t rank = parts.empty() ? mode : own.ranks[mode];
             if (rank >= count) break;
             DVec3 sum(0);
-            for (const Tap& tap : stencil) sum += tap.weight * own.spectrum.shape(mode, tap.node);
+            for (const StencilTerm& term : stencil) sum += term.weight * own.spectrum.shape(mode, term.node);
             shapes[rank][point] = sum;
         }
     }
     return shapes;
 }
 
-Status hold_nodes(System& system, const Grip& grip, double reach) {
-    for (const Clamp& clamp : grip.clamps) {
+Status hold_nodes(System& system, const Clamping& clamping, double reach) {
+    for (const Clamp& clamp : clamping.clamps) {
         std::size_t caught = 0;
         for (Index node = 0; node < system.positions.size(); ++node) {
-            if (clamp.distance(system.positions[node]) > grip.slack + reach) continue;
+            if (clamp.distance(system.positions[node]) > clamping.slack + reach) continue;
             system.held[node] = true;
             ++caught;
         }

@@ -18,7 +18,7 @@ struct Problem {
     const Asset& asset;
     Options options;
     Elasticity elasticity;
-    Grip grip;
+    Clamping clamping;
     Wanted wanted;
     Description description;
     Progress progress = [](std::string_view, double) {};
@@ -46,7 +46,7 @@ Result<Vibration> spring_modes(const Problem& problem);  // of problem.asset.spr
 Result<Vibration> shell_modes(const Problem& problem);
 Result<Vibration> particle_modes(const Problem& problem);
 
-/// Holds the nodes within `reach` of the grip. Each region must catch three of them and leave some free.
-Status hold_nodes(System& system, const Grip& grip, double reach);
+/// Holds the nodes within `reach` of the clamping. Each region must catch three of them and leave some free.
+Status hold_nodes(System& system, const Clamping& clamping, double reach);
 
 }  // namespace tetrachord::springgen

@@ -252,7 +252,7 @@ Result<Vibration> particle_modes(const Problem& problem) {
         patches.emplace_back(particles[index].near);
     }
     System system(std::move(positions), patches);
-    TETRACHORD_TRY(hold_nodes(system, problem.grip, 0.51 * std::min({spacing.x, spacing.y, spacing.z})));
+    TETRACHORD_TRY(hold_nodes(system, problem.clamping, 0.51 * std::min({spacing.x, spacing.y, spacing.z})));
     add_particles(system, particles, problem, spacing);
 
     Vibration vibration{.made_of = fmt::format("{} particles", particles.size())};

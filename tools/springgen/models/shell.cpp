@@ -89,7 +89,7 @@ public:
             for (int side = 0; side < 3; ++side) patch.push_back(hinges_[side_of(triangle, side)] / 3);
         }
         system_ = System(std::move(nodes), spans_of(patches));
-        TETRACHORD_TRY(hold_nodes(system_, problem_.grip, 0));
+        TETRACHORD_TRY(hold_nodes(system_, problem_.clamping, 0));
         std::fill(system_.held.begin() + std::ssize(mesh_.vertices), system_.held.end(), false);
         for (const Triangle& triangle : mesh_.triangles) add_triangle(triangle);
         for (Index node = mesh_.vertices.size(); node < system_.positions.size(); ++node) {

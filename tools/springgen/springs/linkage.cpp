@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "tools/springgen/springs/compliance_fit.hpp"
-#include "tools/springgen/springs/loads.hpp"
+#include "tools/springgen/springs/load_cases.hpp"
 
 namespace tetrachord::springgen {
 namespace {

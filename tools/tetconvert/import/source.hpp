@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "formats/os/files.hpp"
+#include "tools/geometry/topology.hpp"
 #include "tools/tetconvert/import/names.hpp"
-#include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
 
@@ -31,7 +31,7 @@ struct Source {
 
         static void fields(auto& self, auto& visit) { visit(self.size, self.look, self.names); }
     };
-    /// A material of the source's, as Appearance::Patch holds it.
+    /// A material of the source's, as Appearance::Submesh holds it.
     struct Look {
         Vec4 colour{0};
         std::int32_t texture = -1;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "tools/geometry/facets.hpp"
 #include "tools/geometry/triangle_tree.hpp"
 #include "tools/tetconvert/mesh/delaunay.hpp"
-#include "tools/tetconvert/mesh/facets.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -193,14 +193,14 @@ std::vector<Edge> halve_missing(TetEditor& mesh, std::vector<Edge> edges, double
     }
 }
 
-bool cut_facets(TetEditor& mesh, const Facets& flat, std::span<const Edge> edges, double snap,
-                std::size_t max_tets) {
+bool cut_facets(TetEditor& mesh, const std::vector<std::vector<Triangle>>& facets,
+                std::span<const Edge> edges, double snap, std::size_t max_tets) {
     for (const auto& [a, b] : edges) {
         if (a != b) LineTracer(mesh, a, b, snap).trace();
         if (mesh.size() > max_tets) return false;
     }
     FacetCutter cutter(mesh, snap);
-    for (const std::vector<Triangle>& facet : flat.facets) {
+    for (const std::vector<Triangle>& facet : facets) {
         cutter.cut(facet);
         if (mesh.size() > max_tets) return false;
     }
@@ -212,19 +212,24 @@ bool cut_facets(TetEditor& mesh, const Facets& flat, std::span<const Edge> edges
 std::optional<TetEditor> cut_space(const TriangleMesh& surface, double snap, std::size_t max_tets) {
     TetEditor uncut = make_hull();
     const std::vector<Index> nodes = insert_points(uncut, surface.vertices, snap);
-    std::vector<Triangle> triangles;
-    triangles.reserve(surface.triangles.size());
-    for (const auto& [a, b, c] : surface.triangles) triangles.push_back({nodes[a], nodes[b], nodes[c]});
-    const Facets flat = find_facets(uncut.nodes, triangles, snap / 2);
+    TriangleMesh snapped{uncut.nodes};
+    for (const auto& [a, b, c] : surface.triangles)
+        snapped.triangles.push_back({nodes[a], nodes[b], nodes[c]});
+    const geometry::Facets flat = geometry::find_facets(snapped, snap / 2);
+    const std::vector<Edge> borders = facet_borders(snapped, flat);
+    std::vector<std::vector<Triangle>> facets(flat.triangles.size());
+    for (std::size_t facet = 0; facet < facets.size(); ++facet) {
+        for (const Index face : flat.triangles[facet]) facets[facet].push_back(snapped.triangles[face]);
+    }
 
     // Halving helps among broad walls and hurts along thin rods. Cutting is cheap beside clearing up after
     // it, so each length is tried and the smallest result kept.
     std::optional<TetEditor> best;
     for (const double shortest : halving_lengths) {
         TetEditor mesh = uncut;
-        const std::vector<Edge> edges = halve_missing(mesh, flat.edges, shortest, snap);
-        if (cut_facets(mesh, flat, edges, snap, best ? best->size() - 1 : max_tets)) best = std::move(mesh);
-        if (best && best->size() < usual_tets_per_triangle * triangles.size()) break;
+        const std::vector<Edge> edges = halve_missing(mesh, borders, shortest, snap);
+        if (cut_facets(mesh, facets, edges, snap, best ? best->size() - 1 : max_tets)) best = std::move(mesh);
+        if (best && best->size() < usual_tets_per_triangle * surface.triangles.size()) break;
     }
     return best;
 }

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "tools/tetconvert/mesh/editor.hpp"
+#include "tools/geometry/tet_editor.hpp"
 
 namespace tetrachord::convert {
 

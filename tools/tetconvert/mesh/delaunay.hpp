@@ -3,7 +3,7 @@
 // whole but only nearly Delaunay.
 #pragma once
 
-#include "tools/tetconvert/mesh/editor.hpp"
+#include "tools/geometry/tet_editor.hpp"
 
 namespace tetrachord::convert {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "tools/geometry/topology.hpp"
 #include "tools/geometry/triangle_tree.hpp"
-#include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -72,7 +72,7 @@ public:
     /// Adds a tet's volume to those that it overlaps, in proportion.
     void spread(const std::array<DVec3, 4>& corners, std::vector<double>& volumes) const {
         const DAabb box = DAabb::around(corners);
-        std::vector<Index> near{locate(middle_of(corners), none)};
+        std::vector<Index> near{locate(centroid(corners), none)};
         const Index nearest = near[0];
         tree_.for_each_near(box, [&](Index face) { near.push_back(face / 4); });
         std::ranges::sort(near);

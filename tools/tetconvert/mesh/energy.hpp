@@ -2,7 +2,7 @@
 // surface.
 #pragma once
 
-#include "tools/tetconvert/mesh/editor.hpp"
+#include "tools/geometry/tet_editor.hpp"
 #include "tools/tetconvert/mesh/quadric.hpp"
 
 namespace tetrachord::convert {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/geometry/topology.hpp"
 #include "tools/geometry/triangle_tree.hpp"
-#include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
 namespace {

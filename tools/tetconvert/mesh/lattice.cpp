@@ -35,7 +35,7 @@ void split_down_to(TetEditor& mesh, double longest) {
     for (;;) {
         std::vector<std::pair<double, Edge>> edges;
         for (Index a = 0; a < mesh.nodes.size(); ++a) {
-            for (const Index b : mesh.higher_neighbours(a)) {
+            for (const Index b : mesh.neighbours(a, a + 1)) {
                 const double span = distance(mesh.nodes[a], mesh.nodes[b]);
                 if (span > longest) edges.push_back({span, {a, b}});
             }
@@ -70,7 +70,7 @@ double collapse_cheapest(Remesher& remesher, std::size_t window, double allowanc
     const TetEditor& mesh = remesher.mesh();
     std::vector<std::pair<double, Edge>> edges;
     for (Index a = 0; a < mesh.nodes.size(); ++a) {
-        for (const Index b : mesh.higher_neighbours(a)) {
+        for (const Index b : mesh.neighbours(a, a + 1)) {
             const DVec3 span = mesh.nodes[a] - mesh.nodes[b];
             edges.push_back(
                 {dot(span, span) + square(error_as_length) * remesher.collapse_error(a, b), {a, b}});

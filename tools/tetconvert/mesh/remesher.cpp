@@ -113,7 +113,7 @@ std::size_t Remesher::collapse_edges(double poor, double longest) {
     for (const Index node : nodes) listed[node] = true;
     std::vector<std::pair<double, Edge>> edges;
     for (const Index a : nodes) {
-        for (const Index b : mesh_.higher_neighbours(a)) {
+        for (const Index b : mesh_.neighbours(a, a + 1)) {
             const double span = distance(mesh_.nodes[a], mesh_.nodes[b]);
             if (listed[b] && span < longest) edges.push_back({span, {a, b}});
         }

@@ -48,8 +48,7 @@ Result<TetMesh> mesh_by_tetgen(const Region& region, const Context& context) {
     if (!context.tetgen) return Error::of("it is not installed");
     Result<TetMesh> mesh = run_tetgen(*context.tetgen, region.surface(), context.cancel);
     TETRACHORD_TRY(mesh);
-    std::erase_if(mesh->tets,
-                  [&](const Tet& tet) { return !region.contains(middle_of(mesh->corners(tet))); });
+    std::erase_if(mesh->tets, [&](const Tet& tet) { return !region.contains(centroid(mesh->corners(tet))); });
     if (!(std::abs(moments(*mesh).volume / region.volume() - 1) < 1e-4))
         return Error::of("its mesh had the wrong volume");
     return mesh;
@@ -72,7 +71,7 @@ std::optional<TetMesh> mesh_by_cutting(const Region& region, const Tolerances& t
     std::optional<TetEditor> space = cut_space(region.surface(), tolerances.snap, max_tets);
     if (!space) return std::nullopt;
     for (Index tet = 0; tet < space->slots(); ++tet) {
-        if (space->alive(tet) && belongs(region, middle_of(space->corners((*space)[tet])), tolerances))
+        if (space->alive(tet) && belongs(region, centroid(space->corners((*space)[tet])), tolerances))
             space->relabel(tet, 1);
     }
     Remesher remesher(*std::move(space), {.tolerance = tolerances.surface / 2}, hull_nodes,

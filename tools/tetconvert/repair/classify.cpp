@@ -13,7 +13,7 @@
 namespace tetrachord::convert {
 namespace {
 
-// Areas here are shares of the patch's, and count only what no solid covers.
+// Areas here are shares of the component's, and count only what no solid covers.
 constexpr double large_hole = 0.015;
 constexpr double most_large_holes = 0.10;  // a bust's base is 0.03, and the mouth of a tall cup 0.14
 constexpr double most_holes = 0.45;
@@ -73,75 +73,76 @@ public:
     }
 
 private:
-    /// Taking a patch away can leave two faces at an edge that had more, and so join others.
+    /// Taking a component away can leave two faces at an edge that had more, and so join others.
     void sort_out(std::vector<Face> faces) {
         for (int round = 0; round < 4; ++round) {
-            open_ = find_patches(points_, std::move(faces));
+            open_ = find_components(points_, std::move(faces));
             if (!take_closed() || open_.size() < 2) return;
             faces = faces_of(open_);
         }
     }
 
     bool take_closed() {
-        for (Patch& patch : open_) {
-            if (!patch.closed()) continue;
-            (encloses_something(measure(points_, patch.faces)) ? result_.solids : result_.sheets)
-                .push_back(std::move(patch));
+        for (Component& component : open_) {
+            if (!component.closed()) continue;
+            (encloses_something(measure(points_, component.faces)) ? result_.solids : result_.sheets)
+                .push_back(std::move(component));
         }
-        return std::erase_if(open_, [](const Patch& patch) { return patch.closed(); }) != 0;
+        return std::erase_if(open_, [](const Component& component) { return component.closed(); }) != 0;
     }
 
     void count_turned() {
-        for (const std::vector<Patch>* patches : {&result_.solids, &open_}) {
-            for (const Face& face : faces_of(*patches)) {
+        for (const std::vector<Component>* components : {&result_.solids, &open_}) {
+            for (const Face& face : faces_of(*components)) {
                 if (face.given >= 0) continue;
                 ++turned_;
-                log_.mark(middle_of(points_, face.corners));
+                log_.mark(centroid(points_, face.corners));
             }
         }
     }
 
-    void add_cap(Patch& patch, const Hole& hole) {
-        patch.faces.insert(patch.faces.end(), hole.cap.begin(), hole.cap.end());
-        for (const Face& face : hole.cap) log_.mark(middle_of(points_, face.corners));
+    void add_cap(Component& component, const Hole& hole) {
+        component.faces.insert(component.faces.end(), hole.cap.begin(), hole.cap.end());
+        for (const Face& face : hole.cap) log_.mark(centroid(points_, face.corners));
         ++holes_;
     }
 
-    /// A ring that other patches also meet is a junction, and no hole.
+    /// A ring that other components also meet is a junction, and no hole.
     void cap_lost_faces() {
         std::vector<Edge> borders;
-        for (const Patch& patch : open_) {
-            for (const auto& [a, b] : patch.border) borders.push_back(ordered(a, b));
+        for (const Component& component : open_) {
+            for (const auto& [a, b] : component.border) borders.push_back(ordered(a, b));
         }
         std::ranges::sort(borders);
-        for (Patch& patch : open_) {
-            std::vector<Hole> holes = find_holes(points_, patch);
-            keep_lost_faces(holes, measure(points_, patch.faces).area);
+        for (Component& component : open_) {
+            std::vector<Hole> holes = find_holes(points_, component);
+            keep_lost_faces(holes, measure(points_, component.faces).area);
             std::erase_if(holes, [&](const Hole& hole) {
                 return std::ranges::equal_range(borders, ordered(hole.ring[0], hole.ring[1])).size() > 1;
             });
-            for (const Hole& hole : holes) add_cap(patch, hole);
-            if (!holes.empty()) patch.border = border_of(patch.faces);
+            for (const Hole& hole : holes) add_cap(component, hole);
+            if (!holes.empty()) component.border = border_of(component.faces);
         }
         take_closed();
     }
 
     void take_enclosed() {
-        std::vector<Patch> chambers = take_chambers(points_, open_);
+        std::vector<Component> chambers = take_chambers(points_, open_);
         chambers_ = chambers.size();
         if (chambers.empty()) return;
         std::ranges::move(chambers, std::back_inserter(result_.solids));
         sort_out(faces_of(open_));
     }
 
-    /// Caps the patch if it is a solid with holes. Holes that lie in or on the `others` count for nothing.
-    bool cap_if_solid(Patch& patch, const Region* others) {
-        const std::vector<Hole> holes = find_holes(points_, patch);
-        const double area = measure(points_, patch.faces).area;
+    /// Caps the component if it is a solid with holes. Holes that lie in or on the `others` count for
+    /// nothing.
+    bool cap_if_solid(Component& component, const Region* others) {
+        const std::vector<Hole> holes = find_holes(points_, component);
+        const double area = measure(points_, component.faces).area;
         double all = 0;
         double large = 0;
         double largest = 0;
-        std::vector<Face> capped = patch.faces;
+        std::vector<Face> capped = component.faces;
         for (const Hole& hole : holes) {
             const double share =
                 hole.area / area * (others != nullptr ? 1 - covered_share(points_, hole.cap, *others) : 1);
@@ -150,21 +151,21 @@ private:
             largest = std::max(largest, share);
             capped.insert(capped.end(), hole.cap.begin(), hole.cap.end());
         }
-        const PatchMeasures whole = measure(points_, capped);
+        const ComponentMeasures whole = measure(points_, capped);
         const bool has_walls = thickness_ && 2 * std::abs(whole.volume) < *thickness_ * whole.area;
         const bool vessel = thickness_ && largest > narrowest_mouth && !has_walls;
         const bool solid = openings_ == Openings::automatic
                                ? large <= most_large_holes && all <= most_holes && !vessel
                                : openings_ == Openings::cap;
         if (!solid || !encloses_something(whole)) return false;
-        for (const Hole& hole : holes) add_cap(patch, hole);
-        patch.border.clear();
+        for (const Hole& hole : holes) add_cap(component, hole);
+        component.border.clear();
         if (area > total_area_ / 2) widest_capped_ = largest;
         return true;
     }
 
     bool cap_solids(const Region* others) {
-        for (Patch& patch : open_) cap_if_solid(patch, others);
+        for (Component& component : open_) cap_if_solid(component, others);
         return take_closed();
     }
 
@@ -174,19 +175,19 @@ private:
             for (const Index point : triangle) on_solid[point] = true;
         }
         double small_area = 0;  // many small sheets, such as leaves, are not debris
-        for (const Patch& patch : open_) {
-            const double share = measure(points_, patch.faces).area / total_area_;
+        for (const Component& component : open_) {
+            const double share = measure(points_, component.faces).area / total_area_;
             small_area += share < stray_share ? share : 0;
         }
-        debris_ += std::erase_if(open_, [&](const Patch& patch) {
-            const double share = measure(points_, patch.faces).area / total_area_;
+        debris_ += std::erase_if(open_, [&](const Component& component) {
+            const double share = measure(points_, component.faces).area / total_area_;
             const bool hangs =
-                std::ranges::all_of(patch.border, [&](const Edge& edge) { return on_solid[edge[0]]; });
+                std::ranges::all_of(component.border, [&](const Edge& edge) { return on_solid[edge[0]]; });
             const bool scrap =
-                patch.faces.size() <= 4 &&
+                component.faces.size() <= 4 &&
                 ((share < stray_share && small_area < fragment_share) || (hangs && share < fragment_share));
-            if (!scrap && covered_share(points_, patch.faces, solids) < 1) return false;
-            log_.mark(points_[patch.faces[0].corners[0]]);
+            if (!scrap && covered_share(points_, component.faces, solids) < 1) return false;
+            log_.mark(points_[component.faces[0].corners[0]]);
             return true;
         });
     }
@@ -195,10 +196,10 @@ private:
     void drop_copies() {
         if (result_.solids.size() < 2) return;
         std::set<std::uint64_t> seen;
-        copies_ = std::erase_if(result_.solids, [&](const Patch& patch) {
+        copies_ = std::erase_if(result_.solids, [&](const Component& component) {
             std::uint64_t key = 0;
-            for (Side side = 0; side < 3 * patch.faces.size(); ++side) {
-                key += hash_bytes(std::as_bytes(points_.subspan(ends_of(patch.faces, side)[0], 1)));
+            for (Side side = 0; side < 3 * component.faces.size(); ++side) {
+                key += hash_bytes(std::as_bytes(points_.subspan(ends_of(component.faces, side)[0], 1)));
             }
             return !seen.insert(key).second;
         });
@@ -222,7 +223,7 @@ private:
     std::optional<double> thickness_;
     RepairLog& log_;
     Classified result_;
-    std::vector<Patch> open_;
+    std::vector<Component> open_;
     double total_area_ = 0;
     double widest_capped_ = 0;
     std::size_t turned_ = 0;
@@ -239,19 +240,20 @@ Classified classify(std::span<const DVec3> points, std::vector<Face> faces, Open
     return Classifier(points, openings, thickness, log).run(std::move(faces));
 }
 
-Shells to_shells(std::span<const DVec3> points, std::span<const Patch> solids) {
+Shells to_shells(std::span<const DVec3> points, std::span<const Component> solids) {
     using enum Shells::Facing;
     Shells shells{{{points.begin(), points.end()}}};
-    for (const Patch& patch : solids) {
-        std::vector<Triangle> triangles(patch.faces.size());
-        std::ranges::transform(patch.faces, triangles.begin(), &Face::corners);
+    for (const Component& component : solids) {
+        std::vector<Triangle> triangles(component.faces.size());
+        std::ranges::transform(component.faces, triangles.begin(), &Face::corners);
         std::vector<Face> wound;  // caps have no winding of their own
-        std::ranges::copy_if(patch.faces, std::back_inserter(wound),
+        std::ranges::copy_if(component.faces, std::back_inserter(wound),
                              [](const Face& face) { return face.given != 0; });
-        const double agreement = 2 * wound.size() > patch.faces.size() ? measure(points, wound).agreement : 0;
-        shells.add(triangles, std::abs(agreement) < clear_agreement                 ? unclear
-                              : agreement * measure(points, patch.faces).volume > 0 ? outward
-                                                                                    : inward);
+        const double agreement =
+            2 * wound.size() > component.faces.size() ? measure(points, wound).agreement : 0;
+        shells.add(triangles, std::abs(agreement) < clear_agreement                     ? unclear
+                              : agreement * measure(points, component.faces).volume > 0 ? outward
+                                                                                        : inward);
     }
     return shells;
 }

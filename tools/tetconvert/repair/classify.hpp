@@ -9,14 +9,14 @@
 namespace tetrachord::convert {
 
 struct Classified {
-    std::vector<Patch> solids;  // each closed
-    std::vector<Patch> sheets;
+    std::vector<Component> solids;  // each closed
+    std::vector<Component> sheets;
 };
 
 /// `thickness` is the wall that the user gave for sheets, if any; giving one makes sheets likelier.
 [[nodiscard]] Classified classify(std::span<const DVec3> points, std::vector<Face> faces, Openings openings,
                                   std::optional<double> thickness, RepairLog& log);
 
-[[nodiscard]] Shells to_shells(std::span<const DVec3> points, std::span<const Patch> solids);
+[[nodiscard]] Shells to_shells(std::span<const DVec3> points, std::span<const Component> solids);
 
 }  // namespace tetrachord::convert

@@ -9,7 +9,7 @@
 namespace tetrachord::convert {
 namespace {
 
-// Areas here are shares of the patch's.
+// Areas here are shares of the component's.
 constexpr std::size_t few_edges = 8;
 constexpr double largest_ragged_hole = 0.45;
 constexpr double most_small_holes = 0.03;  // more than this is a grille
@@ -31,10 +31,10 @@ Hole span_hole(std::span<const DVec3> points, std::vector<Index> ring) {
 
 }  // namespace
 
-std::vector<Hole> find_holes(std::span<const DVec3> points, const Patch& patch) {
+std::vector<Hole> find_holes(std::span<const DVec3> points, const Component& component) {
     // As many border edges enter each vertex as leave it, so a walk can end only where it has been before.
     std::multimap<Index, Index> steps;
-    for (const auto& [from, to] : patch.border) steps.emplace(to, from);
+    for (const auto& [from, to] : component.border) steps.emplace(to, from);
     std::vector<Hole> holes;
     std::vector<Index> path;
     std::unordered_map<Index, std::size_t> places;
@@ -59,17 +59,17 @@ std::vector<Hole> find_holes(std::span<const DVec3> points, const Patch& patch) 
     return holes;
 }
 
-void keep_lost_faces(std::vector<Hole>& holes, double patch_area) {
+void keep_lost_faces(std::vector<Hole>& holes, double component_area) {
     double small_area = 0;
     for (const Hole& hole : holes) {
         const bool small = hole.ring.size() > 3 && hole.ring.size() <= few_edges &&
-                           hole.area < most_small_holes * patch_area;
+                           hole.area < most_small_holes * component_area;
         small_area += small ? hole.area : 0;
     }
     std::erase_if(holes, [&](const Hole& hole) {
-        if (hole.ring.size() > few_edges || hole.area > largest_ragged_hole * patch_area) return true;
+        if (hole.ring.size() > few_edges || hole.area > largest_ragged_hole * component_area) return true;
         const bool ragged = hole.ring.size() == 3 || hole.flatness < least_flatness;
-        return !ragged && std::max(small_area, hole.area) >= most_small_holes * patch_area;
+        return !ragged && std::max(small_area, hole.area) >= most_small_holes * component_area;
     });
 }
 

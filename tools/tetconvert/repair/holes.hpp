@@ -1,4 +1,4 @@
-// The holes of an open patch, and the faces that would close them.
+// The holes of an open component, and the faces that would close them.
 #pragma once
 
 #include "tools/tetconvert/repair/soup.hpp"
@@ -12,10 +12,10 @@ struct Hole {
     double flatness = 0;  // the area seen from the best direction, as a share of the whole
 };
 
-/// With every cap added, the patch is closed.
-[[nodiscard]] std::vector<Hole> find_holes(std::span<const DVec3> points, const Patch& patch);
+/// With every cap added, the component is closed.
+[[nodiscard]] std::vector<Hole> find_holes(std::span<const DVec3> points, const Component& component);
 
 /// Keeps only the holes that look like lost faces, and not like openings that were meant.
-void keep_lost_faces(std::vector<Hole>& holes, double patch_area);
+void keep_lost_faces(std::vector<Hole>& holes, double component_area);
 
 }  // namespace tetrachord::convert

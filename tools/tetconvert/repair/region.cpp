@@ -148,7 +148,7 @@ Contacts Region::contacts(double gap) const {
             const bool same_shell = shells_.owners[one] == shells_.owners[other];
             std::optional<DVec3> site =
                 contact_with(mesh.vertices, own, theirs, same_shell ? 1e-3 * gap : gap);
-            if (shared >= 2 && (++neighbours > 3 || !same_shell)) site = middle_of(mesh.vertices, own);
+            if (shared >= 2 && (++neighbours > 3 || !same_shell)) site = centroid(mesh.vertices, own);
             if (!site) return;
             found.sites.push_back(*site);
             (same_shell ? found.within_part : found.between_parts) = true;

@@ -1,8 +1,8 @@
 // The space that closed shells enclose between them: the union of the solid ones, less the cavities.
 #pragma once
 
+#include "tools/geometry/topology.hpp"
 #include "tools/geometry/triangle_tree.hpp"
-#include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
 

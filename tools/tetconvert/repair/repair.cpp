@@ -70,8 +70,8 @@ Result<Repaired> repair(Soup soup, double metres, const Options& options, Repair
     }
     double volume = sheet_area * wall;
     double area = 2 * sheet_area;
-    for (const Patch& solid : parts.solids) {
-        const PatchMeasures measures = measure(soup.points, solid.faces);
+    for (const Component& solid : parts.solids) {
+        const ComponentMeasures measures = measure(soup.points, solid.faces);
         volume += measures.volume;  // as wound, a cavity's is negative
         area += measures.area;
     }

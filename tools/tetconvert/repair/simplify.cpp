@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "tools/geometry/topology.hpp"
 #include "tools/tetconvert/mesh/quadric.hpp"
-#include "tools/tetconvert/mesh/topology.hpp"
 
 namespace tetrachord::convert {
 namespace {

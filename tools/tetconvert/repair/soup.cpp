@@ -5,40 +5,14 @@
 
 namespace tetrachord::convert {
 
-EdgeTable::EdgeTable(std::span<const Face> faces) {
-    std::vector<std::pair<std::uint64_t, Side>> keyed(3 * faces.size());
-    for (Side side = 0; side < keyed.size(); ++side) {
-        const auto [a, b] = ends_of(faces, side);
-        keyed[side] = {std::uint64_t{std::min(a, b)} << 32 | std::max(a, b), side};
-    }
-    std::ranges::stable_sort(keyed, {}, [](const auto& pair) { return pair.first; });
-    sides_.reserve(keyed.size());
-    for (Index i = 0; i < keyed.size(); ++i) {
-        if (i == 0 || keyed[i].first != keyed[i - 1].first) starts_.push_back(i);
-        sides_.push_back(keyed[i].second);
-    }
-    starts_.push_back(static_cast<Index>(keyed.size()));
-}
-
-std::vector<Side> EdgeTable::twins() const {
-    std::vector<Side> all(sides_.size(), none);
-    for (std::size_t edge = 0; edge < size(); ++edge) {
-        const std::span<const Side> sides = (*this)[edge];
-        if (sides.size() != 2) continue;
-        all[sides[0]] = sides[1];
-        all[sides[1]] = sides[0];
-    }
-    return all;
-}
-
 std::vector<Face> to_faces(std::span<const Triangle> triangles) {
     std::vector<Face> faces(triangles.size());
     std::ranges::transform(triangles, faces.begin(), [](const Triangle& triangle) { return Face{triangle}; });
     return faces;
 }
 
-PatchMeasures measure(std::span<const DVec3> points, std::span<const Face> faces) {
-    PatchMeasures sums;
+ComponentMeasures measure(std::span<const DVec3> points, std::span<const Face> faces) {
+    ComponentMeasures sums;
     for (const Face& face : faces) {
         const DVec3 normal = vector_area(points, face.corners);
         sums.area += length(normal);
@@ -61,9 +35,9 @@ std::vector<Edge> border_of(std::span<const Face> faces) {
     return border;
 }
 
-std::vector<Patch> find_patches(std::span<const DVec3> points, std::vector<Face> faces) {
+std::vector<Component> find_components(std::span<const DVec3> points, std::vector<Face> faces) {
     const std::vector<Side> twins = EdgeTable(faces).twins();
-    std::vector<Patch> patches;
+    std::vector<Component> components;
     std::vector<std::int8_t> turns(faces.size(),
                                    0);  // 1 to keep a face's winding, -1 to turn it; 0 if not reached
     for (Index seed = 0; seed < faces.size(); ++seed) {
@@ -86,20 +60,22 @@ std::vector<Patch> find_patches(std::span<const DVec3> points, std::vector<Face>
             }
         }
         std::ranges::sort(members);
-        Patch& patch = patches.emplace_back();
+        Component& component = components.emplace_back();
         for (const Index member : members) {
-            patch.faces.push_back(faces[member]);
-            if (turns[member] < 0) patch.faces.back().turn_over();
+            component.faces.push_back(faces[member]);
+            if (turns[member] < 0) component.faces.back().turn_over();
         }
-        if (measure(points, patch.faces).agreement < 0) std::ranges::for_each(patch.faces, &Face::turn_over);
-        if (!seamless) patch.border = border_of(patch.faces);
+        if (measure(points, component.faces).agreement < 0)
+            std::ranges::for_each(component.faces, &Face::turn_over);
+        if (!seamless) component.border = border_of(component.faces);
     }
-    return patches;
+    return components;
 }
 
-std::vector<Face> faces_of(std::span<const Patch> patches) {
+std::vector<Face> faces_of(std::span<const Component> components) {
     std::vector<Face> faces;
-    for (const Patch& patch : patches) faces.insert(faces.end(), patch.faces.begin(), patch.faces.end());
+    for (const Component& component : components)
+        faces.insert(faces.end(), component.faces.begin(), component.faces.end());
     return faces;
 }
 

@@ -2,7 +2,7 @@
 // the source's longest side is 1, so its tolerances are shares of that side.
 #pragma once
 
-#include "tools/tetconvert/mesh/topology.hpp"
+#include "tools/geometry/topology.hpp"
 
 namespace tetrachord::convert {
 
@@ -24,54 +24,33 @@ struct Soup {
 
 [[nodiscard]] std::vector<Face> to_faces(std::span<const Triangle> triangles);
 
-/// A face's edge, numbered 3 * face + the corner that it leaves.
-using Side = Index;
-
 [[nodiscard]] inline Edge ends_of(std::span<const Face> faces, Side side) {
     const Triangle& corners = faces[side / 3].corners;
     return {corners[side % 3], corners[(side + 1) % 3]};
 }
 
-/// The sides that lie along each edge.
-class EdgeTable {
-public:
-    explicit EdgeTable(std::span<const Face> faces);
-
-    [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-    [[nodiscard]] std::span<const Side> operator[](std::size_t edge) const {
-        return std::span(sides_).subspan(starts_[edge], starts_[edge + 1] - starts_[edge]);
-    }
-
-    /// For each side, the other along its edge; `none` unless there is exactly one.
-    [[nodiscard]] std::vector<Side> twins() const;
-
-private:
-    std::vector<Side> sides_;
-    std::vector<Index> starts_;
-};
-
 /// Faces that are joined by edges with no third face, all wound the same way.
-struct Patch {
+struct Component {
     std::vector<Face> faces;
     std::vector<Edge> border;  // each edge as often as it runs more one way than the other
 
     [[nodiscard]] bool closed() const { return border.empty(); }
 };
 
-struct PatchMeasures {
+struct ComponentMeasures {
     double area = 0;
     double volume = 0;     // signed, and meaningful only if the faces are closed
     double agreement = 0;  // from 1 if all the area is wound as given, to -1 if none is
 };
 
-[[nodiscard]] PatchMeasures measure(std::span<const DVec3> points, std::span<const Face> faces);
+[[nodiscard]] ComponentMeasures measure(std::span<const DVec3> points, std::span<const Face> faces);
 
 /// The directed edges that no other side cancels.
 [[nodiscard]] std::vector<Edge> border_of(std::span<const Face> faces);
 
-/// Each patch is wound as most of its area was given.
-[[nodiscard]] std::vector<Patch> find_patches(std::span<const DVec3> points, std::vector<Face> faces);
+/// Each component is wound as most of its area was given.
+[[nodiscard]] std::vector<Component> find_components(std::span<const DVec3> points, std::vector<Face> faces);
 
-[[nodiscard]] std::vector<Face> faces_of(std::span<const Patch> patches);
+[[nodiscard]] std::vector<Face> faces_of(std::span<const Component> components);
 
 }  // namespace tetrachord::convert

@@ -37,7 +37,7 @@ void add_legend(const Legend& legend, ImVec2 at, float wrap) {
                  legend.high.c_str());
 }
 
-/// A ring that spreads from the blow and fades.
+/// A ring that spreads from the impact and fades.
 void add_ripple(Vec2 pixel, float seconds) {
     constexpr float lifetime = 0.6F;  // s
     if (seconds >= lifetime) return;

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const sound::Model* model() const { return model_.get(); }
     [[nodiscard]] Speaker& speaker() { return speaker_; }
 
-    /// N s, of the latest blow.
+    /// N s, of the latest impact.
     [[nodiscard]] float impulse() const { return impulse_; }
 
     sound::Striker striker;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr float spectrum_range_db = 60;
 
-/// A line for each mode, as tall as a blow at the struck point makes it loud.
+/// A line for each mode, as tall as an impact at the struck point makes it loud.
 void show_spectrum(Workbench& bench) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, 1.0F), gui::em(6.5F));
@@ -124,7 +124,7 @@ void show_modes(Workbench& bench) {
     if (!asset.can_sound()) return gui::wrapped("Its modes have not been solved yet.", gui::faint);
     if (bench.facts.modes.empty()) {
         return gui::wrapped(
-            "None of its modes can be heard. All that a blow gives is the click of its sudden motion.",
+            "None of its modes can be heard. All that an impact gives is the click of its sudden motion.",
             gui::faint);
     }
     show_spectrum(bench);

@@ -17,7 +17,7 @@ void show_facts(const FactSheet& sheet);
 
 void show_keys();
 
-/// The legend, the place of the last blow and any message, over the picture.
+/// The legend, the place of the last impact and any message, over the picture.
 void show_annotations(const Workbench& bench, const Camera& camera, render::Area area);
 
 }  // namespace tetrachord::view

@@ -42,7 +42,7 @@ public:
 
     [[nodiscard]] Vec3 struck_point() const;
 
-    /// How loud each mode is for a blow at the struck point, in dB below the loudest.
+    /// How loud each mode is for an impact at the struck point, in dB below the loudest.
     [[nodiscard]] const std::vector<float>& mode_levels_db() const { return mode_levels_db_; }
 
     [[nodiscard]] Speaker& speaker() { return drop ? drop->speaker() : audition.speaker(); }

@@ -99,7 +99,7 @@ std::shared_ptr<const Asset> divided_for_bending(const Asset& asset) {
     std::vector<Triangle>& triangles = divided->appearance.triangles;
     triangles.clear();
     auto next = drawn.triangles.begin();
-    for (Appearance::Patch& patch : divided->appearance.patches) {
+    for (Appearance::Submesh& patch : divided->appearance.patches) {
         const std::size_t before = triangles.size();
         for (Index i = 0; i < patch.triangle_count; ++i) divider.divide(*next++, triangles);
         patch.triangle_count = triangles.size() - before;

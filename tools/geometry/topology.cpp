@@ -1,4 +1,4 @@
-#include "tools/tetconvert/mesh/topology.hpp"
+#include "tools/geometry/topology.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,33 @@
 #include "formats/container.hpp"
 #include "formats/support/disjoint_sets.hpp"
 
-namespace tetrachord::convert {
+namespace tetrachord {
+
+EdgeTable::EdgeTable(std::size_t side_count, const std::function<Edge(Side)>& ends) {
+    std::vector<std::pair<std::uint64_t, Side>> keyed(side_count);
+    for (Side side = 0; side < keyed.size(); ++side) {
+        const auto [a, b] = ends(side);
+        keyed[side] = {std::uint64_t{std::min(a, b)} << 32 | std::max(a, b), side};
+    }
+    std::ranges::stable_sort(keyed, {}, [](const auto& pair) { return pair.first; });
+    sides_.reserve(keyed.size());
+    for (Index i = 0; i < keyed.size(); ++i) {
+        if (i == 0 || keyed[i].first != keyed[i - 1].first) starts_.push_back(i);
+        sides_.push_back(keyed[i].second);
+    }
+    starts_.push_back(static_cast<Index>(keyed.size()));
+}
+
+std::vector<Side> EdgeTable::twins() const {
+    std::vector<Side> all(sides_.size(), none);
+    for (std::size_t edge = 0; edge < size(); ++edge) {
+        const std::span<const Side> sides = (*this)[edge];
+        if (sides.size() != 2) continue;
+        all[sides[0]] = sides[1];
+        all[sides[1]] = sides[0];
+    }
+    return all;
+}
 
 std::vector<Index> first_at_same_point(std::span<const DVec3> points) {
     std::vector<Index> table(std::bit_ceil(2 * points.size() + 1), none);
@@ -25,13 +51,8 @@ std::vector<Index> first_at_same_point(std::span<const DVec3> points) {
 }
 
 std::vector<std::vector<Index>> tet_parts(const TetMesh& mesh) {
-    const std::vector<Tet> neighbours = tet_neighbours(mesh);
     DisjointSets parts(mesh.tets.size());
-    for (Index tet = 0; tet < mesh.tets.size(); ++tet) {
-        for (const Index other : neighbours[tet]) {
-            if (other != none) parts.join(tet, other);
-        }
-    }
+    for_each_face(mesh, [&](const Triangle&, Index side, Index other) { parts.join(side / 4, other / 4); });
     return parts.sets();
 }
 
@@ -55,4 +76,4 @@ TetMesh without_hinges(const TetMesh& mesh) {
     return result;
 }
 
-}  // namespace tetrachord::convert
+}  // namespace tetrachord

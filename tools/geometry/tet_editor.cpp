@@ -1,8 +1,9 @@
-#include "tools/tetconvert/mesh/editor.hpp"
+#include "tools/geometry/tet_editor.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-namespace tetrachord::convert {
+namespace tetrachord {
 namespace {
 
 template <class T>
@@ -68,12 +69,12 @@ std::vector<Index> TetEditor::tets_at(Index a, Index b) const {
     return found;
 }
 
-std::vector<Index> TetEditor::higher_neighbours(Index node) const {
+std::vector<Index> TetEditor::neighbours(Index node, Index lowest) const {
     std::vector<Index> found;
     found.reserve(3 * around_[node].size());
     for (const Index tet : around_[node]) {
         for (const Index other : tets_[tet]) {
-            if (other > node) found.push_back(other);
+            if (other != node && other >= lowest) found.push_back(other);
         }
     }
     sort_unique(found);
@@ -108,6 +109,7 @@ Index TetEditor::add_node(const DVec3& point) {
 }
 
 Index TetEditor::add(const Tet& tet, Label label) {
+    assert(label != none && std::ranges::max(tet) < around_.size());
     if (free_.empty()) {
         free_.push_back(slots());
         tets_.emplace_back();
@@ -121,7 +123,17 @@ Index TetEditor::add(const Tet& tet, Label label) {
     return slot;
 }
 
+void TetEditor::replace(std::vector<Index> old, std::span<const Tet> fresh) {
+    for (const Index tet : old) {
+        for (const Index node : tets_[tet]) std::erase(around_[node], tet);
+        labels_[tet] = none;
+    }
+    std::ranges::move(old, std::back_inserter(free_));
+    for (const Tet& tet : fresh) add(tet, 1);
+}
+
 void TetEditor::remove(Index tet) {
+    assert(alive(tet));
     for (const Index node : tets_[tet]) {
         std::vector<Index>& list = around_[node];
         *std::ranges::find(list, tet) = list.back();
@@ -138,11 +150,7 @@ Index TetEditor::split(std::initializer_list<Index> cell, const DVec3& point) {
         const Label label = labels_[old];
         if (!std::ranges::all_of(cell, [&](Index corner) { return has(tet, corner); })) continue;
         remove(old);
-        for (const Index corner : cell) {
-            Tet piece = tet;
-            *std::ranges::find(piece, corner) = node;
-            add(piece, label);
-        }
+        for (const Index corner : cell) add(exchanged(tet, corner, node), label);
     }
     return node;
 }
@@ -158,4 +166,4 @@ TetMesh TetEditor::extract(std::vector<Label>* labels) const {
     return mesh;
 }
 
-}  // namespace tetrachord::convert
+}  // namespace tetrachord

@@ -3,13 +3,19 @@
 
 #include <initializer_list>
 
-#include "tools/tetconvert/mesh/topology.hpp"
+#include "tools/geometry/topology.hpp"
 
-namespace tetrachord::convert {
+namespace tetrachord {
 
 /// What a tet is part of: `outside`, or a number from 1.
 using Label = Index;
 inline constexpr Label outside = 0;
+
+/// The same tet with one node in another's place.
+[[nodiscard]] inline Tet exchanged(Tet tet, Index from, Index to) {
+    for (Index& node : tet) node = node == from ? to : node;
+    return tet;
+}
 
 class TetEditor {
 public:
@@ -44,8 +50,8 @@ public:
     [[nodiscard]] bool joined(Index a, Index b) const;
     [[nodiscard]] std::vector<Index> tets_at(Index a, Index b) const;
 
-    /// Each node that shares an edge with `node` and has a higher number.
-    [[nodiscard]] std::vector<Index> higher_neighbours(Index node) const;
+    /// The nodes from `lowest` up that share an edge with `node`, ascending.
+    [[nodiscard]] std::vector<Index> neighbours(Index node, Index lowest = 0) const;
 
     /// Whether merging the ends of an edge keeps the topology (Dey et al., "Topology Preserving Edge
     /// Contraction", 1999). The boundary counts as joined to one further node.
@@ -54,6 +60,10 @@ public:
     Index add_node(const DVec3& point);
     Index add(const Tet& tet, Label label);
     void remove(Index tet);
+
+    /// Removes tets, keeping the rest in their order around each node, and adds others with the label 1.
+    /// `old` is taken by value because it is often a node's own list.
+    void replace(std::vector<Index> old, std::span<const Tet> fresh);
     void relabel(Index tet, Label label) { labels_[tet] = label; }
 
     /// Puts a new node in an edge, a face or a tet, and returns it.
@@ -73,4 +83,4 @@ private:
     std::vector<std::vector<Index>> around_;
 };
 
-}  // namespace tetrachord::convert
+}  // namespace tetrachord

@@ -1,4 +1,4 @@
-#include "tools/springgen/springs/loads.hpp"
+#include "tools/springgen/springs/load_cases.hpp"
 
 #include <cmath>
 #include <numeric>
