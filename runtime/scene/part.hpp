@@ -81,6 +81,11 @@ class System {
 public:
     virtual ~System() = default;
 
+    /// The order of stepping. Water corrects the bodies once they have moved, and a host's own systems see
+    /// the result, in order of making.
+    enum class Phase { soft_bodies, water, host };
+    [[nodiscard]] virtual Phase phase() const { return Phase::host; }
+
     /// Either side of the rigid world's step, and within the parts' own calls.
     virtual void before_step(Scene&) {}
     virtual void after_step(Scene&) {}

@@ -1,4 +1,4 @@
-// The words that need an asset: body, preload and ground.
+// The Lua bindings that need an asset: body, preload and ground.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -77,7 +77,7 @@ Primitive make_primitive(Primitive::Form form, Vec3 sides, Quat& turn) {
     return {form, sides};
 }
 
-void read_primitive(Fields& fields, std::size_t shape, const Size& size, BodyWords& body) {
+void read_primitive(Fields& fields, std::size_t shape, const Size& size, BodyKeys& body) {
     body.particle = shape_names.at(shape) == "particle";
     const auto form = body.particle ? Primitive::Form::sphere : static_cast<Primitive::Form>(shape);
     Vec3 sides(size.longest.value_or(body.particle ? default_particle : default_side));
@@ -106,7 +106,7 @@ void read_mesh(Script& script, Fields& fields, const std::string& mesh, const Si
 }
 
 /// Reads the shape, its material, and how it is cooked. Returns a name for a body that is given none.
-std::string read_recipe(Script& script, Fields& fields, BodyWords& body) {
+std::string read_recipe(Script& script, Fields& fields, BodyKeys& body) {
     Recipe& recipe = body.placement.def.recipe.emplace();
     const std::optional<std::string> mesh = fields.text("mesh");
     const std::optional<std::size_t> shape = fields.choice("shape", shape_names);
@@ -146,8 +146,8 @@ SurfaceDef read_surface(Script& script, Fields& fields) {
     return surface;
 }
 
-std::unique_ptr<Part> make_rigid(Fields& fields, BodyWords& body) {
-    if (body.sound == BodyWords::Sound::springs) {
+std::unique_ptr<Part> make_rigid(Fields& fields, BodyKeys& body) {
+    if (body.sound == BodyKeys::Sound::springs) {
         fields.fail("sound", "a rigid body is too stiff to sound through springs",
                     "Use sound = \"modes\", or kind = \"soft\" with a soft material");
     }
@@ -175,7 +175,7 @@ void read_origin(Fields& fields, Placement& placement) {
 /// `preload` takes all that `body` does, so that one table can serve both.
 Result<int> add_body(Script& script, lua_State* lua, bool preloading) {
     Fields fields(lua, preloading ? "preload" : "body");
-    BodyWords body{Placement(script, fields, EntityKind::rigid, "body")};
+    BodyKeys body{Placement(script, fields, EntityKind::rigid, "body")};
     Entity& entity = body.placement.def.entity;
     const std::string shape_name = read_recipe(script, fields, body);
     if (!fields.has("name")) entity.name = shape_name;
@@ -187,8 +187,8 @@ Result<int> add_body(Script& script, lua_State* lua, bool preloading) {
     body.velocity = {fields.vector("velocity", velocity_range).value_or(Vec3(0)),
                      fields.vector("spin", spin_range).value_or(Vec3(0))};
     body.surface = read_surface(script, fields);
-    body.sound = static_cast<BodyWords::Sound>(fields.choice("sound", sound_names).value_or(0));
-    body.surface.silent = body.sound == BodyWords::Sound::none;
+    body.sound = static_cast<BodyKeys::Sound>(fields.choice("sound", sound_names).value_or(0));
+    body.surface.silent = body.sound == BodyKeys::Sound::none;
     read_look(script, fields, entity.look);
     read_controls(fields, entity.controls);
 
@@ -248,7 +248,7 @@ std::optional<Material> read_material_key(Script& script, Fields& fields) {
     });
 }
 
-void define_body_words(Script& script) {
+void bind_body(Script& script) {
     script.body_kinds["rigid"] = make_rigid;
     script.interpreter.define("body", [&](lua_State* lua) { return add_body(script, lua, false); });
     script.interpreter.define("preload", [&](lua_State* lua) { return add_body(script, lua, true); });

@@ -187,13 +187,14 @@ Status Callbacks::before_tick(lua_State* lua) {
 
 void Callbacks::after_tick(lua_State* lua) {
     const std::size_t count = listeners_.size();
-    for (const Blow& blow : scene_.blows()) {
-        for (std::size_t i = 0; i < count; ++i) tell(lua, listeners_[i], blow);
+    for (const EntityImpact& impact : scene_.impacts()) {
+        for (std::size_t i = 0; i < count; ++i) tell(lua, listeners_[i], impact);
     }
 }
 
-void Callbacks::tell(lua_State* lua, Listener listener, const Blow& blow) {
-    const auto [a, b] = listener.entity == blow.b ? std::pair{blow.b, blow.a} : std::pair{blow.a, blow.b};
+void Callbacks::tell(lua_State* lua, Listener listener, const EntityImpact& impact) {
+    const auto [a, b] =
+        listener.entity == impact.b ? std::pair{impact.b, impact.a} : std::pair{impact.a, impact.b};
     if (listener.entity && listener.entity != a) return;
     if (scene_.find(a) == nullptr || scene_.find(b) == nullptr) return;
     push_held(lua, listener.function);
@@ -203,11 +204,11 @@ void Callbacks::tell(lua_State* lua, Listener listener, const Blow& blow) {
         lua_setfield(lua, -2, key);
     }
     for (const auto& [key, value] :
-         {std::pair{"time", blow.time}, {"impulse", blow.impulse}, {"speed", blow.speed}}) {
+         {std::pair{"time", impact.time}, {"impulse", impact.impulse}, {"speed", impact.speed}}) {
         lua_pushnumber(lua, value);
         lua_setfield(lua, -2, key);
     }
-    push_vector(lua, blow.point);
+    push_vector(lua, impact.point);
     lua_setfield(lua, -2, "point");
     lua_call(lua, 1, 0);
 }

@@ -60,7 +60,7 @@ private:
     Result<int> add_listener(lua_State* lua);
     void run_timers(lua_State* lua);
     Result<Pose> moved_pose(lua_State* lua, const Mover& mover, double time);
-    void tell(lua_State* lua, Listener listener, const Blow& blow);
+    void tell(lua_State* lua, Listener listener, const EntityImpact& impact);
 
     Interpreter& interpreter_;
     Scene& scene_;

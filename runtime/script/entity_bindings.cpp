@@ -149,8 +149,8 @@ void define_entity_type(Script& script) {
     luaL_newmetatable(state, entity_type);
     lua_pushboolean(state, 0);
     lua_setfield(state, -2, "__metatable");
-    const auto method = [&](const char* name, Word word) {
-        script.interpreter.push_word(std::move(word));
+    const auto method = [&](const char* name, Binding binding) {
+        script.interpreter.push_binding(std::move(binding));
         lua_setfield(state, -2, name);
     };
     method("__index", [&](lua_State* lua) { return get_key(script, lua); });
@@ -263,7 +263,7 @@ Result<int> Placement::add(Script& script, Fields& fields, std::unique_ptr<Part>
     return 1;
 }
 
-void define_entity_words(Script& script) {
+void bind_entity(Script& script) {
     define_entity_type(script);
     define_getters(script);
     script.setters.emplace_back(

@@ -137,12 +137,12 @@ Result<Held> hold_function(lua_State* lua, int index, std::string_view what) {
     return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-Fields::Fields(lua_State* lua, std::string word, int index)
-    : lua_(lua), word_(std::move(word)), index_(index) {
+Fields::Fields(lua_State* lua, std::string function, int index)
+    : lua_(lua), function_(std::move(function)), index_(index) {
     luaL_checkstack(lua, LUA_MINSTACK, nullptr);
     if (lua_istable(lua, index)) return;
-    status_ = Error::of(fmt::format("{} needs a table, not {}", word_, describe_value(lua, index)),
-                        fmt::format("Write {} {{ key = value, ... }}", word_));
+    status_ = Error::of(fmt::format("{} needs a table, not {}", function_, describe_value(lua, index)),
+                        fmt::format("Write {} {{ key = value, ... }}", function_));
     index_ = 0;
 }
 
@@ -222,7 +222,7 @@ void Fields::fail(const char* key, const Error& error) {
 
 void Fields::require(const char* key, std::string_view example) {
     if (has(key)) return;
-    fail(key, fmt::format("{} needs `{}`", word_, key),
+    fail(key, fmt::format("{} needs `{}`", function_, key),
          fmt::format("Add, for example, {} = {}", key, example));
 }
 
@@ -244,10 +244,10 @@ Status Fields::check_keys() {
     std::ranges::sort(known_);
     if (stray) {
         return Error{Interpreter::of(lua_).place(lua_, *stray),
-                     fmt::format("{} has no key '{}'", word_, *stray), suggest(*stray, known_)};
+                     fmt::format("{} has no key '{}'", function_, *stray), suggest(*stray, known_)};
     }
     if (!keyless) return {};
-    return Error::of(fmt::format("{} has a value with no key: {}", word_, keyless->second),
+    return Error::of(fmt::format("{} has a value with no key: {}", function_, keyless->second),
                      "Write key = value, with braces around a vector and a point in decimals");
 }
 

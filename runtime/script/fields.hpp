@@ -1,4 +1,4 @@
-// Reads the table that a word of the scene language is given.
+// Reads the table that a function of the scene language is given.
 #pragma once
 
 #include <optional>
@@ -30,10 +30,10 @@ Result<Quat> read_rotation(lua_State* lua, int index, std::string_view what);
 [[nodiscard]] std::string describe_value(lua_State* lua, int index);
 
 /// Each reader gives nothing if its key is absent or wrong, and `finish` then reports the first fault. The
-/// keys that were asked for are the ones that the word knows, and any other is a fault too.
+/// keys that were asked for are the ones that the function knows, and any other is a fault too.
 class Fields {
 public:
-    Fields(lua_State* lua, std::string word, int index = 1);
+    Fields(lua_State* lua, std::string function, int index = 1);
 
     [[nodiscard]] bool has(const char* key);
     [[nodiscard]] std::optional<double> number(const char* key, const Range& range);
@@ -84,7 +84,7 @@ private:
     Status check_keys();
 
     lua_State* lua_;
-    std::string word_;
+    std::string function_;
     int index_;
     std::vector<std::string> known_;
     Status status_;

@@ -122,11 +122,11 @@ void Interpreter::open_libraries(std::uint64_t seed) {
     const std::string_view prelude = embedded::script_prelude();
     luaL_loadbufferx(lua_, prelude.data(), prelude.size(), "=library", "t");
     luaL_newmetatable(lua_, vector_type);
-    push_word([this](lua_State* lua) -> Result<int> {
+    push_binding([this](lua_State* lua) -> Result<int> {
         lua_pushboolean(lua, static_cast<int>(stopped_.has_value()));
         return 1;
     });
-    push_word([this](lua_State* lua) -> Result<int> {
+    push_binding([this](lua_State* lua) -> Result<int> {
         const double steps = lua_tonumber(lua, 1);
         if (steps > 0) charge(std::llround(std::min(steps, 2.0 * max_script_steps)));
         count_steps(lua, nullptr);
@@ -138,7 +138,7 @@ void Interpreter::open_libraries(std::uint64_t seed) {
 
     lua_pushglobaltable(lua_);
     lua_createtable(lua_, 0, 1);
-    push_word([this](lua_State* lua) -> Result<int> {
+    push_binding([this](lua_State* lua) -> Result<int> {
         if (lua_type(lua, 2) != LUA_TSTRING) return 0;
         if (undefined_.size() == 16) undefined_.erase(undefined_.begin());
         undefined_.emplace_back(lua_tostring(lua, 2), running_line(lua));
@@ -149,13 +149,13 @@ void Interpreter::open_libraries(std::uint64_t seed) {
     lua_settop(lua_, 0);
 }
 
-void Interpreter::define(const std::string& name, Word word) {
-    push_word(std::move(word));
+void Interpreter::define(const std::string& name, Binding binding) {
+    push_binding(std::move(binding));
     lua_setglobal(lua_, name.c_str());
 }
 
-void Interpreter::push_word(Word word) {
-    lua_pushlightuserdata(lua_, &words_.emplace_back(std::move(word)));
+void Interpreter::push_binding(Binding binding) {
+    lua_pushlightuserdata(lua_, &bindings_.emplace_back(std::move(binding)));
     lua_pushcclosure(lua_, call_word, 1);
 }
 
@@ -188,7 +188,7 @@ Status Interpreter::run() {
 
 Status Interpreter::protect(const std::function<Status(lua_State*)>& work) {
     if (stopped_) return *stopped_;
-    Word word = [&](lua_State* lua) -> Result<int> {
+    Binding binding = [&](lua_State* lua) -> Result<int> {
         if (objects_ - objects_at_sweep_ >= objects_per_sweep) {
             objects_at_sweep_ = objects_;
             lua_rawgeti(lua, LUA_REGISTRYINDEX, sweep_weak_tables_);
@@ -199,7 +199,7 @@ Status Interpreter::protect(const std::function<Status(lua_State*)>& work) {
     };
     raised_.reset();
     lua_pushcfunction(lua_, describe_fault);
-    lua_pushlightuserdata(lua_, &word);
+    lua_pushlightuserdata(lua_, &binding);
     lua_pushcclosure(lua_, call_word, 1);
     ++crossings_;
     const int status = lua_pcall(lua_, 0, 0, 1);
@@ -289,12 +289,12 @@ void Interpreter::count_steps(lua_State* lua, lua_Debug* /*where*/) {
 }
 
 int Interpreter::call_word(lua_State* lua) {
-    const Word& word = *static_cast<const Word*>(lua_touserdata(lua, lua_upvalueindex(1)));
+    const Binding& binding = *static_cast<const Binding*>(lua_touserdata(lua, lua_upvalueindex(1)));
     Interpreter& self = of(lua);
     self.charge(steps_per_word);
     std::optional<Result<int>> result;
     try {
-        result = word(lua);
+        result = binding(lua);
     } catch (const std::exception& fault) {
         result = Error::of(fault.what(), "Check the names and sizes on this line");
     }

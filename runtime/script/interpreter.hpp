@@ -28,7 +28,7 @@ inline constexpr std::int64_t max_script_steps = 200'000'000;  // for the set-up
 inline constexpr int max_script_seconds = 20;
 
 /// A function for scripts to call. Returns how many results it has pushed.
-using Word = std::function<Result<int>(lua_State*)>;
+using Binding = std::function<Result<int>(lua_State*)>;
 
 /// A Lua value that C++ holds on to, by its place in the registry.
 using Held = int;
@@ -45,8 +45,8 @@ public:
     [[nodiscard]] static Interpreter& of(lua_State* lua);
 
     /// Makes a global function.
-    void define(const std::string& name, Word word);
-    void push_word(Word word);
+    void define(const std::string& name, Binding binding);
+    void push_binding(Binding binding);
 
     /// For setting up; nothing may call the script's own code outside `protect`.
     [[nodiscard]] lua_State* state() const { return lua_; }
@@ -89,16 +89,17 @@ private:
     Path file_;
     std::string source_;
     std::vector<std::size_t> line_starts_;
-    std::deque<Word> words_;
+    std::deque<Binding> bindings_;
 
     std::size_t memory_ = 0;
     std::uint64_t objects_ = 0;  // tables, functions and coroutines made so far
     std::uint64_t objects_at_sweep_ = 0;
     Held sweep_weak_tables_ = LUA_NOREF;
     std::int64_t steps_left_ = max_script_steps;
-    std::optional<Error> stopped_;                        // why, once a limit has been passed
-    std::optional<Error> raised_;                         // the latest error, in its parts
-    std::vector<std::pair<std::string, int>> undefined_;  // globals read as nil since the last word, by line
+    std::optional<Error> stopped_;  // why, once a limit has been passed
+    std::optional<Error> raised_;   // the latest error, in its parts
+    std::vector<std::pair<std::string, int>>
+        undefined_;  // globals read as nil since the last binding, by line
     lua_State* lua_ = nullptr;
 
     std::atomic<std::uint64_t> crossings_{0};  // into and out of the script; odd while inside

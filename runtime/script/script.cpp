@@ -14,12 +14,12 @@ Script::Script(ScriptOptions given, Scene& target)
       interpreter(options.file, options.seed, options.stuck),
       callbacks(interpreter, scene) {
     files.add(options.file);
-    define_stage_words(*this);
-    define_entity_words(*this);
-    define_body_words(*this);
-    define_source_words(*this);
-    define_soft_words(*this);
-    define_water_words(*this);
+    bind_world(*this);
+    bind_entity(*this);
+    bind_body(*this);
+    bind_source(*this);
+    bind_soft(*this);
+    bind_water(*this);
 }
 
 Path Script::resolve(std::string name) {

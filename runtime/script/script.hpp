@@ -1,4 +1,4 @@
-// A script and what its words share. Each family of words is in a file of its own, named *_bindings.cpp.
+// A script and what its Lua bindings share. Each family is in a file of its own, named *_bindings.cpp.
 #pragma once
 
 #include "formats/materials/materials.hpp"
@@ -39,7 +39,7 @@ struct Placement {
 };
 
 /// What `body` reads whatever its kind.
-struct BodyWords {
+struct BodyKeys {
     enum class Sound { automatic, springs, modes, none };
 
     Placement placement;  // with its recipe
@@ -51,7 +51,7 @@ struct BodyWords {
 };
 
 struct Script {
-    /// Defines the words. The scene must outlive it.
+    /// Defines the bindings. The scene must outlive it.
     Script(ScriptOptions given, Scene& target);
 
     /// A file that the script names, which is watched from then on. Relative to the script; or among the
@@ -72,7 +72,7 @@ struct Script {
     Callbacks callbacks;
 
     /// By `kind`: reads the keys that only that kind has, adjusts the definition, and makes the part.
-    std::map<std::string, std::function<std::unique_ptr<Part>(Fields&, BodyWords&)>, std::less<>> body_kinds;
+    std::map<std::string, std::function<std::unique_ptr<Part>(Fields&, BodyKeys&)>, std::less<>> body_kinds;
 
     /// By key: pushes `entity.key`.
     std::map<std::string, std::function<void(lua_State*, Entity&)>, std::less<>> getters;
@@ -81,12 +81,12 @@ struct Script {
     std::vector<std::function<void(Fields&, Entity&)>> setters;
 };
 
-void define_stage_words(Script& script);
-void define_entity_words(Script& script);
-void define_body_words(Script& script);
-void define_source_words(Script& script);
-void define_soft_words(Script& script);
-void define_water_words(Script& script);
+void bind_world(Script& script);
+void bind_entity(Script& script);
+void bind_body(Script& script);
+void bind_source(Script& script);
+void bind_soft(Script& script);
+void bind_water(Script& script);
 
 /// An entity, or its name.
 Result<EntityId> read_entity(const Scene& scene, lua_State* lua, int index, std::string_view what);

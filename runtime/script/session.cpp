@@ -9,8 +9,8 @@ constexpr int beats_between_looks = 10;  // at the files
 
 }  // namespace
 
-struct Session::Stage {
-    explicit Stage(Session& session)
+struct Session::LoadedScene {
+    explicit LoadedScene(Session& session)
         : scene(session.engine_, session.cache_,
                 session.options_.stems ? sound::Tap::stereo : sound::Tap::none),
           script({session.options_.script, session.options_.mesh, session.options_.sound.seed,
@@ -40,14 +40,14 @@ Session::~Session() = default;
 Result<std::unique_ptr<Session>> Session::open(SessionOptions options) {
     TETRACHORD_TRY(sound::check(options.sound));
     std::unique_ptr<Session> session(new Session(std::move(options)));
-    session->stage_ = std::make_unique<Stage>(*session);
-    TETRACHORD_TRY(session->stage_->script.interpreter.run());
+    session->current_ = std::make_unique<LoadedScene>(*session);
+    TETRACHORD_TRY(session->current_->script.interpreter.run());
     if (!session->options_.live) TETRACHORD_TRY(session->raise_curtain());
     return session;
 }
 
 Scene& Session::scene() {
-    return stage_->scene;
+    return current_->scene;
 }
 
 Frame Session::clock() const {
@@ -76,9 +76,9 @@ Status Session::begin_beat(int slowness) {
 
     if (next_ && next_->scene.cooked()) {
         collect_files(*next_);
-        std::unique_ptr<Stage> next = std::move(next_);
+        std::unique_ptr<LoadedScene> next = std::move(next_);
         TETRACHORD_TRY(note(next->scene.await_assets()));
-        stage_ = std::move(next);
+        current_ = std::move(next);
         scene().set_clock(clock(), slowness_);
         running_ = false;
         problem_.reset();
@@ -96,9 +96,9 @@ Status Session::raise_curtain() {
 }
 
 Status Session::step_scene() {
-    Callbacks& callbacks = stage_->script.callbacks;
-    stage_->script.interpreter.renew_allowance();
-    Status first = stage_->call([&](lua_State* lua) { return callbacks.before_tick(lua); });
+    Callbacks& callbacks = current_->script.callbacks;
+    current_->script.interpreter.renew_allowance();
+    Status first = current_->call([&](lua_State* lua) { return callbacks.before_tick(lua); });
     const auto then = [&](Status status) {
         if (first) first = std::move(status);
     };
@@ -108,7 +108,7 @@ Status Session::step_scene() {
     }
     then(scene().admit());
     scene().step();
-    then(stage_->call([&](lua_State* lua) {
+    then(current_->call([&](lua_State* lua) {
         callbacks.after_tick(lua);
         return Status{};
     }));
@@ -116,11 +116,11 @@ Status Session::step_scene() {
 }
 
 bool Session::key(std::string_view name, bool down) {
-    Callbacks& callbacks = stage_->script.callbacks;
+    Callbacks& callbacks = current_->script.callbacks;
     if (!callbacks.binds(name)) return false;
     if (!running_) return true;
-    stage_->script.interpreter.renew_allowance();
-    const Status pressed = stage_->call([&](lua_State* lua) {
+    current_->script.interpreter.renew_allowance();
+    const Status pressed = current_->call([&](lua_State* lua) {
         callbacks.press(lua, name, down);
         return Status{};
     });
@@ -129,29 +129,29 @@ bool Session::key(std::string_view name, bool down) {
 }
 
 std::vector<KeyHelp> Session::keys() const {
-    return stage_->script.callbacks.keys();
+    return current_->script.callbacks.keys();
 }
 
 void Session::reload() {
     next_.reset();
     cache_.forget_stale();
     files_.refresh();
-    next_ = std::make_unique<Stage>(*this);
+    next_ = std::make_unique<LoadedScene>(*this);
     const Status loaded = note(next_->script.interpreter.run());
     collect_files(*next_);
     if (!loaded) next_.reset();
 }
 
-void Session::collect_files(const Stage& stage) {
-    files_.add(stage.script.files);
-    for (const std::shared_ptr<const Order>& order : stage.scene.orders()) {
+void Session::collect_files(const LoadedScene& loaded) {
+    files_.add(loaded.script.files);
+    for (const std::shared_ptr<const Order>& order : loaded.scene.orders()) {
         if (order->done) files_.add(order->sources);
     }
 }
 
 /// An editor may save in several steps, so a reload waits for a look that finds nothing new.
 void Session::watch_files() {
-    collect_files(*stage_);
+    collect_files(*current_);
     if (files_.changed()) {
         files_.refresh();
         saved_ = true;

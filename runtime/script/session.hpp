@@ -72,21 +72,21 @@ public:
     [[nodiscard]] const std::optional<Error>& problem() const { return problem_; }
 
 private:
-    struct Stage;
+    struct LoadedScene;
     explicit Session(SessionOptions options);
 
     Status begin_beat(int slowness);
     Status step_scene();
     Status raise_curtain();
     void watch_files();
-    void collect_files(const Stage& stage);
+    void collect_files(const LoadedScene& loaded);
     Status note(Status status);
 
     SessionOptions options_;
     sound::Engine engine_;
     AssetCache cache_;
-    std::unique_ptr<Stage> stage_;
-    std::unique_ptr<Stage> next_;  // loaded, and waiting for its assets
+    std::unique_ptr<LoadedScene> current_;
+    std::unique_ptr<LoadedScene> next_;  // loaded, and waiting for its assets
 
     std::int64_t beats_ = 0;
     int slowness_ = 1;

@@ -75,8 +75,8 @@ std::optional<std::vector<Pin>> read_pins(Script& script, Fields& fields) {
         });
 }
 
-SoftDef read_soft(Fields& fields, const BodyWords& body) {
-    using enum BodyWords::Sound;
+SoftDef read_soft(Fields& fields, const BodyKeys& body) {
+    using enum BodyKeys::Sound;
     return {.velocity = body.velocity,
             .surface = body.surface,
             .sound = body.sound == springs
@@ -111,7 +111,7 @@ void limit_lattice(Fields& fields, Recipe& recipe) {
                 "Use fewer: a node serves about 3 tets in a thin shape, and 5 in a stout one");
 }
 
-std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyWords& body, soft::Kind kind) {
+std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyKeys& body, soft::Kind kind) {
     Entity& entity = body.placement.def.entity;
     Recipe& recipe = *body.placement.def.recipe;
     entity.kind = EntityKind::soft;
@@ -156,7 +156,7 @@ NetworkPart* open_network(Scene& scene, EntityId id) {
 Result<int> add_network(Script& script, Placing& placing, lua_State* lua) {
     constexpr std::array<std::string_view, 4> sounds{"auto", "springs", "modes", "none"};
     Fields fields(lua, "network", lua_gettop(lua));
-    BodyWords body{Placement(script, fields, EntityKind::soft, "network")};
+    BodyKeys body{Placement(script, fields, EntityKind::soft, "network")};
     if (body.placement.move)
         fields.fail("move", "a network cannot take `move`", "Anchor a particle to a body that moves");
     Entity& entity = body.placement.def.entity;
@@ -164,8 +164,8 @@ Result<int> add_network(Script& script, Placing& placing, lua_State* lua) {
     body.velocity = {fields.vector("velocity", velocity_range).value_or(Vec3(0)),
                      fields.vector("spin", spin_range).value_or(Vec3(0))};
     body.surface.friction = fields.number("friction", {0, 10});
-    body.sound = static_cast<BodyWords::Sound>(fields.choice("sound", sounds).value_or(0));
-    body.surface.silent = body.sound == BodyWords::Sound::none;
+    body.sound = static_cast<BodyKeys::Sound>(fields.choice("sound", sounds).value_or(0));
+    body.surface.silent = body.sound == BodyKeys::Sound::none;
     read_look(script, fields, entity.look);
     read_controls(fields, entity.controls);
     auto part = std::make_unique<NetworkPart>(
@@ -319,26 +319,27 @@ void define_soft_properties(Script& script) {
 
 }  // namespace
 
-void define_soft_words(Script& script) {
+void bind_soft(Script& script) {
     for (const auto& [name, kind] : {std::pair{"soft", soft::Kind::springs},
                                      {"shape_matched", soft::Kind::shape_matched},
                                      {"particles", soft::Kind::particles}}) {
-        script.body_kinds[name] = [&script, chosen = kind](Fields& fields, BodyWords& body) {
+        script.body_kinds[name] = [&script, chosen = kind](Fields& fields, BodyKeys& body) {
             return make_soft(script, fields, body, chosen);
         };
     }
     define_soft_properties(script);
     const auto placing = std::make_shared<Placing>();
-    Interpreter& words = script.interpreter;
-    words.define("network", [&script, placing](lua_State* lua) {
+    Interpreter& interpreter = script.interpreter;
+    interpreter.define("network", [&script, placing](lua_State* lua) {
         if (lua_gettop(lua) == 0) lua_newtable(lua);
         return add_network(script, *placing, lua);
     });
-    words.define("particle",
-                 [&script, placing](lua_State* lua) { return add_particle(script, *placing, lua); });
-    words.define("spring", [&script, placing](lua_State* lua) { return add_spring(script, *placing, lua); });
-    words.define("face", [&](lua_State* lua) { return add_face(script, lua); });
-    words.define("soft_physics", [&](lua_State* lua) { return set_soft_physics(script.scene, lua); });
+    interpreter.define("particle",
+                       [&script, placing](lua_State* lua) { return add_particle(script, *placing, lua); });
+    interpreter.define("spring",
+                       [&script, placing](lua_State* lua) { return add_spring(script, *placing, lua); });
+    interpreter.define("face", [&](lua_State* lua) { return add_face(script, lua); });
+    interpreter.define("soft_physics", [&](lua_State* lua) { return set_soft_physics(script.scene, lua); });
 }
 
 }  // namespace tetrachord

@@ -1,4 +1,4 @@
-// The words for what sounds by itself: oscillator and player.
+// The Lua bindings for what sounds by itself: oscillator and player.
 #include "runtime/scene/components/source.hpp"
 #include "runtime/script/script.hpp"
 
@@ -32,7 +32,7 @@ Result<int> add_player(Script& script, lua_State* lua) {
 
 }  // namespace
 
-void define_source_words(Script& script) {
+void bind_source(Script& script) {
     script.interpreter.define("oscillator", [&](lua_State* lua) { return add_oscillator(script, lua); });
     script.interpreter.define("player", [&](lua_State* lua) { return add_player(script, lua); });
 }

@@ -1,4 +1,4 @@
-// The words for water: water, tap and bubble.
+// The Lua bindings for water: water, tap and bubble.
 #include "runtime/scene/components/water_parts.hpp"
 #include "runtime/scene/components/water_system.hpp"
 #include "runtime/script/script.hpp"
@@ -85,7 +85,7 @@ Result<int> sound_bubble(Script& script, lua_State* lua) {
 
 }  // namespace
 
-void define_water_words(Script& script) {
+void bind_water(Script& script) {
     Scene& scene = script.scene;
     script.interpreter.define("water", [&](lua_State* lua) { return add_block(script, lua); });
     script.interpreter.define("tap", [&](lua_State* lua) { return add_tap(script, lua); });

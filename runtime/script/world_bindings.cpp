@@ -1,4 +1,4 @@
-// The words that set the stage: the world, the viewpoint, the lights, and what the user is told.
+// The Lua bindings for the surroundings: the world, the viewpoint, the lights, and what the user is told.
 #include <fmt/core.h>
 
 #include "runtime/script/repeatable.hpp"
@@ -166,20 +166,22 @@ void define_options(Script& script) {
 
 }  // namespace
 
-void define_stage_words(Script& script) {
-    Interpreter& words = script.interpreter;
+void bind_world(Script& script) {
+    Interpreter& interpreter = script.interpreter;
     Scene& scene = script.scene;
     const auto given = std::make_shared<Viewpoints>();
-    words.define("listener", [&scene, given](lua_State* lua) { return set_listener(scene, *given, lua); });
-    words.define("camera", [&scene, given](lua_State* lua) { return set_or_get_camera(scene, *given, lua); });
-    words.define("aim", [&](lua_State* lua) { return get_aim(scene, lua); });
-    words.define("light", [&](lua_State* lua) { return add_light(scene, lua); });
-    words.define("gravity", [&](lua_State* lua) { return set_or_get_gravity(scene, lua); });
-    words.define("gain", [&](lua_State* lua) { return set_gain(scene, lua); });
-    words.define("physics", [&](lua_State* lua) { return set_physics(scene, lua); });
-    words.define("caption", [&](lua_State* lua) { return set_caption(scene, lua); });
-    words.define("materials", [&](lua_State* lua) { return load_materials(script, lua); });
-    words.define("print", [&](lua_State* lua) { return print_values(script, lua); });
+    interpreter.define("listener",
+                       [&scene, given](lua_State* lua) { return set_listener(scene, *given, lua); });
+    interpreter.define("camera",
+                       [&scene, given](lua_State* lua) { return set_or_get_camera(scene, *given, lua); });
+    interpreter.define("aim", [&](lua_State* lua) { return get_aim(scene, lua); });
+    interpreter.define("light", [&](lua_State* lua) { return add_light(scene, lua); });
+    interpreter.define("gravity", [&](lua_State* lua) { return set_or_get_gravity(scene, lua); });
+    interpreter.define("gain", [&](lua_State* lua) { return set_gain(scene, lua); });
+    interpreter.define("physics", [&](lua_State* lua) { return set_physics(scene, lua); });
+    interpreter.define("caption", [&](lua_State* lua) { return set_caption(scene, lua); });
+    interpreter.define("materials", [&](lua_State* lua) { return load_materials(script, lua); });
+    interpreter.define("print", [&](lua_State* lua) { return print_values(script, lua); });
     define_options(script);
 }
 

@@ -50,9 +50,9 @@ Json bodies_json(const Scene& scene) {
 void Statistics::record(Session& session, const FrameCost& cost) {
     if (session.generation() != generation_) *this = {};
     generation_ = session.generation();
-    for (const Blow& blow : session.scene().blows()) {
+    for (const EntityImpact& impact : session.scene().impacts()) {
         if (impacts_.size() < max_impacts) {
-            impacts_.push_back({blow.time, blow.name_a, blow.name_b, blow.impulse, blow.speed});
+            impacts_.push_back({impact.time, impact.name_a, impact.name_b, impact.impulse, impact.speed});
         } else {
             ++impacts_dropped_;
         }

@@ -58,7 +58,7 @@ TEST_CASE("a scene that comes to rest falls silent, with no voice running") {
     CHECK(take.stats["bodies"]["ball"]["position"][1].get<double>() == Approx(0.0175).margin(3e-4));
 }
 
-TEST_CASE("the measure of buzz finds blows that are locked to the tick") {
+TEST_CASE("the measure of buzz finds impacts that are locked to the tick") {
     std::vector<float> locked(96000);
     for (std::size_t i = 0; i < locked.size(); i += 800)
         locked[i] = std::sin(static_cast<float>(i * i % 1009));

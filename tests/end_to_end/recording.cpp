@@ -36,7 +36,7 @@ Recording record_script(const std::string& script, double seconds, const std::ve
 }
 
 double buzz_db(Signal signal) {
-    // The second difference favours a blow's edge over the ringing that follows it.
+    // The second difference favours an impact's edge over the ringing that follows it.
     std::vector<float> edges;
     for (std::size_t i = 2; i < signal.size(); ++i)
         edges.push_back(std::abs(signal[i] - 2 * signal[i - 1] + signal[i - 2]));

@@ -40,15 +40,15 @@ struct Stagehand {
             std::make_unique<GroundPart>(SurfaceDef{.silent = true}, default_slab)));
     }
 
-    std::vector<Blow> run(int ticks) {
-        std::vector<Blow> blows;
+    std::vector<EntityImpact> run(int ticks) {
+        std::vector<EntityImpact> impacts;
         for (int i = 0; i < ticks; ++i) {
             scene.set_clock(scene.world().now());
             must(scene.admit());
             scene.step();
-            blows.insert(blows.end(), scene.blows().begin(), scene.blows().end());
+            impacts.insert(impacts.end(), scene.impacts().begin(), scene.impacts().end());
         }
-        return blows;
+        return impacts;
     }
 
     sound::Engine engine;
@@ -111,24 +111,24 @@ TEST_CASE("a body born within a tick lands that much later") {
     Stagehand hand;
     const EntityId ground = hand.ground();
     const EntityId ball = must(hand.ball({0, 0.55F, 0}, false, {}, birth));
-    const Blow blow = hand.run(25).at(0);
-    CHECK(blow.time == Approx(birth + std::sqrt(1 / 9.81)).margin(3e-4));
-    CHECK((blow.a == ball && blow.b == ground));
-    CHECK(length(blow.point) < 2e-3F);
+    const EntityImpact impact = hand.run(25).at(0);
+    CHECK(impact.time == Approx(birth + std::sqrt(1 / 9.81)).margin(3e-4));
+    CHECK((impact.a == ball && impact.b == ground));
+    CHECK(length(impact.point) < 2e-3F);
 }
 
-TEST_CASE("a blow on the ground sounds from the slab under it") {
+TEST_CASE("an impact on the ground sounds from the slab under it") {
     Stagehand hand;
     const EntityId id = hand.ground();
     hand.run(1);
     const auto heard = [&](Vec3 point) {
-        return hand.scene.voiced({.body = hand.scene.find(id)->body, .point_local = point});
+        return hand.scene.voice_touch({.body = hand.scene.find(id)->body, .point_local = point});
     };
-    const Touch near = heard({0, 0, 0});
-    const Touch far = heard({-37.3F, 0, 12.1F});
+    const VoiceTouch near = heard({0, 0, 0});
+    const VoiceTouch far = heard({-37.3F, 0, 12.1F});
     CHECK(near.body != far.body);
     CHECK(heard({0.1F, 0, 0}).body == near.body);
-    for (const Touch& touch : {near, far}) {
+    for (const VoiceTouch& touch : {near, far}) {
         CHECK(hand.engine.contains(touch.body));
         CHECK(all(lessThanEqual(abs(touch.point_local), default_slab * 0.5001F)));
         CHECK(touch.point_local.y == Approx(default_slab.y / 2));
@@ -157,4 +157,26 @@ TEST_CASE("a picked body follows the hand, and keeps its speed when let go") {
     scene.let_go();
     hand.run(5);
     CHECK(scene.world().velocity(scene.find(ball)->body).linear.x == Approx(2).epsilon(0.02));
+}
+
+namespace {
+
+template <System::Phase when>
+struct Stepper : System {
+    explicit Stepper(Scene& /*scene*/) {}
+    [[nodiscard]] Phase phase() const override { return when; }
+    void after_step(Scene& scene) override { scene.caption += std::to_string(static_cast<int>(when)); }
+};
+
+}  // namespace
+
+TEST_CASE("systems step in the order of their phases, whichever was asked for first") {
+    sound::Engine engine;
+    AssetCache cache({});
+    Scene scene(engine, cache);
+    scene.system<Stepper<System::Phase::host>>();
+    scene.system<Stepper<System::Phase::soft_bodies>>();
+    scene.system<Stepper<System::Phase::water>>();
+    scene.step();
+    CHECK(scene.caption == "012");
 }

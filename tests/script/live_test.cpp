@@ -48,10 +48,10 @@ TEST_CASE("saving a script reloads it, and a broken save leaves the old scene ru
 TEST_CASE("a live scene runs on while a mesh cooks, and reloads when the mesh is saved") {
     Rehearsal rehearsal;
     const Workspace& work = rehearsal.work;
-    // The real tetconvert, held back until the test lets it go.
-    work.write(
-        "tools/tetconvert",
-        "#!/bin/sh\ncd \"$(dirname \"$0\")\"\nuntil [ -e go ]; do sleep 0.02; done\nexec ./real \"$@\"\n");
+    // The real tetconvert, whose cook is held back until the test lets it go.
+    work.write("tools/tetconvert",
+               "#!/bin/sh\ncd \"$(dirname \"$0\")\"\nuntil [ -e go ] || [ $4 = --scan ]; do sleep 0.02; "
+               "done\nexec ./real \"$@\"\n");
     std::filesystem::permissions(work / "tools/tetconvert", std::filesystem::perms::owner_all);
     std::filesystem::create_symlink(program_path("tetconvert"), work / "tools/real");
     work.write("bar.obj", to_obj(box_surface({0.2, 0.02, 0.01})));

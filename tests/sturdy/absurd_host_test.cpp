@@ -69,7 +69,8 @@ TEST_CASE("a NaN or an infinity in any argument is refused, and leaves no trace 
     CHECK((heard == twin.listen(4800)));
 }
 
-TEST_CASE("a blow at 1,000 m/s, or by a mass a million times greater or smaller, is limited and dies away") {
+TEST_CASE(
+    "an impact at 1,000 m/s, or by a mass a million times greater or smaller, is limited and dies away") {
     const Game game;
     TcImpact impact = game.under_bar(0);
     std::tie(impact.speed, impact.mass) =
@@ -80,7 +81,8 @@ TEST_CASE("a blow at 1,000 m/s, or by a mass a million times greater or smaller,
     CHECK(game.statistics().peak > 0);
 }
 
-TEST_CASE("a blow far beyond any that a body could bear is dropped, and the body sounds again afterwards") {
+TEST_CASE(
+    "an impact far beyond any that a body could bear is dropped, and the body sounds again afterwards") {
     const Game game;
     REQUIRE(game.report({.a = game.bar, .normal = {0, 1, 0}, .speed = 1000, .mass = 2.5e6F}) == TC_OK);
     check_it_passes(game);

@@ -36,7 +36,7 @@ Aftermath endure(const std::string& script, int ticks) {
         must(rehearsal.run(1));
         rehearsal.session->engine().render(stereo);
         after.heard.insert(after.heard.end(), stereo.begin(), stereo.end());
-        after.most_blows = std::max(after.most_blows, scene.blows().size());
+        after.most_blows = std::max(after.most_blows, scene.impacts().size());
         for (const EntityId id : scene.entities()) {
             const Entity& entity = *scene.find(id);
             const float speed = length(scene.part(entity).velocity(scene, entity).linear);

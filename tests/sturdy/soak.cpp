@@ -83,7 +83,7 @@ private:
             const Pose& pose = scene.find(id)->pose;
             report_.bad_numbers += std::isfinite(length(pose.position) + length(pose.rotation)) ? 0 : 1;
         }
-        report_.impacts += scene.blows().size();
+        report_.impacts += scene.impacts().size();
         report_.peak = std::max(report_.peak, peak);
         return peak;
     }

@@ -138,8 +138,8 @@ TEST_CASE("in the playground, each kind of shot lands on the bell that is pointe
         bool hit = false;
         for (int tick = 0; tick < 30; ++tick) {
             must(session->tick());
-            for (const Blow& blow : scene.blows()) {
-                hit = hit || (std::minmax(blow.a, blow.b) == std::minmax(bell, scene.named(name)));
+            for (const EntityImpact& impact : scene.impacts()) {
+                hit = hit || (std::minmax(impact.a, impact.b) == std::minmax(bell, scene.named(name)));
             }
         }
         INFO(name);

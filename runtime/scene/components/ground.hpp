@@ -1,5 +1,6 @@
 // The ground. To the physics it is the endless plane y = 0. To the ear it is paved with damped slabs, so that
-// a blow is heard from where it lands: a few voices share one cooked slab, and each follows the latest blows.
+// an impact is heard from where it lands: a few voices share one cooked slab, and each follows the latest
+// impacts.
 #pragma once
 
 #include "runtime/cache/recipe.hpp"

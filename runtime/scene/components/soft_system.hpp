@@ -45,6 +45,7 @@ public:
     /// The latest tick's part of that record, each sample with the time of the tick. It is given once.
     [[nodiscard]] auto take_samples() { return std::exchange(samples_, {}); }
 
+    [[nodiscard]] Phase phase() const override { return Phase::soft_bodies; }
     void before_step(Scene& scene) override;
     void after_step(Scene& scene) override;
 

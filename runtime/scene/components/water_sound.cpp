@@ -13,7 +13,7 @@ namespace water = physics::water;
 
 // A drop's force starts as the root of time and then spreads over milliseconds, so only its front is heard:
 // above 1 / T, where T is the time that the drop takes to pass, the spectrum falls as f^(-3/2). We give the
-// engine the share that is left at 500 Hz, as a blow from something soft enough to last about 0.6 ms.
+// engine the share that is left at 500 Hz, as an impact from something soft enough to last about 0.6 ms.
 constexpr float drop_young = 1.5e6F;  // Pa
 constexpr float front_hz = 500;
 constexpr float front_factor = 1.7F;           // for a force of 1.9 rho U^2 D^2 sqrt(t / T)

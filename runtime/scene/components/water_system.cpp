@@ -28,7 +28,6 @@ void add_streak(const physics::water::Drop& drop, const physics::water::Settings
 
 }  // namespace
 
-// The soft bodies' system is made first, so that it steps first.
 WaterSystem::WaterSystem(Scene& scene)
     : settings_{.seed = scene.engine().settings().seed},
       soft_(scene.system<SoftSystem>()),

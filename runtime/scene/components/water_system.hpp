@@ -32,6 +32,7 @@ public:
         return sources_[entity.id.slot].summary;
     }
 
+    [[nodiscard]] Phase phase() const override { return Phase::water; }
     void before_step(Scene& scene) override;
     void after_step(Scene& scene) override;
 

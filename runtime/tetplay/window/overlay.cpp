@@ -29,8 +29,8 @@ std::string key_label(std::string key) {
 void show_transport(const Player& player, Transport& transport) {
     const float width =
         std::floor((ImGui::GetContentRegionAvail().x - 4 * ImGui::GetStyle().ItemSpacing.x) / 5);
-    const auto button = [&](const char* label, bool lit, bool& wish) {
-        wish = gui::toggle(label, lit, width) || wish;
+    const auto button = [&](const char* label, bool lit, bool& request) {
+        request = gui::toggle(label, lit, width) || request;
         ImGui::SameLine();
     };
     button("Pause", player.paused, transport.pause);

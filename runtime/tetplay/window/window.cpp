@@ -4,15 +4,15 @@
 
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/window.hpp"
+#include "runtime/tetplay/window/live_view.hpp"
 #include "runtime/tetplay/window/menu.hpp"
-#include "runtime/tetplay/window/stage.hpp"
 
 namespace tetrachord {
 namespace {
 
-class Theatre {
+class PlayerWindow {
 public:
-    explicit Theatre(render::Window& window)
+    explicit PlayerWindow(render::Window& window)
         : window_(window), renderer_(window, window.moving_quality()), gui_(window) {
         warm_up();
     }
@@ -29,23 +29,23 @@ public:
         }
     }
 
-    Result<Stage::Wish> play(const PlayOptions& options) {
+    Result<LiveView::Request> play(const PlayOptions& options) {
         Result<std::unique_ptr<Player>> player = Player::open(options);
         TETRACHORD_TRY(player);
         const std::string name = Path(options.scene).stem().string();
         window_.set_title(name + " - tetplay");
-        Stage stage(**player, name);
-        Stage::Wish wish = Stage::Wish::stay;
-        while (wish == Stage::Wish::stay) {
-            wish = stage.update(gui_.begin(window_.poll()), window_.size());
+        LiveView view(**player, name);
+        LiveView::Request request = LiveView::Request::stay;
+        while (request == LiveView::Request::stay) {
+            request = view.update(gui_.begin(window_.poll()), window_.size());
             const auto start = std::chrono::steady_clock::now();
-            show(stage.paint(window_.size()));
+            show(view.paint(window_.size()));
             const std::chrono::duration<float, std::milli> spent = std::chrono::steady_clock::now() - start;
             (*player)->record_render_time(spent.count());
             window_.present([&] { (*player)->advance(); });
         }
         TETRACHORD_TRY((*player)->close());
-        return wish;
+        return request;
     }
 
 private:
@@ -83,20 +83,20 @@ Status play_in_window(const PlayOptions& options) {
         "tetplay", {options.width, options.height},
         "Play offline instead, with --wav FILE.wav, --screenshot FILE.png or --video FILE.mp4");
     TETRACHORD_TRY(window);
-    Theatre theatre(**window);
+    PlayerWindow player(**window);
     if (!options.scene.empty()) {
-        const Result<Stage::Wish> wish = theatre.play(options);
-        TETRACHORD_TRY(wish);
-        if (*wish != Stage::Wish::menu) return {};
+        const Result<LiveView::Request> request = player.play(options);
+        TETRACHORD_TRY(request);
+        if (*request != LiveView::Request::menu) return {};
     }
 
     PlayOptions chosen = options;
     std::optional<Error> failure;
-    while (const std::optional<std::string> demo = theatre.choose(failure)) {
+    while (const std::optional<std::string> demo = player.choose(failure)) {
         chosen.scene = *demo;
-        const Result<Stage::Wish> wish = theatre.play(chosen);
-        if (wish && *wish == Stage::Wish::quit) break;
-        failure = wish ? std::nullopt : std::optional(wish.error());
+        const Result<LiveView::Request> request = player.play(chosen);
+        if (request && *request == LiveView::Request::quit) break;
+        failure = request ? std::nullopt : std::optional(request.error());
     }
     return {};
 }

@@ -5,7 +5,7 @@
 
 #include "runtime/render/gl.hpp"
 #include "runtime/render/renderer.hpp"
-#include "runtime/tetplay/window/stage.hpp"
+#include "runtime/tetplay/window/live_view.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/scenes.hpp"
 #include "tests/support/workspace.hpp"

@@ -7,21 +7,21 @@
 
 namespace tetrachord {
 
-class Stage {
+class LiveView {
 public:
-    enum class Wish { stay, back, menu, quit };
+    enum class Request { stay, back, menu, quit };
 
-    Stage(Player& player, std::string title) : player_(player), overlay_(std::move(title)) {}
+    LiveView(Player& player, std::string title) : player_(player), overlay_(std::move(title)) {}
 
     /// Answers a frame's input, moves time on and lays out the overlay.
-    Wish update(render::Input input, render::Size size);
+    Request update(render::Input input, render::Size size);
 
     const render::Drawing& paint(render::Size size);
 
 private:
     void offer_to_script(render::Input& input);
-    void obey(const Transport& transport);
-    void use_hand(const render::Input& input, Vec3 ray);
+    void apply(const Transport& transport);
+    void drag_bodies(const render::Input& input, Vec3 ray);
 
     Player& player_;
     Overlay overlay_;

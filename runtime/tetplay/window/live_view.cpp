@@ -1,4 +1,4 @@
-#include "runtime/tetplay/window/stage.hpp"
+#include "runtime/tetplay/window/live_view.hpp"
 
 namespace tetrachord {
 namespace {
@@ -15,7 +15,7 @@ Pose above_ground(const Scene& scene, Pose pose) {
 
 }  // namespace
 
-Stage::Wish Stage::update(render::Input input, render::Size size) {
+LiveView::Request LiveView::update(render::Input input, render::Size size) {
     Session& session = player_.session();
     if (std::exchange(generation_, session.generation()) != session.generation()) {
         held_at_.reset();
@@ -28,7 +28,7 @@ Stage::Wish Stage::update(render::Input input, render::Size size) {
         render::Lens(session.scene().camera(), picture).ray(aims ? input.pointer : Vec2(size) / 2.0F);
     session.scene().aim_direction = ray;
     offer_to_script(input);
-    use_hand(input, ray);
+    drag_bodies(input, ray);
     Scene& scene = session.scene();
     if (const std::optional<Pose> pose = flight_.steer(scene.camera(), input, size.y)) {
         scene.fly_to(above_ground(scene, *pose));
@@ -39,22 +39,22 @@ Stage::Wish Stage::update(render::Input input, render::Size size) {
     Transport transport{input.pressed("p"), input.pressed("n"), input.pressed("t"), input.pressed("r"),
                         input.pressed("m")};
     overlay_.show(player_, input.seconds, transport);
-    obey(transport);
+    apply(transport);
     player_.advance();
     Overlay::show_messages(session, painter_.problem());
 
-    if (input.closed || player_.finished()) return Wish::quit;
-    if (transport.menu) return Wish::menu;
-    return input.pressed("escape") ? Wish::back : Wish::stay;
+    if (input.closed || player_.finished()) return Request::quit;
+    if (transport.menu) return Request::menu;
+    return input.pressed("escape") ? Request::back : Request::stay;
 }
 
-const render::Drawing& Stage::paint(render::Size size) {
+const render::Drawing& LiveView::paint(render::Size size) {
     const Scene& scene = player_.session().scene();
     return painter_.paint(scene, scene.camera(), size, player_.blend());
 }
 
 /// A key that the script binds is the script's alone, until it is released.
-void Stage::offer_to_script(render::Input& input) {
+void LiveView::offer_to_script(render::Input& input) {
     std::vector<std::string> taken = script_keys_;
     for (const auto& [key, down] : input.changes) {
         if (!down) {
@@ -67,7 +67,7 @@ void Stage::offer_to_script(render::Input& input) {
     for (const std::string& key : taken) input.forget(key);
 }
 
-void Stage::obey(const Transport& transport) {
+void LiveView::apply(const Transport& transport) {
     if (transport.pause) player_.paused = !player_.paused;
     if (transport.slow) player_.speed = player_.speed < 1 ? 1 : slow_motion;
     if (transport.reset) player_.session().reload();
@@ -77,7 +77,7 @@ void Stage::obey(const Transport& transport) {
     }
 }
 
-void Stage::use_hand(const render::Input& input, Vec3 ray) {
+void LiveView::drag_bodies(const render::Input& input, Vec3 ray) {
     Scene& scene = player_.session().scene();
     const Vec3 eye = scene.camera().pose.position;
     if (!held_at_ && (input.pressed("mouse_left") || input.pressed("mouse_middle"))) {
