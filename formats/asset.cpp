@@ -24,6 +24,8 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("MODE", asset.modes, asset.surface);
     visit("ACOU", asset.acoustics, asset.modes);
     visit("COLL", asset.collision);
+    visit("WALL", asset.wall);
+    visit("PART", asset.parts, asset.solid, asset.surface, asset.modes);
 }
 
 template <class Part>

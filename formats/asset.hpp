@@ -8,6 +8,7 @@
 
 #include "formats/acoustics.hpp"
 #include "formats/collision.hpp"
+#include "formats/makeup.hpp"
 #include "formats/material.hpp"
 #include "formats/modes.hpp"
 #include "formats/result.hpp"
@@ -33,6 +34,10 @@ struct Asset {
     Modes modes;
     Acoustics acoustics;
     Collision collision;
+
+    // From tetconvert, where it was told of them.
+    Wall wall;
+    Parts parts;
 
     [[nodiscard]] double mass() const { return facts.volume * material.density; }
 

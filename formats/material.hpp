@@ -33,6 +33,8 @@ struct Material {
     float shine = 0.3F;  // 0 matt, 1 polished
     float metallic = 0;
 
+    [[nodiscard]] bool can_have_grain() const { return cross_young_ratio > 0 && shear_ratio > 0; }
+
     /// The rate at which the material alone damps a mode's amplitude, in 1/s.
     [[nodiscard]] double decay_rate(double hz) const {
         const double omega = 2 * pi * hz;

@@ -50,6 +50,11 @@ void scale_geometry(Asset& asset, double factor) {
     scale_all(asset.solid.mesh.nodes, factor);
     scale_all(asset.solid.sheet.vertices, factor);
     asset.solid.sheet_thickness *= factor;
+    asset.wall.thickness *= factor;
+    asset.wall.envelope_area *= std::pow(factor, 2);
+    asset.wall.envelope_volume *= std::pow(factor, 3);
+    scale_all(asset.wall.envelope.vertices, factor);
+    for (Parts::Part& part : asset.parts.list) part.volume *= std::pow(factor, 3);
     scale_all(asset.lattice.mesh.nodes, factor);
     scale_all(asset.lattice.solid_volumes, std::pow(factor, 3));
     scale_all(asset.surface.positions, factor);

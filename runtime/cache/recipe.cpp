@@ -63,6 +63,13 @@ Status run_cook(const CookTools& tools, const Recipe& recipe, const Path& scratc
         input = std::filesystem::absolute(*file);
     } else {
         TETRACHORD_TRY(write_file(input, obj_text(primitive_surface(std::get<Primitive>(recipe.source)))));
+        // A shape is solid by intent, or else hollow: never a sheet, unless it is said to be.
+        const auto has = [&](const char* flag) {
+            return std::ranges::any_of(recipe.flags,
+                                       [&](const std::string& given) { return given.starts_with(flag); });
+        };
+        if (!has("--interior="))
+            flags.emplace_back(has("--wall=") || has("--mass=") ? "--interior=hollow" : "--interior=solid");
     }
 
     Command command{.program = *program,
@@ -117,7 +124,7 @@ Status check_lattice(const Asset& asset, const Recipe& recipe) {
 
 bool satisfies(const Asset& asset, const Recipe& recipe) {
     return asset.can_sound() && recipe.flags.empty() &&
-           (!recipe.material || material_table(*recipe.material) == material_table(asset.material));
+           (!recipe.material || material_table(*recipe.material) == material_table(base_material(asset)));
 }
 
 Result<std::string> CookTools::cook(const Recipe& recipe) const {

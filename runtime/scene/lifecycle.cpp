@@ -135,6 +135,7 @@ Status Scene::start(Node& waiting) {
         if (!waiting.order->asset) return waiting.order->error;
         entity.asset = waiting.order->asset;
         if (!waiting.own_material) entity.material = entity.asset->material;
+        if (!entity.asset->parts.empty()) entity.material.density = entity.asset->material.density;
         if (waiting.by_source_origin) {
             entity.local.position = entity.local.to_world(entity.asset->facts.origin);
             TETRACHORD_TRY(settle(entity));

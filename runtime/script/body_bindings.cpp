@@ -118,6 +118,12 @@ std::string read_recipe(Script& script, Fields& fields, BodyKeys& body) {
     if (shape) read_primitive(fields, *shape, size, body);
     if (mesh) read_mesh(script, fields, *mesh, size, recipe);
     read_cook_keys(fields, recipe);
+    if (fields.has("wall") && fields.has("mass"))
+        fields.fail("mass", "mass and wall both set the wall", "Keep one of them");
+    if (mesh && fields.has("parts")) {
+        for (const Path& file : script.material_files)
+            recipe.flags.push_back("--materials=" + std::filesystem::absolute(file).string());
+    }
     recipe.material = read_material_key(script, fields);
     if (!recipe.material && !mesh) recipe.material = *script.materials.find(default_material);
     return mesh ? Path(*mesh).stem().string() : std::string(shape_names.at(shape.value_or(0)));
@@ -155,7 +161,7 @@ std::unique_ptr<Part> make_rigid(Fields& fields, BodyKeys& body) {
         fields.fail("pressure", "a rigid body cannot be inflated", "Add kind = \"soft\"");
     }
     EntityDef& def = body.placement.def;
-    def.recipe->silent = body.surface.silent;
+    def.recipe->silent = body.surface.silent && !fields.has("wall") && !fields.has("mass");
     const bool guided = body.placement.move || def.entity.parent;
     return std::make_unique<RigidPart>(
         RigidDef{body.primitive, body.particle, guided, body.velocity, body.surface}, def.entity.fixed);

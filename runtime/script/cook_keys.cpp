@@ -27,6 +27,13 @@ const std::vector<CookKey>& cook_keys() {
     static const std::vector<CookKey> keys{
         {.key = "units", .type = choice, .scope = mesh, .choices = {"m", "cm", "mm", "in", "ft"}},
         {"thickness", number, mesh, {1e-6, 100, " m"}},
+        {"wall", number, uncooked, {1e-6, 100, " m"}},
+        {"mass", number, uncooked, {1e-12, 1e12, " kg"}},
+        {.key = "interior",
+         .type = choice,
+         .scope = uncooked,
+         .choices = {"auto", "hollow", "sheet", "solid"}},
+        {.key = "parts", .type = table, .scope = mesh, .flag = "part"},
         {"modes", whole_number, any, {1, 1000}},
         {"tets", whole_number, uncooked, {1, 1e6}},
         {"tolerance", number, any, {1e-4, 0.5}},

@@ -64,6 +64,7 @@ struct Script {
     ScriptOptions options;
     Scene& scene;
     MaterialLibrary materials;
+    std::vector<Path> material_files;  // that were loaded into it
     FileWatch files;
     std::map<Path, std::shared_ptr<const sound::Clip>> clips;
     std::map<std::pair<Path, double>, std::shared_ptr<const sound::Profile>>

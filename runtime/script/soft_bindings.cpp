@@ -85,13 +85,14 @@ SoftDef read_soft(Fields& fields, const BodyKeys& body) {
             .travel_delay = fields.flag("travel_delay").value_or(false)};
 }
 
+/// A soft shape is made with its cavity, so that its wall is drawn too. A mesh is left to the cook.
 void read_wall(Fields& fields, Recipe& recipe) {
-    const std::optional<double> wall = fields.number("wall", size_range);
-    if (!wall) return;
     Primitive* primitive = std::get_if<Primitive>(&recipe.source);
-    if (primitive == nullptr) {
-        fields.fail("wall", "only a shape can be given a wall", "Model the mesh with a cavity");
-    } else if (2.2 * *wall > std::min({primitive->sides.x, primitive->sides.y, primitive->sides.z})) {
+    const std::optional<double> wall =
+        primitive != nullptr ? fields.number("wall", size_range) : std::nullopt;
+    if (!wall) return;
+    std::erase_if(recipe.flags, [](const std::string& flag) { return flag.starts_with("--wall="); });
+    if (2.2 * *wall > std::min({primitive->sides.x, primitive->sides.y, primitive->sides.z})) {
         fields.fail("wall", "the wall leaves no cavity", "Make it thinner, or leave it out");
     } else {
         primitive->wall = *wall;
@@ -125,7 +126,8 @@ std::unique_ptr<Part> make_soft(Script& script, Fields& fields, BodyKeys& body, 
     if (recipe.cooked_source() == nullptr) {
         if (!fields.has("material")) recipe.material = *script.materials.find("rubber");
         if (!fields.has("tets"))
-            recipe.flags.push_back(fmt::format("--tets={}", fields.has("wall") ? hollow_tets : soft_tets));
+            recipe.flags.push_back(
+                fmt::format("--tets={}", fields.has("wall") || fields.has("mass") ? hollow_tets : soft_tets));
         if (!fields.has("tolerance")) recipe.flags.push_back(fmt::format("--tolerance={}", soft_tolerance));
         if (!fields.has("modes")) recipe.flags.push_back(fmt::format("--modes={}", soft_modes));
     }

@@ -134,7 +134,9 @@ Result<int> set_caption(Scene& scene, lua_State* lua) {
 Result<int> load_materials(Script& script, lua_State* lua) {
     const Result<std::string> name = read_text(lua, 1, "the file of materials");
     TETRACHORD_TRY(name);
-    if (const Status loaded = script.materials.load(script.resolve(*name)); !loaded) {
+    if (const Status loaded =
+            script.materials.load(script.material_files.emplace_back(script.resolve(*name)));
+        !loaded) {
         return Error::of(loaded.error().place + ": " + loaded.error().fault, loaded.error().remedy);
     }
     return 0;

@@ -129,26 +129,27 @@ private:
     }
 };
 
-TEST_CASE("the tutorial leads from its mesh to a cowbell that rings in a scene") {
+TEST_CASE("the tutorial leads from its mesh to a can that rings in a scene") {
     const Page tutorial = read_page("docs/tutorial.md");
     const Reader reader;
     reader.follow(tutorial);
     const Workspace& here = reader.here;
-    const Asset cowbell = must(load_asset(here / "cowbell.tetc"));
-    CHECK(cowbell.mass() == Approx(0.58).epsilon(0.02));  // 340 cm^2 of brass, 2 mm thick
+    const Asset can = must(load_asset(here / "can.tetc"));
+    CHECK(can.mass() == Approx(1.48).epsilon(0.02));  // 1,298 cm^2 of steel, 1.5 mm thick, less the corners
 
-    const double hz = cowbell.modes.frequencies_hz.at(1);
+    const double hz = can.modes.frequencies_hz.at(1);
     const auto heard = [&](const char* name) {
         return channel(must(sound::decode_wav(as_bytes(here.read(name)))).samples);
     };
-    CHECK(pitch_near(heard("lip.wav"), hz, 0.05) == Approx(hz).epsilon(0.002));
+    CHECK(pitch_near(heard("side.wav"), hz, 0.05) == Approx(hz).epsilon(0.002));
     const std::vector<float> drop = heard("drop.wav");
     CHECK(to_db(peak(drop)) == Approx(-6.5).margin(5.4));  // loud, and clear of the limiter
     CHECK(pitch_near(between(drop, 1.7, 2.7), hz, 0.05) == Approx(hz).epsilon(0.01));
     CHECK(peak(between(drop, 1.6, 1.8)) > 10 * peak(between(drop, 1.4, 1.6)));  // the marble
 
-    here.write("copy.obj", here.read("cowbell.obj"));
-    const std::string said = here.run({"tetconvert", "copy.obj", "--mesh-only"}).err;
+    here.write("copy.obj", here.read("can.obj"));
+    const std::string said = here.run({"tetconvert", "copy.obj", "--mesh-only"}).err +
+                             here.run({"tetconvert", "copy.obj", "--mesh-only", "--units=cm"}).err;
     for (const std::string& line :
          lines_of(std::ranges::find(tutorial.blocks, "text", &Block::language)->text)) {
         CHECK_THAT(said, Catch::Contains(line));

@@ -9,3 +9,8 @@ tetrachord_test(soft_scenes
     SOURCES soft_scene_test.cpp
     PRIVATE tetrachord_sound nlohmann_json::nlohmann_json
     NEEDS tetconvert tetplay soft_ball)
+
+tetrachord_test(makeup
+    SOURCES makeup_test.cpp
+    PRIVATE nlohmann_json::nlohmann_json
+    NEEDS springgen tetconvert tetplay tetview)

@@ -5,7 +5,7 @@ namespace tetrachord::springgen {
 namespace {
 
 System steel_system(const TetMesh& mesh) {
-    return QuadraticMesh(mesh).assemble(Elasticity(plain_steel(), DVec3(0)), plain_steel().density);
+    return QuadraticMesh(mesh).assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
 }
 
 std::vector<double> lowest_hz(const TetMesh& mesh, std::size_t count) {

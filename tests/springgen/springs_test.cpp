@@ -12,7 +12,7 @@ std::vector<double> fit_lattice(Asset& asset) {
     Problem problem = problem_of(asset, fitted_modes);
     problem.options.tolerance = 0.02;
     const Vibration solid = must(fem_modes(problem));
-    const FitReport report = make_springs(asset, DVec3(0), solid);
+    const FitReport report = make_springs(asset, problem, solid);
     CHECK(report.error_after < report.error_before);
     must(validate(asset));
     return {solid.spectrum.frequencies_hz.begin(), solid.spectrum.frequencies_hz.begin() + pitch_modes};

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 tetrachord_test(tetconvert
-    SOURCES meshing_test.cpp program_test.cpp read_test.cpp repair_test.cpp shapes.cpp
+    SOURCES meshing_test.cpp program_test.cpp read_test.cpp repair_test.cpp shapes.cpp wall_test.cpp
     PRIVATE tetrachord_convert nlohmann_json::nlohmann_json
     NEEDS tetconvert)
 target_compile_definitions(test_tetconvert PRIVATE TETRACHORD_ASSIMP=$<BOOL:${TETRACHORD_ASSIMP}>)

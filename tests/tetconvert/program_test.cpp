@@ -158,7 +158,8 @@ TEST_CASE("a size that suggests the wrong unit gets a warning") {
     work.write("cup.obj", to_obj(box_surface({200, 300, 200})));
     CHECK_THAT(mesh_only(work, {"cup.obj"}).out,
                Contains("300 m") && Contains("--units") && Contains("--size"));
-    CHECK_THAT(mesh_only(work, {"cup.obj", "--units", "mm"}).out, Contains(R"("warnings":[])"));
+    CHECK_THAT(mesh_only(work, {"cup.obj", "--units", "mm", "--interior", "solid"}).out,
+               Contains(R"("warnings":[])"));
     CHECK(must(load_asset(work / "cup.tetc")).facts.volume == Approx(0.012));
 }
 

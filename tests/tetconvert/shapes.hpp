@@ -25,7 +25,8 @@ double enclosed_volume(const TriangleMesh& mesh);
 
 /// Converts with a small lattice unless told otherwise, and fails the test unless both meshes are valid, the
 /// lattice keeps its budget and angles, and the drawn surface is embedded in it.
-Asset converted(const TriangleMesh& mesh, const convert::Options& options = {.tets = 200},
+Asset converted(const TriangleMesh& mesh,
+                const convert::Options& options = {.tets = 200, .interior = convert::Interior::solid},
                 const std::optional<Path>& tetgen = find_program("tetgen"));
 
 /// The repairs and the warnings, as one text.

@@ -30,7 +30,7 @@ elseif(NOT TETRACHORD_SOLVER STREQUAL "eigen")
 endif()
 
 tetrachord_library(springgen
-    SOURCES description.cpp elasticity.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
+    SOURCES description.cpp elasticity.cpp medium.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
             fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/adaptive_mesh.cpp fem/error_estimate.cpp
             fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp

@@ -24,8 +24,9 @@ double wall_share(std::string_view recipe) {
     return std::isfinite(share) && share > 0 ? share : 0;
 }
 
-bool can_have_grain(const Material& material) {
-    return material.cross_young_ratio > 0 && material.shear_ratio > 0;
+bool can_have_grain(const Asset& asset) {
+    return asset.material.can_have_grain() ||
+           std::ranges::any_of(asset.parts.list, &Material::can_have_grain, &Parts::Part::material);
 }
 
 }  // namespace
@@ -51,8 +52,11 @@ Result<Description> amended_description(const Asset& asset, const Amendments& am
     Description description = description_of(asset);
     description.model = amendments.model.value_or(description.model);
     description.shell_thickness = amendments.shell_thickness.value_or(description.shell_thickness);
+    if (asset.parts.list.size() > 1 && description.model != Model::fem)
+        return Error::of("only finite elements can solve several materials",
+                         "Use --model fem, or cook it without --part");
     if (const std::optional<DVec3>& grain = amendments.grain) {
-        if (*grain != DVec3(0) && !can_have_grain(asset.material)) {
+        if (*grain != DVec3(0) && !can_have_grain(asset)) {
             return Error::of(
                 fmt::format("material '{}' has no grain", asset.material.name),
                 "Use --material wood, or give a material of your own a cross_young_ratio and a shear_ratio");
@@ -71,7 +75,7 @@ Result<Description> amended_description(const Asset& asset, const Amendments& am
 }
 
 DVec3 effective_grain(const Description& description, const Material& material) {
-    return can_have_grain(material) ? description.grain : DVec3(0);
+    return material.can_have_grain() ? description.grain : DVec3(0);
 }
 
 std::string solved_recipe(const Description& description, const Asset& asset) {
@@ -86,6 +90,12 @@ std::string solved_recipe(const Description& description, const Asset& asset) {
     if (const DVec3 grain = effective_grain(description, asset.material); grain != DVec3(0)) {
         add("grain", grain);
         recipe += fmt::format(" {} {}", asset.material.cross_young_ratio, asset.material.shear_ratio);
+    }
+    for (const Parts::Part& part : asset.parts.list) {
+        const Material& own = part.material;
+        recipe += fmt::format(" part {} {} {} {} {}", own.young, own.density, own.poisson,
+                              own.cross_young_ratio, own.shear_ratio);
+        add("along", effective_grain(description, own));
     }
     for (const Clamp& clamp : description.clamps) {
         add("from", clamp.lower / size);

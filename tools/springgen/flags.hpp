@@ -21,19 +21,26 @@ public:
     Flags(const Flags&) = delete;
     Flags& operator=(const Flags&) = delete;
 
+    /// The presets, and the user's own materials.
+    Result<MaterialLibrary> library() const {
+        MaterialLibrary all;
+        for (const std::string& file : files_) {
+            TETRACHORD_TRY(all.load(file));
+        }
+        return all;
+    }
+
     /// The named material, or else `current`, or else the default; with the overrides applied.
     Result<Material> material(const std::optional<Material>& current = {}) const {
-        MaterialLibrary library;
-        for (const std::string& file : files_) {
-            TETRACHORD_TRY(library.load(file));
-        }
+        const Result<MaterialLibrary> known = library();
+        TETRACHORD_TRY(known);
         if (current && !name_) {
             // The user's file may hold a newer version of the asset's own material.
-            const Result<Material> own = library.find(current->name);
+            const Result<Material> own = known->find(current->name);
             const Result<Material> preset = MaterialLibrary().find(current->name);
             return overrides_.applied_to(own && !(preset && *preset == *own) ? *own : *current);
         }
-        const Result<Material> named = library.find(name_.value_or(std::string(default_material)));
+        const Result<Material> named = known->find(name_.value_or(std::string(default_material)));
         TETRACHORD_TRY(named);
         return overrides_.applied_to(*named);
     }

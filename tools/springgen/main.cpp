@@ -28,10 +28,10 @@ Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optio
         return Error::of("--thickness is for --model shell",
                          "To thicken the solid, cook the source again with tetconvert");
     }
-    const Result<Material> material = flags.material(asset->material);
+    const Result<Material> material = flags.material(base_material(*asset));
     TETRACHORD_TRY(material);
     TETRACHORD_TRY(batch::prepare_output(job));
-    asset->material = *material;
+    TETRACHORD_TRY(set_material(*asset, *material));
     if (size) resize(*asset, *size);
     const Result<Report> report = cook(*asset, flags.options, progress);
     TETRACHORD_TRY(report);

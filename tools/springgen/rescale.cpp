@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "formats/similarity.hpp"
 #include "tools/springgen/springs/linkage.hpp"
 
@@ -23,6 +25,24 @@ void rescale_mechanics(Asset& asset, Solved now) {
     now.complete_to_hz = asset.modes.solved.complete_to_hz;
     asset.modes.solved = std::move(now);
     set_damping(asset);
+}
+
+Status set_material(Asset& asset, const Material& material) {
+    if (asset.parts.empty()) asset.material = material;
+    if (material == asset.material) return {};
+    const auto rest = std::ranges::find(asset.parts.list, "", &Parts::Part::name);
+    if (rest == asset.parts.list.end()) {
+        return Error::of("all of it was given its materials with --part, so there is nothing else to change",
+                         "Cook it again from its source with tetconvert");
+    }
+    const bool rebalanced = std::exchange(rest->material, material).density != material.density;
+    asset.material = asset.parts.mixture();
+    if (rebalanced && !asset.solid.empty()) {
+        asset.surface = {};
+        asset.collision = {};
+        weigh(asset);
+    }
+    return {};
 }
 
 void resize(Asset& asset, double metres) {

@@ -33,12 +33,13 @@ Result<Problem> pose(const Asset& asset, const Options& options) {
     const Clamping clamping{description->clamps, clamp_slack * longest_side(asset.facts)};
     const Wanted wanted =
         options.modes > 0 ? Wanted::lowest(options.modes) : Wanted{0, audible_mode_cap, highest_audible_hz};
-    return Problem{asset, options, elasticity, clamping, wanted, *description};
+    return Problem{asset,  options,      elasticity, clamping,
+                   wanted, *description, {},         std::make_shared<Medium>(asset, description->grain)};
 }
 
 void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Report& report) {
     problem.progress("fitting springs", 1);
-    const FitReport fit = make_springs(asset, problem.elasticity.grain, free);
+    const FitReport fit = make_springs(asset, problem, free);
     const Springs& springs = asset.springs;
     const std::string moduli =
         fit.modulus_error > hopeless_modulus_error
@@ -67,7 +68,8 @@ Status solve(Asset& asset, const Problem& problem, Report& report) {
                            {},
                            Wanted::lowest(fitted_modes),
                            {},
-                           stage_of(problem.progress, 1, 1)};
+                           stage_of(problem.progress, 1, 1),
+                           problem.medium};
         const Result<Vibration> vibration = fem_modes(free);
         TETRACHORD_TRY(vibration);
         fit_springs(asset, problem, *vibration, report);
@@ -138,10 +140,14 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
                                        heard.modes, heard.resonators, heard.merged, heard.dropped));
     if (asset.collision.empty() && !asset.solid.empty()) {
         if (progress) progress("measuring the collision shape", 0.93);
-        asset.collision = cook_collision(boundary_mesh(asset.solid.mesh));
+        const TriangleMesh& envelope = asset.wall.envelope;
+        asset.collision =
+            cook_collision(envelope.triangles.empty() ? boundary_mesh(asset.solid.mesh) : envelope);
     }
     if (options.strip) {
         asset.solid = {};
+        asset.wall.envelope = {};
+        asset.parts.of_tets = {};
         asset.facts.repair_sites = {};
     }
     return report;

@@ -45,6 +45,10 @@ struct Report {
 /// The result depends on nothing but the arguments. Any thread.
 Result<Report> cook(Asset& asset, const Options& options = {}, const Progress& progress = {});
 
+/// Gives the material to the whole asset or, if it has parts, to all but those that are named. Fails if there
+/// is nothing else. The asset must then be cooked again.
+Status set_material(Asset& asset, const Material& material);
+
 /// Scales the geometry so that its longest side is `metres`. The asset must then be cooked again.
 void resize(Asset& asset, double metres);
 

@@ -54,6 +54,13 @@ void store_modes(Asset& asset, const Problem& problem, const Vibration& vibratio
     modes.errors = errors;
     modes.set_shapes(shapes);
     modes.warnings = vibration.warnings;
+
+    Parts& parts = asset.parts;
+    if (parts.empty()) return;
+    parts.strain_shares = vibration.shares_among(parts.list.size(), count);
+    parts.of_vertices.resize(points.size());
+    std::ranges::transform(points, parts.of_vertices.begin(),
+                           [&](const DVec3& at) { return problem.medium->part_at(at); });
 }
 
 void drop_unwanted(Asset& asset, const Wanted& wanted) {
@@ -63,6 +70,7 @@ void drop_unwanted(Asset& asset, const Wanted& wanted) {
     modes.set_shapes(stored_shapes(asset, count));
     modes.solved.complete_to_hz = modes.frequencies_hz[count];
     modes.frequencies_hz.resize(count);
+    asset.parts.strain_shares.resize(count * asset.parts.list.size());
     modes.errors.resize(std::min(count, modes.errors.size()));
 }
 

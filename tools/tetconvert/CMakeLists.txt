@@ -17,11 +17,12 @@ tetrachord_library(import
     PRIVATE ${scene_libraries})
 
 tetrachord_library(convert
-    SOURCES appearance.cpp convert.cpp
+    SOURCES appearance.cpp body.cpp convert.cpp part_map.cpp
             mesh/cut.cpp mesh/delaunay.cpp mesh/embed.cpp mesh/energy.cpp
-            mesh/flips.cpp mesh/grid.cpp mesh/lattice.cpp mesh/remesher.cpp mesh/solid.cpp mesh/tetgen.cpp
+            mesh/flips.cpp mesh/grid.cpp mesh/interfaces.cpp mesh/lattice.cpp mesh/remesher.cpp mesh/solid.cpp mesh/tetgen.cpp
             repair/chambers.cpp repair/classify.cpp repair/holes.cpp repair/region.cpp repair/repair.cpp
             repair/simplify.cpp repair/soup.cpp repair/thicken.cpp repair/weld.cpp
+            wall/layer.cpp wall/sides.cpp wall/soundings.cpp wall/wall.cpp
     PUBLIC tetrachord_import)
 
 tetrachord_program(tetconvert

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include "tools/tetconvert/appearance.hpp"
+#include "tools/tetconvert/body.hpp"
 #include "tools/tetconvert/mesh/lattice.hpp"
-#include "tools/tetconvert/mesh/solid.hpp"
-#include "tools/tetconvert/repair/repair.hpp"
 
 namespace tetrachord::convert {
 namespace {
@@ -57,9 +56,7 @@ Soup to_soup(const Source& source, const Placement& placement) {
     return soup;
 }
 
-void report_parts(const Region& region, const TetMesh& solid, const Cover& cover, RepairLog& log) {
-    log.count("Turned", region.inside_out(), "part", " the right way out");
-    log.count("Kept", region.cavities(), "cavity", "", "cavities");
+void report_pieces(const TetMesh& solid, const Cover& cover, RepairLog& log) {
     const std::size_t parts = tet_parts(solid).size();
     if (parts > 1) log.count("Kept", parts, "separate part", " as one asset");
     if (parts <= cover.parts.size()) return;
@@ -76,26 +73,21 @@ Result<Asset> convert(Source source, const Options& options, const Context& cont
     RepairLog log{.warnings = source.warnings};
     check_size(metres, options, log);
 
-    context.progress("repairing", 0.05);
-    Result<Repaired> repaired = repair(to_soup(source, *placement), metres, options, log);
-    TETRACHORD_TRY(repaired);
-    context.progress("meshing the solid", 0.2);
-    const Region region(std::move(repaired->shells));
-    Result<TetMesh> tets = make_solid(region, context, log);
-    TETRACHORD_TRY(tets);
-    Asset asset;
-    Solid& solid =
-        asset.solid = {*std::move(tets), std::move(repaired->sheet), repaired->sheet_thickness * metres};
-    if (solid.empty())
-        return Error::of("the surface encloses no volume", "Check the mesh in a modelling program");
+    const Soup soup = to_soup(source, *placement);
+    const Result<PartMap> parts = PartMap::of(source, soup, metres, options);
+    TETRACHORD_TRY(parts);
+    Result<Asset> made = make_body(soup, metres, options, *parts, context, log);
+    TETRACHORD_TRY(made);
+    Asset asset = *std::move(made);
+    Solid& solid = asset.solid;
     context.progress("meshing the lattice", 0.65);
     Cover cover = make_lattice(solid.mesh, options.tets);
-    report_parts(region, solid.mesh, cover, log);
+    report_pieces(solid.mesh, cover, log);
 
     context.progress("embedding", 0.9);
     const DVec3 centre = moments(solid.mesh).centre;
-    for (std::vector<DVec3>* points :
-         {&solid.mesh.nodes, &solid.sheet.vertices, &cover.mesh.nodes, &log.sites}) {
+    for (std::vector<DVec3>* points : {&solid.mesh.nodes, &solid.sheet.vertices,
+                                       &asset.wall.envelope.vertices, &cover.mesh.nodes, &log.sites}) {
         for (DVec3& point : *points) point = (point - centre) * metres;
     }
     const DVec3 origin = placement->centre + centre * placement->longest;
@@ -107,9 +99,9 @@ Result<Asset> convert(Source source, const Options& options, const Context& cont
              .origin = origin * placement->scale,
              .repairs = std::move(log.repairs),
              .warnings = std::move(log.warnings)};
-    facts.measure(solid.mesh);
     for (std::size_t i = 0; i < log.sites.size(); i += log.sites.size() / max_repair_sites + 1)
         facts.repair_sites.emplace_back(log.sites[i]);
+    weigh(asset);
     return asset;
 }
 

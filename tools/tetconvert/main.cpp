@@ -12,6 +12,8 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   tetconvert bowl.obj --material ceramic --size 0.15
+  tetconvert barrel.obj --material wood --wall 0.02
+  tetconvert knife.obj --part handle=wood
   tetconvert bracket.stl --units mm --material aluminium -o bracket.tetc
   tetconvert lampshade.glb --thickness 0.002 --material glass
   tetconvert art/ -o cooked/ -j 8
@@ -24,17 +26,15 @@ The command line overrides both.)";
 struct Inputs {
     CLI::App app;
     Recipe recipe{app};
-    Material material;
     Source source;
 
     Status read(const Path& mesh, const Recipe& command_line) {
         TETRACHORD_TRY(recipe.read(mesh, command_line));
         // Both are read whatever is wrong with the other, so that the ledger knows of all their files.
-        Result<Material> named = recipe.sound.material();
+        const Status named = recipe.find_materials();
         Result<Source> imported = read_source(mesh, &batch::interrupted());
         TETRACHORD_TRY(named);
         TETRACHORD_TRY(imported);
-        material = *std::move(named);
         source = *std::move(imported);
         return {};
     }
@@ -73,7 +73,7 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& command_line, 
     const std::uint64_t hash = recipe.hash(inputs.source.hash, name);
     if (!force) {
         const Result<Asset> old = load_earlier_output(job.output);
-        if (old && old->facts.recipe_hash == hash && old->material == inputs.material) {
+        if (old && old->facts.recipe_hash == hash && recipe.has_materials_of(*old)) {
             TETRACHORD_TRY(check_nodes(*old, recipe));
             return batch::Done{.up_to_date = true, .warnings = warnings_of(*old)};
         }
@@ -88,7 +88,6 @@ Result<batch::Done> cook_job(const batch::Job& job, const Recipe& command_line, 
                  [&](std::string_view stage, double share) { progress(stage, meshing * share); }});
     TETRACHORD_TRY(asset);
     TETRACHORD_TRY(check_nodes(*asset, recipe));
-    asset->material = inputs.material;
     asset->facts.source_name = name;
     asset->facts.recipe_hash = hash;
     done.lines.insert(done.lines.end(), asset->facts.repairs.begin(), asset->facts.repairs.end());

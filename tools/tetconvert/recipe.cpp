@@ -18,6 +18,25 @@ Recipe::Recipe(CLI::App& app) : settings(app) {
         .add("--thickness", shape.thickness, "METRES",
              "The wall given to open sheets (default: 1% of the longest side)")
         ->check(between(1e-9, 1e4));
+    CLI::Option* wall = settings
+                            .add("--wall", shape.wall, "METRES",
+                                 "The real object's wall: a solid is hollowed, and a fat wall thinned")
+                            ->check(between(1e-9, 1e4));
+    settings.add("--mass", shape.mass, "KG", "Find the wall that gives this mass")
+        ->check(between(1e-12, 1e12))
+        ->excludes(wall);
+    settings.add_choice<Interior>(
+        "--interior", shape.interior,
+        "Whether a wall makes it hollow or one sheet, or it is truly solid; default auto",
+        {{"auto", Interior::automatic},
+         {"hollow", Interior::hollow},
+         {"sheet", Interior::sheet},
+         {"solid", Interior::solid}});
+    settings.add_function<std::vector<std::string>>(
+        "--part,--parts", "NAME=MATERIAL",
+        "The material of the source's objects, groups, nodes or materials of that name, or glob. May be "
+        "repeated",
+        [this](const std::vector<std::string>& pairs) { add_parts(pairs); });
     settings.add_choice<Openings>(
         "--openings", shape.openings,
         "Whether to cap openings (a solid) or keep them (a sheet); default auto",
@@ -33,6 +52,43 @@ Recipe::Recipe(CLI::App& app) : settings(app) {
     settings.add_switch("--mesh-only", mesh_only, "Stop before the springs and modes");
 }
 
+void Recipe::add_parts(const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+        const std::size_t sign = pair.rfind('=');
+        if (sign == std::string::npos || sign == 0 || sign + 1 == pair.size())
+            throw CLI::ValidationError("--part",
+                                       "'" + pair + "' is not a name and a material, as in handle=wood");
+        parts[pair.substr(0, sign)] = pair.substr(sign + 1);
+    }
+}
+
+Status Recipe::find_materials() {
+    Result<Material> rest = sound.material();
+    TETRACHORD_TRY(rest);
+    shape.material = *std::move(rest);
+    if (parts.size() >= Parts::most) {
+        return Error::of(
+            fmt::format("{} parts are named, over the limit of {}", parts.size(), Parts::most - 1),
+            "Name those of one material with a glob");
+    }
+    const Result<MaterialLibrary> library = sound.library();
+    TETRACHORD_TRY(library);
+    for (const auto& [pattern, name] : parts) {
+        const Result<Material> material = library->find(name);
+        TETRACHORD_TRY(material);
+        shape.parts.push_back({pattern, *material});
+    }
+    return {};
+}
+
+bool Recipe::has_materials_of(const Asset& asset) const {
+    if (asset.parts.empty()) return asset.material == shape.material;
+    return std::ranges::all_of(asset.parts.list, [&](const Parts::Part& part) {
+        const auto choice = std::ranges::find(shape.parts, part.name, &PartChoice::pattern);
+        return part.material == (choice == shape.parts.end() ? shape.material : choice->material);
+    });
+}
+
 Status Recipe::read(const Path& mesh, const Recipe& command_line) {
     for (const Path& file : settings_files(mesh)) {
         CLI::App app;
@@ -45,8 +101,9 @@ Status Recipe::read(const Path& mesh, const Recipe& command_line) {
 }
 
 std::uint64_t Recipe::hash(std::uint64_t source_hash, const std::string& name) const {
-    const std::string text = fmt::format("{} {} {} {} {}", TETRACHORD_VERSION, cook_version, name,
-                                         settings.text("Shape"), mesh_only ? "" : sound.options.recipe());
+    const std::string text =
+        fmt::format("{} {} {} {} {} {}", TETRACHORD_VERSION, cook_version, name, settings.text("Shape"),
+                    parts, mesh_only ? "" : sound.options.recipe());
     return hash_bytes(as_bytes(text), source_hash);
 }
 

@@ -2,6 +2,8 @@
 // Options, a line in recipe.cpp and, for scenes, a row in runtime/script/cook_keys.cpp.
 #pragma once
 
+#include <map>
+
 #include "tools/springgen/flags.hpp"
 #include "tools/tetconvert/options.hpp"
 
@@ -14,7 +16,12 @@ struct Recipe {
     /// Lays the mesh's TOML files, and then the command line, over the defaults.
     Status read(const Path& mesh, const Recipe& command_line);
 
-    /// Differs whenever the cooked result would, but for the material, which an asset holds in full.
+    /// Looks up the materials that were named, and puts them in `shape`.
+    Status find_materials();
+
+    [[nodiscard]] bool has_materials_of(const Asset& asset) const;
+
+    /// Differs whenever the cooked result would, but for the materials, which an asset holds in full.
     [[nodiscard]] std::uint64_t hash(std::uint64_t source_hash, const std::string& name) const;
 
     batch::Settings settings;
@@ -22,6 +29,10 @@ struct Recipe {
     Options shape;
     std::optional<std::size_t> max_nodes;
     bool mesh_only = false;
+    std::map<std::string, std::string> parts;  // each pattern's material
+
+private:
+    void add_parts(const std::vector<std::string>& pairs);
 };
 
 }  // namespace tetrachord::convert

@@ -60,9 +60,9 @@ void write_vtu(Lines& out, const TetMesh& mesh, const Asset&) {
 }
 
 /// With a grain, the material is transversely isotropic about it.
-void write_calculix_material(Lines& out, const Material& material, DVec3 grain) {
-    const bool grained = grain != DVec3(0) && material.cross_young_ratio > 0 && material.shear_ratio > 0;
-    out.add("*MATERIAL, NAME=BODY\n*DENSITY\n{:.10e}", material.density);
+void write_calculix_material(Lines& out, const Material& material, DVec3 grain, const std::string& suffix) {
+    const bool grained = grain != DVec3(0) && material.can_have_grain();
+    out.add("*MATERIAL, NAME=BODY{}\n*DENSITY\n{:.10e}", suffix, material.density);
     if (grained) {
         const double across = material.cross_young_ratio * material.young;
         const double nu = material.poisson;
@@ -71,12 +71,27 @@ void write_calculix_material(Lines& out, const Material& material, DVec3 grain) 
             "*ELASTIC, TYPE=ENGINEERING CONSTANTS\n{0:.8e}, {1:.8e}, {1:.8e}, {2:.6f}, {2:.6f}, {2:.6f}, "
             "{3:.8e}, {3:.8e}\n{4:.8e}",
             material.young, across, nu, material.shear_ratio * material.young, across / (2 * (1 + nu)));
-        out.add("*ORIENTATION, NAME=GRAIN\n{:.8f}",
+        out.add("*ORIENTATION, NAME=GRAIN{}\n{:.8f}", suffix,
                 fmt::join(std::array{grain.x, grain.y, grain.z, aside.x, aside.y, aside.z}, ", "));
     } else {
         out.add("*ELASTIC\n{:.10e}, {:.10e}", material.young, material.poisson);
     }
-    out.add("*SOLID SECTION, ELSET=SOLID, MATERIAL=BODY{}", grained ? ", ORIENTATION=GRAIN" : "");
+    out.add("*SOLID SECTION, ELSET=SOLID{0}, MATERIAL=BODY{0}{1}", suffix,
+            grained ? ", ORIENTATION=GRAIN" + suffix : "");
+}
+
+/// The solid has a set of elements for each part. The lattice has the asset's own material.
+void write_calculix_materials(Lines& out, const TetMesh& mesh, const Asset& asset) {
+    const Parts& parts = asset.parts;
+    if (parts.empty() || mesh.tets != asset.solid.mesh.tets)
+        return write_calculix_material(out, asset.material, asset.modes.grain, "");
+    for (std::size_t part = 0; part < parts.list.size(); ++part) {
+        out.add("*ELSET, ELSET=SOLID{}", part + 1);
+        for (std::size_t tet = 0; tet < parts.of_tets.size(); ++tet) {
+            if (parts.of_tets[tet] == part) out.add("{},", tet + 1);
+        }
+        write_calculix_material(out, parts.list[part].material, asset.modes.grain, std::to_string(part + 1));
+    }
 }
 
 /// Holds the nodes that lie in the asset's clamps, and returns how many there are.
@@ -121,7 +136,7 @@ void write_calculix(Lines& out, const TetMesh& mesh, const Asset& asset) {
         out.add("{}, {}", ++n, fmt::join(element, ", "));
     }
 
-    write_calculix_material(out, asset.material, asset.modes.grain);
+    write_calculix_materials(out, mesh, asset);
     const bool is_free = write_calculix_clamps(out, nodes, asset) == 0;
     if (is_free && !asset.modes.clamps.empty())
         out.add("** The asset is clamped, but no node of this mesh lies in a clamp.");

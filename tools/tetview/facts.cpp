@@ -27,7 +27,7 @@ std::vector<ModeFacts> mode_facts(const Asset& asset) {
     std::vector<ModeFacts> modes;
     for (std::size_t i = 0; i < asset.modes.count(); ++i) {
         const double hz = asset.modes.frequencies_hz[i];
-        const double decay = acoustics.empty() ? asset.material.decay_rate(hz) : acoustics.decay_rates[i];
+        const double decay = acoustics.empty() ? material_decay_rate(asset, i) : acoustics.decay_rates[i];
         modes.push_back({hz, t60_times_decay / decay, acoustics.empty() ? 0.0 : acoustics.efficiencies[i]});
     }
     return modes;
@@ -63,6 +63,11 @@ std::vector<Fact> summary(const AssetFile& file) {
                                 asset.appearance.triangles.size())},
         {"Solid", mesh_line(facts.solid_nodes, facts.solid_tets, facts.solid_min_dihedral_deg) +
                       (asset.solid.empty() ? " (stripped)" : "")}};
+    if (!asset.wall.empty()) lines.push_back({"Wall", with_unit(asset.wall.thickness, "m")});
+    for (const Parts::Part& part : asset.parts.list) {
+        lines.push_back({"Part", fmt::format("{}: {} of {}", part.name.empty() ? "the rest" : part.name,
+                                             with_unit(1000 * part.mass(), "g"), part.material.name)});
+    }
     if (!asset.lattice.empty()) {
         lines.push_back(
             {"Lattice", mesh_line(lattice.nodes.size(), lattice.tets.size(), min_dihedral_deg(lattice))});

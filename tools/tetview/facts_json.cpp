@@ -60,6 +60,11 @@ std::string facts_json(const AssetFile& file) {
     json["volume_m3"] = facts.volume;
     json["area_m2"] = facts.area;
     json["mass_kg"] = asset.mass();
+    json["wall_m"] = asset.wall.empty() ? Json() : Json(asset.wall.thickness);
+    json["parts"] = Json::array();
+    for (const Parts::Part& part : asset.parts.list)
+        json["parts"].push_back(
+            {{"name", part.name}, {"material", part.material.name}, {"mass_kg", part.mass()}});
     json["solid"] =
         mesh_json(facts.solid_nodes, facts.solid_tets, facts.solid_min_dihedral_deg, sheet.solid_quality);
     json["lattice"] = mesh_json(lattice.nodes.size(), lattice.tets.size(),

@@ -181,7 +181,10 @@ Status Collider::describe(const Mesh& mesh) {
     for (const Vec3& vertex : cooked_->skin.vertices) radius_ = std::max(radius_, dot(vertex, vertex));
     radius_ = std::sqrt(radius_) + cooked_->probes.sag;
     volume_ = mesh.asset->facts.volume;
-    depth_ = std::min(static_cast<float>(volume_ / mesh.asset->facts.area), radius_);
+    const Wall& wall = mesh.asset->wall;
+    hollow_volume_ = wall.empty() ? 0 : wall.envelope_volume - volume_;
+    const double area = wall.empty() ? mesh.asset->facts.area : wall.envelope_area;
+    depth_ = std::min(static_cast<float>(displacement() / area), radius_);
     bluntness_ = least_radius(cooked_->probes);
     const DMat3 inertia = mesh.asset->facts.inertia / volume_;
     inertia_per_kg_ = inertia;

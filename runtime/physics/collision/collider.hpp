@@ -39,6 +39,9 @@ public:
     [[nodiscard]] float bluntness() const noexcept { return bluntness_; }
 
     [[nodiscard]] double volume() const noexcept { return volume_; }
+
+    /// The volume of the shape that collides, which is more than that of its material if it has a wall.
+    [[nodiscard]] double displacement() const noexcept { return volume_ + hollow_volume_; }
     [[nodiscard]] const Mat3& inertia_per_kg() const noexcept { return inertia_per_kg_; }
 
     /// Beyond `within`, the answer may be a lower bound.
@@ -74,6 +77,7 @@ private:
     float bluntness_ = 0;
     std::shared_ptr<const Collision> cooked_;
     double volume_ = 0;
+    double hollow_volume_ = 0;
     Mat3 inertia_per_kg_{1};
     ProbeTree probes_;
 };

@@ -168,7 +168,7 @@ void RigidCoupling::carry_speck(const World& world, Water& water, BodyId id, Tra
         water.trap_air(body.pose.position, 4 * area, length(flow));
 
     const Vec3 gravity = world.settings().gravity;
-    const float displaced = wetness * settings.density * static_cast<float>(body.collider->volume());
+    const float displaced = wetness * settings.density * static_cast<float>(body.collider->displacement());
     const float inertia = body.mass + displaced / 2;
     const float drag = wetness * speck_drag * settings.density * area * length(flow) / 2 +
                        displaced * speck_settling * std::sqrt(length(gravity) / settings.spacing);
@@ -185,7 +185,7 @@ void RigidCoupling::finish(World& world, Water& water, std::span<const Reaction>
         const BodyView body = *world.view(bodies_[i]);
         tracked.creep = next_creep(tracked.creep,
                                    {body.bounds, body.velocity.linear, body.mass,
-                                    static_cast<float>(body.collider->volume()), tracked.supported},
+                                    static_cast<float>(body.collider->displacement()), tracked.supported},
                                    water, world.settings().gravity);
     }
     for (const BodyId id : specks_) carry_speck(world, water, id, tracked_[id]);

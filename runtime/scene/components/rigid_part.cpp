@@ -17,6 +17,10 @@ physics::Motion motion_of(const RigidDef& def, bool fixed) {
     return def.guided || driven ? physics::Motion::kinematic : physics::Motion::fixed;
 }
 
+bool has_wall(const Entity& entity) {
+    return entity.asset && !entity.asset->wall.empty();
+}
+
 Pose advanced(const Pose& pose, const physics::Velocity& velocity, float seconds) {
     const float spin = length(velocity.angular);
     const Quat turn = spin > 0 ? angleAxis(spin * seconds, velocity.angular / spin) : no_rotation;
@@ -46,7 +50,7 @@ bool RigidPart::carried() const {
 }
 
 physics::Shape RigidPart::shape(const Entity& entity) const {
-    if (!def_.primitive || !def_.primitive->regular()) return physics::Mesh{entity.asset};
+    if (!def_.primitive || !def_.primitive->regular() || has_wall(entity)) return physics::Mesh{entity.asset};
     const Vec3 sides = def_.primitive->sides;
     const float radius = sides.x / 2;
     if (def_.particle) return physics::Particle{radius};
@@ -159,7 +163,7 @@ void RigidPart::pull(Scene& scene, Entity& entity, Vec3 point_local, Vec3 target
 }
 
 double RigidPart::volume(const Entity& entity) const {
-    return def_.primitive ? def_.primitive->volume() : Part::volume(entity);
+    return def_.primitive && !has_wall(entity) ? def_.primitive->volume() : Part::volume(entity);
 }
 
 }  // namespace tetrachord

@@ -25,12 +25,13 @@ constexpr float faded_share = 1e-3F;
 constexpr float eviction_margin = 2;
 
 /// The side whose roughness is heard: one with a recording, or else the rougher.
-const ModalVoice::ContactSurface& heard_surface(const ModalVoice* a, const ModalVoice* b) {
-    if (a == nullptr || b == nullptr) return (a != nullptr ? a : b)->surface();
-    const auto rank = [](const ModalVoice* body) {
-        return std::pair(body->surface().recorded, body->surface().roughness);
+const ModalVoice::ContactSurface& heard_surface(const VoiceContact& contact, const ModalVoice* a,
+                                                const ModalVoice* b) {
+    if (a == nullptr || b == nullptr) return a != nullptr ? a->surface(contact.a) : b->surface(contact.b);
+    const auto rank = [](const ModalVoice::ContactSurface* surface) {
+        return std::pair(surface->recorded, surface->roughness);
     };
-    return (rank(a) >= rank(b) ? a : b)->surface();
+    return *std::ranges::max(&a->surface(contact.a), &b->surface(contact.b), {}, rank);
 }
 
 }  // namespace
@@ -66,9 +67,9 @@ void FrictionExciter::report(const RenderContext& context, const VoiceContact& c
 
     float roughness = 0;
     float nearest = 0;
-    for (const ModalVoice* body : {a, b}) {
+    for (const auto& [body, touch] : {std::pair(a, &contact.a), std::pair(b, &contact.b)}) {
         if (body == nullptr) continue;
-        roughness += body->surface().roughness;
+        roughness += body->surface(*touch).roughness;
         nearest = std::max(nearest, body->loudness(context));
     }
     const float texture = std::sqrt(std::sqrt(roughness / 1e-6F));
@@ -110,9 +111,10 @@ void FrictionExciter::render_one(const RenderContext& context, Source& source) n
         reading->now = to;
         if (from.force + to.force == 0) continue;
         const float frame = 1 / context.sample_rate;
-        heard_surface(a, b).profile->read(
-            {from.speed * frame, to.speed * frame, from.force * frame, to.force * frame, to.patch},
-            reading->cursor, impulses);
+        heard_surface(source.contact, a, b)
+            .profile->read(
+                {from.speed * frame, to.speed * frame, from.force * frame, to.force * frame, to.patch},
+                reading->cursor, impulses);
         power += square(std::max(from.force, to.force));
     }
     const auto press = [&](ModalVoice* body, const VoiceTouch& touch, Vec3& point) {

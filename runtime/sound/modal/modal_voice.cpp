@@ -21,12 +21,21 @@ constexpr float lowest_playable_hz = 1;
 // Two flat faces never meet quite flat. They are taken to be as round as a ball of 0.2 m radius.
 constexpr double least_curvature = 5;
 
-ModalVoice::ContactSurface contact_surface(const BodyDef& def) {
-    const Material& material = def.model ? def.model->asset().material : def.material;
-    return {.compliance = material.contact_compliance(),
-            .roughness = static_cast<float>(material.roughness),
-            .profile = def.roughness ? def.roughness : Profile::fractal(material.roughness_slope),
-            .recorded = def.roughness != nullptr};
+/// One for each part of the asset, or just one.
+std::vector<ModalVoice::ContactSurface> contact_surfaces(const BodyDef& def) {
+    std::vector<ModalVoice::ContactSurface> surfaces;
+    const auto add = [&](const Material& material) {
+        surfaces.push_back(
+            {.compliance = material.contact_compliance(),
+             .roughness = static_cast<float>(material.roughness),
+             .profile = def.roughness ? def.roughness : Profile::fractal(material.roughness_slope),
+             .recorded = def.roughness != nullptr});
+    };
+    if (def.model) {
+        for (const Parts::Part& part : def.model->asset().parts.list) add(part.material);
+    }
+    if (surfaces.empty()) add(def.model ? def.model->asset().material : def.material);
+    return surfaces;
 }
 
 /// The nearest that a listener counts as being.
@@ -51,7 +60,7 @@ ModalVoice::ModalVoice(const BodyDef& def)
     : Voice(def.voice, near_radius(def.model.get())),
       click_(def.model && !def.fixed ? Click(def.model->asset()) : Click()),
       model_(def.model),
-      surface_(contact_surface(def)),
+      surfaces_(contact_surfaces(def)),
       bank_(model_ ? model_->resonators().size() + 1 : 0),
       tilts_(bank_.padded_size()),
       bands_(bank_.size()),
@@ -66,6 +75,11 @@ void ModalVoice::apply(RenderContext& context, const Command& command) noexcept 
 
 void ModalVoice::enlist(Budget& budget) noexcept {
     if (ringing_) budget.enlist(*this);
+}
+
+const ModalVoice::ContactSurface& ModalVoice::surface(const VoiceTouch& touch) const noexcept {
+    if (surfaces_.size() == 1) return surfaces_.front();
+    return surfaces_[model_->asset().parts.of_vertices[model_->locate(touch.point_local).nearest_corner()]];
 }
 
 float ModalVoice::curvature(const VoiceTouch& touch) const noexcept {
@@ -297,7 +311,7 @@ HertzPair hertz_pair(const VoiceTouch& a, const ModalVoice* voice_a, const Voice
                      const ModalVoice* voice_b) noexcept {
     HertzPair pair{};
     for (const auto& [touch, voice] : {std::pair(&a, voice_a), std::pair(&b, voice_b)}) {
-        pair.compliance += voice != nullptr ? voice->surface().compliance : 0;
+        pair.compliance += voice != nullptr ? voice->surface(*touch).compliance : 0;
         pair.curvature += voice != nullptr ? voice->curvature(*touch) : std::max(0.0F, touch->curvature);
     }
     pair.curvature = std::max(pair.curvature, least_curvature);

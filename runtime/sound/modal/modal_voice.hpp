@@ -41,7 +41,7 @@ public:
     void apply(RenderContext& context, const Command& command) noexcept override;
     void enlist(Budget& budget) noexcept override;
 
-    [[nodiscard]] const ContactSurface& surface() const noexcept { return surface_; }
+    [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] ContactDamping& damping() noexcept { return damping_; }
 
@@ -93,7 +93,7 @@ private:
     Click click_;
 
     std::shared_ptr<const Model> model_;
-    ContactSurface surface_;
+    std::vector<ContactSurface> surfaces_;
     ResonatorBank bank_;  // the model's resonators, and one more for auditions
     ContactDamping damping_;
     std::array<ContactPulse, 16> pulses_{};

@@ -10,6 +10,10 @@ namespace tetrachord::sound {
 struct SurfacePoint {
     Triangle corners{};
     Vec3 weights{1, 0, 0};
+
+    [[nodiscard]] Index nearest_corner() const noexcept {
+        return corners[weights.x >= std::max(weights.y, weights.z) ? 0 : weights.y >= weights.z ? 1 : 2];
+    }
 };
 
 /// The nearest point of some of a surface's triangles.

@@ -41,10 +41,13 @@ Mat3 pattern_axes_of(const DMat3& inertia) {
 /// A mass-normalised mode has the strain energy omega^2 / 2, which bounds the change in the solid's volume.
 /// Any more is the error between the two sides of a wall, and as a monopole it would drown a low mode.
 void limit_breathing(const Asset& asset, Motion& motion) {
-    const Material& material = asset.material;
-    const double softest = material.cross_young_ratio > 0 ? std::min(material.cross_young_ratio, 1.0) : 1;
-    const double bulk_modulus = softest * material.young / (3 * (1 - 2 * material.poisson));
-    const double most = motion.wavenumber * sound_speed * std::sqrt(asset.facts.volume / bulk_modulus);
+    const auto give = [](double volume, const Material& material) {
+        const double softest = material.cross_young_ratio > 0 ? std::min(material.cross_young_ratio, 1.0) : 1;
+        return volume / (softest * material.young / (3 * (1 - 2 * material.poisson)));
+    };
+    double compliance = asset.parts.empty() ? give(asset.facts.volume, asset.material) : 0;  // m^3/Pa
+    for (const Parts::Part& part : asset.parts.list) compliance += give(part.volume, part.material);
+    const double most = motion.wavenumber * sound_speed * std::sqrt(compliance);
     const double net = std::reduce(motion.fluxes.begin(), motion.fluxes.end());
     const double excess = net - std::clamp(net, -most, most);
     if (excess == 0) return;
@@ -111,7 +114,7 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
         const Motion& motion = motions[mode];
         const double hz = asset.modes.frequencies_hz[mode];
         const double power = directions.integral(radiation.far_fields[mode]);
-        const double decay_rate = asset.material.decay_rate(hz) + air_impedance * power / 2;
+        const double decay_rate = material_decay_rate(asset, mode) + air_impedance * power / 2;
         acoustics.efficiencies.push_back(power > 0 ? static_cast<float>(power / motion.normal_square) : 0);
         acoustics.decay_rates.push_back(static_cast<float>(decay_rate));
         partials.push_back(

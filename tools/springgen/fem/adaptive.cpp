@@ -45,11 +45,10 @@ struct Round {
 };
 
 Round solve_round(const Problem& problem, const TetMesh& mesh) {
-    const QuadraticMesh elements(mesh);
+    const QuadraticMesh elements(mesh, problem.medium->parts_of(mesh));
     Round round{solve_elements(problem, elements)};
     const std::size_t count = round.spectrum.count();
-    round.shares =
-        estimate_errors(elements, problem.elasticity, problem.asset.material.density, round.spectrum);
+    round.shares = estimate_errors(elements, problem.medium->substances(), round.spectrum);
     round.trial = {mesh.tets.size(), round.spectrum.frequencies_hz, std::vector<float>(count)};
     for (std::size_t at = 0; at < round.shares.size(); ++at)
         round.trial.estimates[at % count] += round.shares[at];
@@ -112,15 +111,20 @@ std::size_t first_tet_count(const Wanted& wanted, double share) {
 }
 
 Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements) {
-    System system = elements.assemble(problem.elasticity, problem.asset.material.density);
+    System system = elements.assemble(problem.medium->substances());
     for (Index node = 0; node < elements.nodes.size(); ++node) {
         system.held[node] = problem.clamping.holds(elements.nodes[node]);
     }
     return solve_spectrum(std::move(system), problem.wanted);
 }
 
+TetMesh refined_for(const Problem& problem, const TetMesh& mesh, const std::vector<double>& errors,
+                    std::size_t tets) {
+    return refined(mesh, errors, tets, problem.clamping, problem.medium->parts_of(mesh));
+}
+
 Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion) {
-    TetMesh mesh = refined(part, {}, first_tet_count(problem.wanted, portion.share), problem.clamping);
+    TetMesh mesh = refined_for(problem, part, {}, first_tet_count(problem.wanted, portion.share));
     Round round;
     double spent = 0;
     for (int index = 1;; ++index) {
@@ -136,7 +140,7 @@ Refinement refine_part(const Problem& problem, const TetMesh& part, const Portio
         if (growth == 0 && index == 1 && !believable(round.trial)) {
             // The second mesh is owed whatever the budget. A coarser one is cheaper, if the solid allows it.
             const TetMesh witness =
-                refined(part, {}, static_cast<std::size_t>(tets / witness_ratio), problem.clamping);
+                refined_for(problem, part, {}, static_cast<std::size_t>(tets / witness_ratio));
             if (least_growth * static_cast<double>(witness.tets.size()) <= tets) {
                 Problem same_modes = problem;
                 same_modes.wanted = Wanted::lowest(round.spectrum.count());
@@ -149,10 +153,14 @@ Refinement refine_part(const Problem& problem, const TetMesh& part, const Portio
             }
         }
         if (growth == 0) break;
-        mesh = refined(mesh, round.tet_errors, static_cast<std::size_t>(growth * tets), problem.clamping);
+        mesh = refined_for(problem, mesh, round.tet_errors, static_cast<std::size_t>(growth * tets));
     }
     for (float& error : round.errors) error *= error_margin;
-    return {std::move(mesh), std::move(round.spectrum), std::move(round.errors)};
+    std::vector<float> shares;
+    if (const std::span<const Substance> substances = problem.medium->substances(); substances.size() > 1)
+        shares =
+            strain_shares(QuadraticMesh(mesh, problem.medium->parts_of(mesh)), substances, round.spectrum);
+    return {std::move(mesh), std::move(round.spectrum), std::move(round.errors), std::move(shares)};
 }
 
 }  // namespace tetrachord::springgen

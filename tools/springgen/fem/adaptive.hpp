@@ -21,6 +21,10 @@ inline constexpr double error_margin = 1 / 0.6;
 /// One solve, of any number of parts.
 [[nodiscard]] Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements);
 
+/// As `refined`, keeping to the problem's clamps and to the borders of its materials.
+[[nodiscard]] TetMesh refined_for(const Problem& problem, const TetMesh& mesh,
+                                  const std::vector<double>& errors, std::size_t tets);
+
 /// What a part has of the whole body.
 struct Portion {
     double share = 1;                                            // of the wanted modes
@@ -31,6 +35,7 @@ struct Refinement {
     TetMesh mesh;
     Spectrum spectrum;
     std::vector<float> errors;  // of each frequency, with the margin
+    std::vector<float> strain_shares;
 };
 
 [[nodiscard]] Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion);

@@ -9,7 +9,7 @@ class AdaptiveMesh : public TetEditor {
 public:
     struct Mark {
         double weight = 1;    // the fourth root of how much an error here matters
-        bool pinned = false;  // on a clamp: it stays, and so do the edges between two such
+        bool pinned = false;  // on a clamp or between parts: it stays, and so do the edges between two such
         bool stale = true;    // its tets have changed since it was last looked at
     };
     std::vector<Mark> marks;

@@ -8,6 +8,7 @@
 #include <limits>
 #include <span>
 
+#include "formats/connectivity.hpp"
 #include "tools/springgen/fem/quadratic.hpp"
 
 namespace tetrachord::springgen {
@@ -75,24 +76,53 @@ void add_energy(Lanes& sum, const Elasticity& law, const Strains& e) {
     }
 }
 
-/// The strain at each corner node, averaged by volume over the tets around it.
-std::vector<Strains> recovered_strains(const QuadraticMesh& mesh, const std::vector<Lanes>& u) {
-    Index corner_count = 0;
-    for (const QuadraticTet& tet : mesh.tets)
-        corner_count = std::max({corner_count, tet[0], tet[1], tet[2], tet[3]});
-    std::vector<double> volumes(corner_count + 1);
-    for (const QuadraticTet& tet : mesh.tets) {
-        for (int corner = 0; corner < 4; ++corner) volumes[tet[corner]] += signed_volume(mesh.corners(tet));
+/// A number for each corner of each tet, shared by those of one substance: strain jumps between two.
+std::vector<Tet> recovery_nodes(const QuadraticMesh& mesh, std::size_t& count) {
+    std::vector<Tet> nodes(mesh.tets.size());
+    for (std::size_t t = 0; t < nodes.size(); ++t) {
+        for (int corner = 0; corner < 4; ++corner)
+            nodes[t][corner] = mesh.tets[t][corner] + mesh.parts[t] * static_cast<Index>(mesh.nodes.size());
     }
-    std::vector<Strains> means(volumes.size());
-    for (const QuadraticTet& tet : mesh.tets) {
-        const double volume = signed_volume(mesh.corners(tet));
-        const std::array<Strains, 4> strains = corner_strains(mesh, tet, u);
-        for (int corner = 0; corner < 4; ++corner) {
-            add_strains(means[tet[corner]], volume / volumes[tet[corner]], strains[corner]);
-        }
+    count = renumber_used((std::ranges::max(mesh.parts) + 1) * mesh.nodes.size(), nodes).size();
+    return nodes;
+}
+
+/// The strain at each of those, averaged by volume over the tets around it.
+std::vector<Strains> recovered_strains(const QuadraticMesh& mesh, const std::vector<Tet>& nodes,
+                                       std::size_t count, const std::vector<Lanes>& u) {
+    std::vector<double> volumes(count);
+    for (std::size_t t = 0; t < nodes.size(); ++t) {
+        for (const Index node : nodes[t]) volumes[node] += signed_volume(mesh.corners(mesh.tets[t]));
+    }
+    std::vector<Strains> means(count);
+    for (std::size_t t = 0; t < nodes.size(); ++t) {
+        const double volume = signed_volume(mesh.corners(mesh.tets[t]));
+        const std::array<Strains, 4> strains = corner_strains(mesh, mesh.tets[t], u);
+        for (int corner = 0; corner < 4; ++corner)
+            add_strains(means[nodes[t][corner]], volume / volumes[nodes[t][corner]], strains[corner]);
     }
     return means;
+}
+
+/// Twenty times the mean of e : C : e over a tet, in units of mu. A linear function's square has the mean
+/// (sum of squares + square of sum) / 20 of its corner values.
+Lanes tet_energy(const Elasticity& law, const std::array<Strains, 4>& corners) {
+    Strains total{};
+    Lanes energy{};
+    for (const Strains& corner : corners) {
+        add_strains(total, 1, corner);
+        add_energy(energy, law, corner);
+    }
+    add_energy(energy, law, total);
+    return energy;
+}
+
+/// Fills `u` with the shapes from `first` on, and returns how many those are.
+std::size_t load_lanes(const Spectrum& spectrum, std::size_t first, std::vector<Lanes>& u) {
+    const std::size_t lanes = std::min(lane_count, spectrum.count() - first);
+    for (std::size_t row = 0; row < u.size(); ++row)
+        std::copy_n(&spectrum.shapes[row * spectrum.count() + first], lanes, u[row].begin());
+    return lanes;
 }
 
 /// How far an edge's middle moves off the line between its ends.
@@ -159,12 +189,13 @@ double bow_error(double share) {
 }
 
 /// Brings each mode's error up to its bow_error, in the tets that bow.
-void add_unseen_errors(const QuadraticMesh& mesh, double density, const Spectrum& spectrum,
-                       std::vector<float>& errors) {
+void add_unseen_errors(const QuadraticMesh& mesh, std::span<const Substance> substances,
+                       const Spectrum& spectrum, std::vector<float>& errors) {
     const std::size_t count = spectrum.count();
     std::vector<float> bows(errors.size());
     for (std::size_t t = 0; t < mesh.tets.size(); ++t)
-        bow_energies(mesh, mesh.tets[t], density, spectrum, std::span(bows).subspan(t * count, count));
+        bow_energies(mesh, mesh.tets[t], substances[mesh.parts[t]].density, spectrum,
+                     std::span(bows).subspan(t * count, count));
     const std::vector<double> needles = needle_bows(mesh, spectrum);
     std::vector<double> seen(count);
     std::vector<double> bowed(count);
@@ -180,29 +211,22 @@ void add_unseen_errors(const QuadraticMesh& mesh, double density, const Spectrum
 
 }  // namespace
 
-std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& elasticity, double density,
+std::vector<float> estimate_errors(const QuadraticMesh& mesh, std::span<const Substance> substances,
                                    const Spectrum& spectrum) {
     const std::size_t count = spectrum.count();
     std::vector<float> errors(mesh.tets.size() * count);
     std::vector<Lanes> u(3 * mesh.nodes.size());
+    std::size_t node_count = 0;
+    const std::vector<Tet> nodes = recovery_nodes(mesh, node_count);
     for (std::size_t first = 0; first < count; first += lane_count) {
-        const std::size_t lanes = std::min(lane_count, count - first);
-        for (std::size_t row = 0; row < u.size(); ++row) {
-            std::copy_n(&spectrum.shapes[row * count + first], lanes, u[row].begin());
-        }
-        const std::vector<Strains> recovered = recovered_strains(mesh, u);
+        const std::size_t lanes = load_lanes(spectrum, first, u);
+        const std::vector<Strains> recovered = recovered_strains(mesh, nodes, node_count, u);
         for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
-            // A linear function's square has the mean (sum of squares + square of sum) / 20 of its corner
-            // values.
+            const Elasticity& elasticity = substances[mesh.parts[t]].elasticity;
             std::array<Strains, 4> gaps = corner_strains(mesh, mesh.tets[t], u);
-            Strains total{};
-            Lanes energy{};
-            for (int corner = 0; corner < 4; ++corner) {
-                add_strains(gaps[corner], -1, recovered[mesh.tets[t][corner]]);
-                add_strains(total, 1, gaps[corner]);
-                add_energy(energy, elasticity, gaps[corner]);
-            }
-            add_energy(energy, elasticity, total);
+            for (int corner = 0; corner < 4; ++corner)
+                add_strains(gaps[corner], -1, recovered[nodes[t][corner]]);
+            const Lanes energy = tet_energy(elasticity, gaps);
             const double scale = effectivity * elasticity.mu * signed_volume(mesh.corners(mesh.tets[t])) / 20;
             for (std::size_t i = 0; i < lanes; ++i) {
                 errors[t * count + first + i] =
@@ -210,8 +234,32 @@ std::vector<float> estimate_errors(const QuadraticMesh& mesh, const Elasticity& 
             }
         }
     }
-    add_unseen_errors(mesh, density, spectrum, errors);
+    add_unseen_errors(mesh, substances, spectrum, errors);
     return errors;
+}
+
+std::vector<float> strain_shares(const QuadraticMesh& mesh, std::span<const Substance> substances,
+                                 const Spectrum& spectrum) {
+    std::vector<double> energies(spectrum.count() * substances.size());
+    std::vector<double> totals(spectrum.count(), std::numeric_limits<double>::min());
+    std::vector<Lanes> u(3 * mesh.nodes.size());
+    for (std::size_t first = 0; first < spectrum.count(); first += lane_count) {
+        const std::size_t lanes = load_lanes(spectrum, first, u);
+        for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
+            const Elasticity& elasticity = substances[mesh.parts[t]].elasticity;
+            const Lanes energy = tet_energy(elasticity, corner_strains(mesh, mesh.tets[t], u));
+            const double scale = elasticity.mu * signed_volume(mesh.corners(mesh.tets[t]));
+            for (std::size_t i = 0; i < lanes; ++i) {
+                energies[(first + i) * substances.size() + mesh.parts[t]] +=
+                    scale * std::max(energy[i], 0.0F);
+                totals[first + i] += scale * std::max(energy[i], 0.0F);
+            }
+        }
+    }
+    std::vector<float> shares(energies.size());
+    for (std::size_t at = 0; at < shares.size(); ++at)
+        shares[at] = static_cast<float>(energies[at] / totals[at / substances.size()]);
+    return shares;
 }
 
 }  // namespace tetrachord::springgen

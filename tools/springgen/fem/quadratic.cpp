@@ -67,7 +67,9 @@ std::array<NodePair, 100> node_pairs() {
 
 }  // namespace
 
-QuadraticMesh::QuadraticMesh(const TetMesh& mesh) : nodes(mesh.nodes) {
+QuadraticMesh::QuadraticMesh(const TetMesh& mesh, std::vector<Parts::Number> tet_parts)
+    : nodes(mesh.nodes), parts(std::move(tet_parts)) {
+    parts.resize(mesh.tets.size());
     const std::vector<Edge> edges = unique_edges(mesh);
     for (const auto& [a, b] : edges) nodes.push_back((mesh.nodes[a] + mesh.nodes[b]) / 2.0);
     for (const Tet& tet : mesh.tets) {
@@ -79,10 +81,12 @@ QuadraticMesh::QuadraticMesh(const TetMesh& mesh) : nodes(mesh.nodes) {
     }
 }
 
-System QuadraticMesh::assemble(const Elasticity& elasticity, double density) const {
+System QuadraticMesh::assemble(std::span<const Substance> substances) const {
     static const std::array<NodePair, 100> pairs = node_pairs();
     System system(nodes, spans_of(tets));
-    for (const QuadraticTet& tet : tets) {
+    for (std::size_t t = 0; t < tets.size(); ++t) {
+        const QuadraticTet& tet = tets[t];
+        const auto& [elasticity, density] = substances[parts[t]];
         const double volume = signed_volume(corners(tet));
         const std::array<DVec3, 4> gradients = weight_gradients(corners(tet));
         std::array<DMat3, 16> blocks{};

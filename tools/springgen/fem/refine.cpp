@@ -112,10 +112,16 @@ void bisect_worst(AdaptiveMesh& mesh, std::size_t tet_target) {
 }  // namespace
 
 TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                const Clamping& clamping) {
+                const Clamping& clamping, std::span<const Parts::Number> parts) {
     AdaptiveMesh editable(mesh);
-    for (Index node = 0; node < mesh.nodes.size(); ++node)
-        editable.marks[node].pinned = clamping.holds(mesh.nodes[node]);
+    for (Index node = 0; node < mesh.nodes.size(); ++node) {
+        const std::vector<Index>& around = editable.around(node);
+        const auto in_another_part = [&](Index tet) {
+            return !parts.empty() && parts[tet] != parts[around[0]];
+        };
+        editable.marks[node].pinned =
+            clamping.holds(mesh.nodes[node]) || std::ranges::any_of(around, in_another_part);
+    }
     set_weights(editable, mesh, errors);
     // More tets make each one's error smaller, so the price is that of the mesh to come.
     const double growth =

@@ -1,8 +1,9 @@
 // Refining the solid where the error is, without moving its boundary.
 #pragma once
 
-#include "formats/modes.hpp"
-#include "formats/tet_mesh.hpp"
+#include <span>
+
+#include "formats/makeup.hpp"
 
 namespace tetrachord::springgen {
 
@@ -18,9 +19,10 @@ struct Clamping {
 };
 
 /// Returns a mesh of about `tet_target` tets. `errors` has one entry for each tet; if it is empty, the error
-/// is taken to be alike everywhere.
+/// is taken to be alike everywhere. So has `parts`, if it is given, and no tet comes to lie across two of
+/// them.
 [[nodiscard]] TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                              const Clamping& clamping);
+                              const Clamping& clamping, std::span<const Parts::Number> parts = {});
 
 /// Cuts the mesh along the edges of the regions, and removes what lies inside them.
 [[nodiscard]] TetMesh cut_free(const TetMesh& mesh, const Clamping& clamping);

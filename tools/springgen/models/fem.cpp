@@ -111,14 +111,14 @@ void survey(const Problem& problem, std::vector<Part>& parts) {
         const double share = volume_of(parts[part]) / volume;
         const Wanted own =
             Wanted::lowest(static_cast<std::size_t>(share * static_cast<double>(problem.wanted.least)));
-        const TetMesh mesh = refined(parts[part].mesh, {}, first_tet_count(own, share), problem.clamping);
+        const TetMesh mesh = refined_for(problem, parts[part].mesh, {}, first_tet_count(own, share));
         const auto first = static_cast<Index>(all.nodes.size());
         for (const auto& [a, b, c, d] : mesh.tets)
             all.tets.push_back({first + a, first + b, first + c, first + d});
         all.nodes.insert(all.nodes.end(), mesh.nodes.begin(), mesh.nodes.end());
         owners.resize(all.nodes.size(), part);
     }
-    const QuadraticMesh elements(all);
+    const QuadraticMesh elements(all, problem.medium->parts_of(all));
     const Spectrum spectrum = solve_elements(problem, elements);
     for (std::size_t mode = 0; mode < spectrum.count(); ++mode) {
         const auto moves = [&](Index node) { return spectrum.shape(mode, node) != DVec3(0); };
@@ -144,7 +144,8 @@ Vibration vibration_of(Refinement refinement) {
     return {.spectrum = std::move(refinement.spectrum),
             .stencil_at = [elements = QuadraticMesh(refinement.mesh), finder = TetFinder(refinement.mesh)](
                               const DVec3& point) { return elements.stencil(finder.find(point)); },
-            .errors = std::move(refinement.errors)};
+            .errors = std::move(refinement.errors),
+            .strain_shares = std::move(refinement.strain_shares)};
 }
 
 /// Fills in the body's frequencies and errors from those of its parts.

@@ -18,6 +18,18 @@ std::vector<std::vector<Vec3>> Vibration::shapes_at(std::span<const DVec3> point
     return shapes;
 }
 
+std::vector<float> Vibration::shares_among(std::size_t materials, std::size_t count) const {
+    std::vector<float> shares = strain_shares;
+    shares.resize(count * materials, 1);
+    for (const Vibration& own : parts) {
+        for (std::size_t at = 0; at < own.strain_shares.size(); ++at) {
+            const std::size_t rank = own.ranks[at / materials];
+            if (rank < count) shares[rank * materials + at % materials] = own.strain_shares[at];
+        }
+    }
+    return shares;
+}
+
 Status hold_nodes(System& system, const Clamping& clamping, double reach) {
     for (const Clamp& clamp : clamping.clamps) {
         std::size_t caught = 0;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
-#include "tools/springgen/elasticity.hpp"
 #include "tools/springgen/fem/refine.hpp"
+#include "tools/springgen/medium.hpp"
 #include "tools/springgen/solver/spectrum.hpp"
 #include "tools/springgen/springgen.hpp"
 #include "tools/springgen/stencil.hpp"
@@ -22,13 +23,15 @@ struct Problem {
     Wanted wanted;
     Description description;
     Progress progress = [](std::string_view, double) {};
+    std::shared_ptr<const Medium> medium = std::make_shared<Medium>(asset, elasticity.grain);
 };
 
 struct Vibration {
     Spectrum spectrum;
     std::function<Stencil(const DVec3& point_local)> stencil_at;
-    std::vector<float> errors;  // relative, of each frequency; empty if the model gives no estimate
-    std::string made_of;        // such as "3000 particles"
+    std::vector<float> errors;         // relative, of each frequency; empty if the model gives no estimate
+    std::vector<float> strain_shares;  // as Parts holds them, if the asset has several materials
+    std::string made_of;               // such as "3000 particles"
     std::vector<std::string> warnings;
 
     // Where parts are solved apart, they hold the shapes and stencils, and the body only the frequencies.
@@ -39,6 +42,9 @@ struct Vibration {
     /// The first `count` shapes at some points, as shapes[mode][point].
     [[nodiscard]] std::vector<std::vector<Vec3>> shapes_at(std::span<const DVec3> points,
                                                            std::size_t count) const;
+
+    /// The first `count` modes' strain shares among this many materials.
+    [[nodiscard]] std::vector<float> shares_among(std::size_t materials, std::size_t count) const;
 };
 
 Result<Vibration> fem_modes(const Problem& problem);

@@ -54,11 +54,26 @@ std::vector<double> filled_volumes(const Asset& asset) {
     return volumes;
 }
 
+Material within_reach(Material material) {
+    material.poisson = std::min(material.poisson, highest_poisson);
+    return material;
+}
+
 /// Springs in all directions alike, with  sum of k length^2 = 15 mu volume,  have both Lame constants equal
 /// to mu. The volume terms bring the rest of lambda.
-Springs untuned_springs(const Asset& asset, const std::vector<double>& volumes, const Material& material,
-                        const Elasticity& law) {
+Springs untuned_springs(const Asset& asset, const std::vector<double>& volumes, const Medium& medium) {
     const TetMesh& mesh = asset.lattice.mesh;
+    const std::vector<Parts::Number> parts = medium.parts_of(mesh);
+    const auto material_of = [&](Parts::Number part) {
+        return within_reach(asset.parts.empty() ? asset.material : asset.parts.list[part].material);
+    };
+    const auto law_of = [&](Parts::Number part) {
+        return Elasticity(material_of(part), medium.substances()[part].elasticity.grain);
+    };
+    // The lattice's tets do not follow the borders of the parts, so their masses are scaled to the true sum.
+    double mass = 0;
+    for (std::size_t t = 0; t < parts.size(); ++t) mass += material_of(parts[t]).density * volumes[t];
+    const double mass_scale = asset.parts.empty() ? 1 : asset.mass() / mass;
     Springs springs;
     springs.ends = unique_edges(mesh);
     const auto place = [&](Index a, Index b) {
@@ -69,15 +84,18 @@ Springs untuned_springs(const Asset& asset, const std::vector<double>& volumes, 
     springs.node_masses.assign(mesh.nodes.size(), std::numeric_limits<float>::min());
     for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
         const Tet& tet = mesh.tets[t];
-        for (const Index node : tet) springs.node_masses[node] += material.density * volumes[t] / 4;
+        const Elasticity law = law_of(parts[t]);
+        for (const Index node : tet)
+            springs.node_masses[node] += mass_scale * medium.substances()[parts[t]].density * volumes[t] / 4;
         for (const auto& [a, b] : tet_edges) edge_volumes[place(tet[a], tet[b])] += volumes[t] / 6;
         const double fill = volumes[t] / signed_volume(mesh.corners(tet));
         springs.volume_moduli.push_back(fill * std::max(law.lambda - law.mu, law.mu / 50));
     }
     for (const auto& [a, b] : springs.ends) {
         const double length = distance(mesh.nodes[a], mesh.nodes[b]);
-        const double shear =
-            law.young_along((mesh.nodes[b] - mesh.nodes[a]) / length) / (2 + 2 * material.poisson);
+        const Parts::Number part = medium.part_at((mesh.nodes[a] + mesh.nodes[b]) / 2.0);
+        const double shear = law_of(part).young_along((mesh.nodes[b] - mesh.nodes[a]) / length) /
+                             (2 + 2 * material_of(part).poisson);
         springs.rest_lengths.push_back(length);
         springs.stiffnesses.push_back(15 * shear * edge_volumes[place(a, b)] / square(length));
     }
@@ -220,14 +238,13 @@ Candidate best_fit(const Candidate& untuned, const Vibration& solid, LoadSet str
 
 }  // namespace
 
-FitReport make_springs(Asset& asset, const DVec3& grain, const Vibration& solid) {
+FitReport make_springs(Asset& asset, const Problem& problem, const Vibration& solid) {
     order_nodes(asset.lattice.mesh);
     const TetMesh& mesh = asset.lattice.mesh;
-    Material material = asset.material;
-    material.poisson = std::min(material.poisson, highest_poisson);
-    const Elasticity law(material, grain);
+    const Material material = within_reach(asset.material);
+    const Elasticity law(material, problem.elasticity.grain);
     const std::vector<double> volumes = filled_volumes(asset);
-    asset.springs = untuned_springs(asset, volumes, material, law);
+    asset.springs = untuned_springs(asset, volumes, *problem.medium);
     const Candidate before = judged(Network(mesh, asset.springs), solid.spectrum.frequencies_hz);
     const Candidate after = best_fit(before, solid, uniform_stress_loads(mesh, volumes, law));
 

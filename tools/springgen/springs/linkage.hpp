@@ -23,7 +23,7 @@ struct FitReport {
 };
 
 /// Fills `asset.springs`, so that they ring like `solid`, which holds the free body's modes.
-FitReport make_springs(Asset& asset, const DVec3& grain, const Vibration& solid);
+FitReport make_springs(Asset& asset, const Problem& problem, const Vibration& solid);
 
 /// Sets the dampers and the step rate from the stiffnesses, the frequencies and the material.
 void set_damping(Asset& asset);

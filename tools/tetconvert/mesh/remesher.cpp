@@ -60,7 +60,7 @@ void Remesher::replace(std::span<const Index> old, std::span<const NewTet> tets)
 Quadric Remesher::surface_plane(Index tet, const Triangle& face) const {
     if (mesh_.label(tet) == outside) return {};
     const Index beyond = mesh_.across(tet, face);
-    if (beyond != none && mesh_.label(beyond) != outside) return {};
+    if (beyond != none && mesh_.label(beyond) == mesh_.label(tet)) return {};
     const DVec3 normal = vector_area(mesh_.nodes, face);
     const double area = length(normal);
     if (area == 0) return {};

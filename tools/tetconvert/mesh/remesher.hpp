@@ -2,7 +2,7 @@
 // collapsing, splitting and removing edges, flipping faces, and moving nodes. The changes are those of
 // Klingner and Shewchuk
 // ("Aggressive Tetrahedral Mesh Improvement", 2007); we judge them by a sum, where they use the worst tet.
-// The surface is wherever a tet has no neighbour, or one that is outside.
+// The surface is wherever a tet has no neighbour, or one with another label.
 #pragma once
 
 #include <limits>

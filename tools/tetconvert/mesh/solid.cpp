@@ -33,8 +33,7 @@ struct Tolerances {
     double surface;  // how far the solid may leave the surface to get better tets
 
     /// `error` is how far the surface lies from the source already, or may be taken to.
-    Tolerances(const Region& region, double error) {
-        const double thickness = region.thickness();
+    Tolerances(double thickness, double error) {
         const double finest = std::clamp(1e-3 * thickness, 1e-8, 2e-5);
         // Reducing a surface parts faces that touched, and makes finer detail meaningless.
         const double blur = std::min(error, 0.02 * thickness);
@@ -54,10 +53,17 @@ Result<TetMesh> mesh_by_tetgen(const Region& region, const Context& context) {
     return mesh;
 }
 
+/// A Region, or anything else that is bounded by some of a set of faces.
+struct Volume {
+    const TriangleMesh& faces;
+    const geometry::TriangleTree& tree;
+    std::function<bool(const DVec3&)> contains;
+};
+
 /// Flat tets on the surface count as inside, as do those in a gap too narrow to be meant.
-bool belongs(const Region& region, const DVec3& middle, const Tolerances& tolerances) {
+bool belongs(const Volume& region, const DVec3& middle, const Tolerances& tolerances) {
     if (region.contains(middle)) return true;
-    const geometry::Hit hit = region.tree().nearest(middle, tolerances.touch);
+    const geometry::Hit hit = region.tree.nearest(middle, tolerances.touch);
     if (hit.distance <= tolerances.snap / 2) return true;
     if (hit.distance > tolerances.touch) return false;
     return region.contains(hit.point + (middle - hit.point) * (tolerances.touch / hit.distance));
@@ -65,14 +71,15 @@ bool belongs(const Region& region, const DVec3& middle, const Tolerances& tolera
 
 /// The tets outside are kept while the worst debris is cleared, since with them a collapse may change the
 /// topology.
-std::optional<TetMesh> mesh_by_cutting(const Region& region, const Tolerances& tolerances,
-                                       std::size_t max_tets) {
-    if (region.surface().triangles.size() > max_cut_triangles) return std::nullopt;
-    std::optional<TetEditor> space = cut_space(region.surface(), tolerances.snap, max_tets);
+std::optional<TetMesh> mesh_by_cutting(const Volume& region, const PartAt& part_at,
+                                       const Tolerances& tolerances, std::size_t max_tets) {
+    if (region.faces.triangles.size() > max_cut_triangles) return std::nullopt;
+    std::optional<TetEditor> space = cut_space(region.faces, tolerances.snap, max_tets);
     if (!space) return std::nullopt;
     for (Index tet = 0; tet < space->slots(); ++tet) {
-        if (space->alive(tet) && belongs(region, centroid(space->corners((*space)[tet])), tolerances))
-            space->relabel(tet, 1);
+        if (!space->alive(tet)) continue;
+        const DVec3 middle = centroid(space->corners((*space)[tet]));
+        if (belongs(region, middle, tolerances)) space->relabel(tet, part_at ? part_at(middle) : 1);
     }
     Remesher remesher(*std::move(space), {.tolerance = tolerances.surface / 2}, hull_nodes,
                       4 * tolerances.snap);
@@ -116,8 +123,8 @@ TetMesh tidied(TetMesh mesh) {
     return without_hinges(mesh);
 }
 
-TetMesh finished(const TetMesh& rough, const Tolerances& tolerances) {
-    Remesher remesher(TetEditor(without_hinges(rough)), {.tolerance = tolerances.surface}, 0,
+TetMesh finished(const TetMesh& rough, const PartAt& part_at, const Tolerances& tolerances) {
+    Remesher remesher(cut_at_interfaces(without_hinges(rough), part_at), {.tolerance = tolerances.surface}, 0,
                       4 * tolerances.snap);
     improve(remesher);
     for (int attempt = 0; attempt < 4 && remesher.mesh().size() > solid_budget + solid_budget / 10;
@@ -131,8 +138,26 @@ TetMesh finished(const TetMesh& rough, const Tolerances& tolerances) {
 
 }  // namespace
 
-Result<TetMesh> make_solid(const Region& region, const Context& context, RepairLog& log) {
-    const Tolerances tolerances(region, region.error());
+Result<TetMesh> make_clean_solid(const Region& region, const PartAt& part_at, const Context& context) {
+    const Tolerances tolerances(region.thickness(), region.error());
+    if (!region.contacts(tolerances.touch).sites.empty()) return Error::of("its faces cross or touch");
+    const Result<TetMesh> mesh = mesh_by_tetgen(region, context);
+    TETRACHORD_TRY(mesh);
+    return finished(*mesh, part_at, tolerances);
+}
+
+std::optional<TetMesh> make_tangled_solid(const TriangleMesh& faces,
+                                          const std::function<bool(const DVec3&)>& contains, double thickness,
+                                          const PartAt& part_at) {
+    const Tolerances tolerances(thickness, coarse_cut_error);
+    const geometry::TriangleTree tree(faces);
+    const auto mesh = mesh_by_cutting({faces, tree, contains}, part_at, tolerances, max_cut_tets);
+    return mesh ? std::optional(finished(*mesh, part_at, tolerances)) : std::nullopt;
+}
+
+Result<TetMesh> make_solid(const Region& region, const PartAt& part_at, const Context& context,
+                           RepairLog& log) {
+    const Tolerances tolerances(region.thickness(), region.error());
     const Contacts contacts = region.contacts(tolerances.touch);
     for (const DVec3& site : contacts.sites) log.mark(site);
     if (contacts.between_parts) log.repairs.emplace_back("United parts that overlap or touch.");
@@ -140,21 +165,23 @@ Result<TetMesh> make_solid(const Region& region, const Context& context, RepairL
         log.repairs.emplace_back("Resolved places where the surface crosses or touches itself.");
     if (contacts.sites.empty()) {
         const Result<TetMesh> mesh = mesh_by_tetgen(region, context);
-        if (mesh) return finished(*mesh, tolerances);
+        if (mesh) return finished(*mesh, part_at, tolerances);
         if (!mesh.error().place.empty()) return mesh.error();
         log.repairs.push_back(fmt::format("Meshed it without TetGen, as {}.", mesh.error().fault));
     }
-    if (const auto mesh = mesh_by_cutting(region, tolerances, fine_cut_tets))
-        return finished(*mesh, tolerances);
-    const Tolerances coarse(region, std::max(region.error(), coarse_cut_error));
-    if (const auto mesh = mesh_by_cutting(region, coarse, max_cut_tets)) return finished(*mesh, coarse);
+    const Volume volume{region.surface(), region.tree(),
+                        [&](const DVec3& point) { return region.contains(point); }};
+    if (const auto mesh = mesh_by_cutting(volume, part_at, tolerances, fine_cut_tets))
+        return finished(*mesh, part_at, tolerances);
+    const Tolerances coarse(region.thickness(), std::max(region.error(), coarse_cut_error));
+    if (const auto mesh = mesh_by_cutting(volume, part_at, coarse, max_cut_tets))
+        return finished(*mesh, part_at, coarse);
 
     log.repairs.emplace_back("Wrapped the surface in cubes, as it was too tangled to follow.");
     log.warnings.emplace_back(
         "The surface is too tangled to follow, so thin walls have swollen, and the mass and pitch "
         "are rough. Remove hidden or very small parts to get them right.");
-    return wrap_in_cubes(
-        region.surface(), [&](const DVec3& point) { return region.contains(point); }, cube_budget);
+    return wrap_in_cubes(volume.faces, volume.contains, cube_budget);
 }
 
 }  // namespace tetrachord::convert

@@ -214,8 +214,9 @@ private:
         if (widest_capped_ <= large_hole || openings_ == Openings::cap) return;
         log_.warnings.push_back(
             fmt::format("An opening of {:.0f}% of the surface was capped to make a solid. If the object is "
-                        "hollow, give its wall with --thickness; if not, --openings cap says so.",
-                        100 * widest_capped_));
+                        "open there, give "
+                        "--openings keep{}; if not, --openings cap says so.",
+                        100 * widest_capped_, thickness_ ? "" : " or a --thickness"));
     }
 
     std::span<const DVec3> points_;

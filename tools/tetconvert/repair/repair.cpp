@@ -39,14 +39,14 @@ void reduce(Shells& all, double thickness, double sheet_share, RepairLog& log) {
                     all.mesh.triangles.size()));
 }
 
-void report_sheets(double metres, bool given, RepairLog& log) {
+void report_sheets(double metres, bool given, Openings openings, RepairLog& log) {
     log.repairs.push_back(fmt::format("Thickened open sheets into walls of {:.3g} m.", metres));
     if (given) return;
     log.warnings.push_back(
         fmt::format("Open sheets were given a wall of {:.3g} m, {:g}% of the longest side. Pitch follows the "
-                    "wall, so set "
-                    "it with --thickness, or use --openings cap for a solid.",
-                    metres, 100 * default_thickness_share));
+                    "wall, so set it with --thickness{}.",
+                    metres, 100 * default_thickness_share,
+                    openings == Openings::automatic ? ", or use --openings cap for a solid" : ""));
 }
 
 }  // namespace
@@ -54,19 +54,21 @@ void report_sheets(double metres, bool given, RepairLog& log) {
 Result<Repaired> repair(Soup soup, double metres, const Options& options, RepairLog& log) {
     const std::optional<double> given =
         options.thickness ? std::optional(*options.thickness / metres) : std::nullopt;
-    const double wall = given.value_or(default_thickness_share);
+    const double wall = given.value_or(options.wall ? *options.wall / metres : default_thickness_share);
+    const bool sheets_meant = given || options.interior == Interior::sheet;
     weld(soup, log);
     if (!(measure(soup.points, soup.faces).area > 1e-12)) {
         return Error::of("every face is degenerate, so the mesh has no area",
                          "Check the export's scale and precision");
     }
-    const Classified parts = classify(soup.points, std::move(soup.faces), options.openings, given, log);
+    const Classified parts = classify(soup.points, std::move(soup.faces), options.openings,
+                                      sheets_meant ? std::optional(wall) : std::nullopt, log);
     const std::vector<Face> sheets = faces_of(parts.sheets);
     const double sheet_area = measure(soup.points, sheets).area;
     if (sheet_area > 0 && (wall < thinnest_sheet || wall > thickest_sheet)) {
         return Error::of(
             fmt::format("a wall of {:g} m does not suit an object {:g} m long", wall * metres, metres),
-            "Give --thickness in metres, and check --units or --size");
+            "Give the wall in metres, and check --units or --size");
     }
     double volume = sheet_area * wall;
     double area = 2 * sheet_area;
@@ -89,7 +91,13 @@ Result<Repaired> repair(Soup soup, double metres, const Options& options, Repair
                                       shells.mesh.triangles.end());
         result.sheet.vertices = keep_used(shells.mesh.vertices, result.sheet.triangles);
         result.sheet_thickness = wall;
-        report_sheets(wall * metres, given.has_value(), log);
+        report_sheets(wall * metres, given || options.wall, options.openings, log);
+    } else if (given) {
+        log.warnings.emplace_back(
+            options.wall
+                ? "The thickness is for open sheets, and this surface has none."
+                : "--thickness does nothing here: it is for open sheets, and this surface is a closed solid. "
+                  "To hollow or thin it, give --wall.");
     }
     shells.mesh.triangles.resize(solid_triangles);
     shells.owners.resize(solid_triangles);

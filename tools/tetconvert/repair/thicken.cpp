@@ -1,8 +1,7 @@
 #include "tools/tetconvert/repair/thicken.hpp"
 
-#include <cmath>
-
 #include "formats/support/disjoint_sets.hpp"
+#include "tools/tetconvert/repair/mitre.hpp"
 #include "tools/tetconvert/repair/soup.hpp"
 
 namespace tetrachord::convert {
@@ -10,29 +9,16 @@ namespace {
 
 constexpr double sharpest_fold_cosine = -0.6;
 constexpr double longest_mitre = 2.5;
-constexpr double mitre_damping = 0.01;  // keeps a gently curved sheet's offsets along its normals
 
 /// The offset that lies 1 from the planes of all the faces at a vertex, as nearly as one can.
 DVec3 mitre(std::span<const DVec3> points, std::span<const Face> faces, std::span<const Index> corners) {
-    DVec3 sum(0);
-    DMat3 spread(0);
-    double angles = 0;
+    Mitre planes;
     for (const Index corner : corners) {
         const Triangle& triangle = faces[corner / 3].corners;
-        const DVec3 u = points[triangle[(corner + 1) % 3]] - points[triangle[corner % 3]];
-        const DVec3 v = points[triangle[(corner + 2) % 3]] - points[triangle[corner % 3]];
-        const double sine = length(cross(u, v));
-        if (sine <= 1e-9 * length(u) * length(v)) continue;
-        const DVec3 normal = cross(u, v) / sine;
-        const double angle = std::atan2(sine, dot(u, v));
-        sum += angle * normal;
-        spread += angle * outerProduct(normal, normal);
-        angles += angle;
+        const DVec3& at = points[triangle[corner % 3]];
+        planes.add_face(points[triangle[(corner + 1) % 3]] - at, points[triangle[(corner + 2) % 3]] - at);
     }
-    if (length(sum) == 0) return sum;
-    const DVec3 mean = normalize(sum);
-    const DVec3 offset = mean + inverse(spread + DMat3(mitre_damping * angles)) * (sum - spread * mean);
-    return offset * std::min(1.0, longest_mitre / length(offset));
+    return planes.offset(longest_mitre);
 }
 
 }  // namespace

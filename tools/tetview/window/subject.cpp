@@ -17,7 +17,8 @@ void Subject::remake(const Material& material, double size) {
     preview.asset = rescaled(std::move(preview.asset), material, size);
     shown_ = std::make_shared<const AssetFile>(std::move(preview));
 
-    Recipe recipe{original_->path, material};
+    Recipe recipe{original_->path};
+    if (material != original().material) recipe.material = material;
     if (resized) recipe.flags.push_back(fmt::format("--size={}", size));
     order_ = kitchen_.emplace(CacheOptions{}).order(std::move(recipe));
     state_ = State::cooking;
@@ -35,7 +36,8 @@ bool Subject::poll() {
     Asset asset;
     if (order_->asset) {
         asset = *order_->asset;
-        asset.material = shown_->asset.material;  // a cook is told nothing of its looks
+        if (asset.parts.empty())
+            asset.material = shown_->asset.material;  // a cook is told nothing of its looks
         bytes = encode_asset(asset);
     }
     if (!bytes) {
