@@ -23,6 +23,7 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("SURF", asset.surface);
     visit("MODE", asset.modes, asset.surface);
     visit("ACOU", asset.acoustics, asset.modes);
+    visit("IMPF", asset.imperfection, asset.modes);
     visit("COLL", asset.collision);
     visit("WALL", asset.wall);
     visit("PART", asset.parts, asset.solid, asset.surface, asset.modes);

@@ -8,6 +8,7 @@
 
 #include "formats/acoustics.hpp"
 #include "formats/collision.hpp"
+#include "formats/imperfection.hpp"
 #include "formats/makeup.hpp"
 #include "formats/material.hpp"
 #include "formats/modes.hpp"
@@ -34,6 +35,7 @@ struct Asset {
     Modes modes;
     Acoustics acoustics;
     Collision collision;
+    Imperfection imperfection;
 
     // From tetconvert, where it was told of them.
     Wall wall;

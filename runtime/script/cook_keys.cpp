@@ -37,6 +37,7 @@ const std::vector<CookKey>& cook_keys() {
         {"modes", whole_number, any, {1, 1000}},
         {"tets", whole_number, uncooked, {1, 1e6}},
         {"tolerance", number, any, {1e-4, 0.5}},
+        {"imperfection", number, any, {0, Imperfection::largest}},
         {"grain", vector, any, position_range},
         {.key = "clamp", .type = texts, .scope = any, .flag = "fix"},
     };

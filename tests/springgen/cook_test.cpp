@@ -91,7 +91,8 @@ TEST_CASE("every preset is a possible material, and the hard ones ring longest")
     const MaterialLibrary library;
     CHECK(library.names().size() >= 15);
     for (const std::string& name : library.names()) CHECK(must(library.find(name)).fault() == nullptr);
-    const std::array order{"bronze", "glass", "ceramic", "stone", "wood", "abs", "rubber"};
+    const std::array order{"bell_bronze", "bronze", "ceramic", "glass", "cast_iron",
+                           "earthenware", "stone",  "wood",    "abs",   "rubber"};
     CHECK(std::ranges::is_sorted(
         order, {}, [&](const char* name) { return must(library.find(name)).decay_rate(1000); }));
 }

@@ -26,6 +26,21 @@ double lowest_of(const Asset& asset) {
 
 }  // namespace
 
+TEST_CASE("a square bar's two bendings ring apart by its imperfection, which later cooks keep") {
+    const Recooked block;
+    must(save_asset(block.path(), mesh_only_asset(box_tets({0.3, 0.02, 0.02}, {12, 1, 1}))));
+    const auto split = [&](const std::vector<std::string>& words) {
+        const Asset bar = block.with(words);
+        CHECK(bar.modes.frequencies_hz[1] == Approx(lowest_of(bar)).epsilon(0.002));
+        return bar.imperfection.ringing_hz(bar.modes, 1) / bar.imperfection.ringing_hz(bar.modes, 0) - 1;
+    };
+    CHECK(split({}) == Approx(0.002).epsilon(0.01));
+    CHECK(split({"--imperfection=0.01"}) == Approx(0.01).epsilon(0.01));
+    CHECK(split({"--size=0.5"}) == Approx(0.01).epsilon(0.01));
+    CHECK(block.with({"--imperfection=0"}).imperfection.detunings == std::vector{1.0F, 1.0F});
+    CHECK(block.with({}).imperfection.share == 0);
+}
+
 TEST_CASE("an asset keeps its model and its shell's thickness through every later cook") {
     const Recooked block;
     const double hz = lowest_of(block.with({"--model=shell", "--thickness=0.002"}));

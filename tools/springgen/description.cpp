@@ -36,16 +36,19 @@ std::string Amendments::recipe() const {
                                    shell_thickness.value_or(0));
     if (grain) text += fmt::format(" grain {} {} {}", grain->x, grain->y, grain->z);
     for (const std::string& region : fixed.value_or(std::vector<std::string>())) text += " fix " + region;
+    if (imperfection) text += fmt::format(" imperfection {}", *imperfection);
     return text;
 }
 
 Description description_of(const Asset& asset) {
     const Modes& modes = asset.modes;
     const auto* name = std::ranges::find(model_names, modes.model);
-    return {.model = name == model_names.end() ? Model::fem : static_cast<Model>(name - model_names.begin()),
-            .shell_thickness = wall_share(modes.solved.recipe) * longest_side(asset.facts),
-            .grain = modes.grain,
-            .clamps = modes.clamps};
+    return {
+        .model = name == model_names.end() ? Model::fem : static_cast<Model>(name - model_names.begin()),
+        .shell_thickness = wall_share(modes.solved.recipe) * longest_side(asset.facts),
+        .grain = modes.grain,
+        .clamps = modes.clamps,
+        .imperfection = asset.imperfection.empty() ? Description{}.imperfection : asset.imperfection.share};
 }
 
 Result<Description> amended_description(const Asset& asset, const Amendments& amendments) {
@@ -55,6 +58,7 @@ Result<Description> amended_description(const Asset& asset, const Amendments& am
     if (asset.parts.list.size() > 1 && description.model != Model::fem)
         return Error::of("only finite elements can solve several materials",
                          "Use --model fem, or cook it without --part");
+    description.imperfection = amendments.imperfection.value_or(description.imperfection);
     if (const std::optional<DVec3>& grain = amendments.grain) {
         if (*grain != DVec3(0) && !can_have_grain(asset)) {
             return Error::of(
@@ -105,7 +109,9 @@ std::string solved_recipe(const Description& description, const Asset& asset) {
     return recipe;
 }
 
-void store_description(const Description& description, Modes& modes) {
+void store_description(const Description& description, Asset& asset) {
+    Modes& modes = asset.modes;
+    asset.imperfection.share = description.imperfection;
     modes.model = model_names[static_cast<int>(description.model)];
     modes.grain = description.grain;
     modes.clamps = description.clamps;

@@ -21,6 +21,7 @@ struct Description {
     double shell_thickness = 0;  // m; 0 to take it from the solid
     DVec3 grain{0};              // unit, or zero. It outlasts a material that can have none
     std::vector<Clamp> clamps;
+    double imperfection = 0.002;  // recordings of round things show 0.001 to 0.005
 };
 
 /// The items of a Description that one cook is given.
@@ -29,6 +30,7 @@ struct Amendments {
     std::optional<double> shell_thickness;          // m
     std::optional<DVec3> grain;                     // zero for none
     std::optional<std::vector<std::string>> fixed;  // regions, as --fix takes them
+    std::optional<double> imperfection;
 
     /// Text that differs whenever they do.
     [[nodiscard]] std::string recipe() const;
@@ -47,7 +49,7 @@ Result<Description> amended_description(const Asset& asset, const Amendments& am
 /// of size leaves alone.
 [[nodiscard]] std::string solved_recipe(const Description& description, const Asset& asset);
 
-/// Writes it into the modes. With solved_recipe, that is all that description_of reads.
-void store_description(const Description& description, Modes& modes);
+/// Writes it into the asset. With solved_recipe, that is all that description_of reads.
+void store_description(const Description& description, Asset& asset);
 
 }  // namespace tetrachord::springgen

@@ -85,6 +85,10 @@ private:
             "Clamp a side (xmin, ymax:0.02, top:10%), a ball (X,Y,Z,R) or a box (X0,Y0,Z0,X1,Y1,Z1). "
             "May be repeated; 'none' frees the object",
             [this](const Texts& regions) { set_fixed(regions); });
+        settings
+            .add("--imperfection", options.object.imperfection, "SHARE",
+                 "How far pairs of equal modes are split when they ring (default 0.002)")
+            ->check(between(0.0, Imperfection::largest));
         settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
     }
 

@@ -14,8 +14,8 @@ constexpr const char* examples = R"(Examples:
   springgen plank.tetc --material wood --grain 1,0,0 --model particles
   springgen cooked/ --strip -o shipping/ -j 8
 
-An asset keeps its material, --model, --thickness, --grain and --fix unless they are given. A change of
-size, density or Young's modulus rescales the modes that it has, with no new eigensolve.)";
+An asset keeps its material, --model, --thickness, --grain, --fix and --imperfection unless they are given.
+A change of size, density or Young's modulus rescales the modes that it has, with no new eigensolve.)";
 
 /// Sets `misused` if the flags do not suit the asset.
 Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optional<double> size,

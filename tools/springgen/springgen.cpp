@@ -113,7 +113,7 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     } else {
         TETRACHORD_TRY(solve(asset, problem, report));
     }
-    store_description(problem.description, asset.modes);
+    store_description(problem.description, asset);
     if (const std::string warning = range_warning(asset.modes); !warning.empty())
         asset.modes.warnings.push_back(warning);
     return {};

@@ -94,12 +94,12 @@ TcResult tc_load_model(TcEngine* engine, const void* bytes, size_t size, TcModel
         *model = 0;
         Result<Asset> asset = decode_asset({static_cast<const std::byte*>(bytes), size});
         if (!asset) return fail_on(TC_BAD_MODEL, "bytes", asset.error());
-        const auto heard = std::make_shared<const Asset>(Asset{.facts = std::move(asset->facts),
-                                                               .material = std::move(asset->material),
-                                                               .surface = std::move(asset->surface),
-                                                               .modes = std::move(asset->modes),
-                                                               .acoustics = std::move(asset->acoustics)});
-        const auto made = sound::Model::create(heard);
+        asset->appearance = {};
+        asset->solid = {};
+        asset->lattice = {};
+        asset->springs = {};
+        asset->collision = {};
+        const auto made = sound::Model::create(std::make_shared<const Asset>(*std::move(asset)));
         if (!made) return fail_on(TC_BAD_MODEL, "bytes", made.error());
         const ModelId id = engine->model_ids.acquire();
         if (!id) return fail(TC_FULL, "all the models are in use. Release one, or raise max_models.");

@@ -51,7 +51,7 @@ Model::Model(std::shared_ptr<const Asset> asset)
         for (const float share : shares) power += share;
         for (float& share : shares) share = power > 0 ? share / power : 1.0F / shares.size();
         const Index mode = acoustics.members[first];
-        resonators_.push_back({static_cast<float>(asset_->modes.frequencies_hz[mode]),
+        resonators_.push_back({static_cast<float>(asset_->imperfection.ringing_hz(asset_->modes, mode)),
                                acoustics.decay_rates[mode], std::sqrt(power)});
     }
 }

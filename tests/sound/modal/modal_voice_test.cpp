@@ -37,6 +37,16 @@ std::vector<float> rubbed(float slip, float roll, float load = 5,
     return heard;
 }
 
+TEST_CASE("a pair of equal modes beats at the rate that its imperfection gives") {
+    Asset bar = ringing_asset({1000, 1000});
+    bar.imperfection = {0.002, {0.999F, 1.001F}};
+    Studio studio;
+    studio.post(impact_on(studio.add_body(must(decode_asset(must(encode_asset(bar)))))));
+    const std::vector<float> heard = studio.record_left(0.6);
+    const auto level_at = [&](double time) { return rms(between(heard, time + 0.002, time + 0.012)); };
+    CHECK(level_at(0.25) < 0.1 * level_at(0.5));
+}
+
 TEST_CASE("a strike gives each mode the pressure, pitch and decay that its data say") {
     const Asset bar = ringing_asset({500, 2000});
     const std::vector<float> heard = tapped(bar);

@@ -17,6 +17,17 @@ Partial partial(double hz, double pascals = 1, double decay_rate = 5) {
 
 }  // namespace
 
+TEST_CASE("equal modes are spread about their mean, unless they would die before they could beat") {
+    std::vector<springgen::Partial> partials;
+    for (const double hz : {500.0, 500.1, 700.0, 900.0, 900.0, 900.0, 1000.0, 1010.0, 2000.0, 2000.0})
+        partials.push_back({hz, hz < 2000 ? 1.0 : 500.0, 1, 1});
+    const std::vector<float> factors = springgen::split_equal_modes(partials, 0.004);
+    const std::array wanted{499.05, 501.05, 700.0, 898.2, 900.0, 901.8, 1000.0, 1010.0, 2000.0, 2000.0};
+    for (std::size_t i = 0; i < wanted.size(); ++i) CHECK(partials[i].hz == Approx(wanted[i]).epsilon(1e-6));
+    CHECK(factors[3] == Approx(0.998));
+    CHECK(compress_modes(partials).size() == 9);
+}
+
 TEST_CASE("twins merge under the stronger, but a pair that beats is kept") {
     CHECK(compress_modes(std::vector{partial(1000, 1), partial(1000.1, 2)}) == Resonators{{1, 0}});
     CHECK(compress_modes(std::vector{partial(1000, 1), partial(1001, 2)}) == Resonators{{0}, {1}});

@@ -124,6 +124,8 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
              .loudest = loudest_pressure(asset, mode, radiation.far_fields[mode])});
     }
 
+    if (!asset.imperfection.empty())
+        asset.imperfection.detunings = split_equal_modes(partials, asset.imperfection.share);
     acoustics.member_starts = {0};
     for (const std::vector<Index>& members : compress_modes(partials)) {
         acoustics.members.insert(acoustics.members.end(), members.begin(), members.end());

@@ -37,16 +37,36 @@ double ringing_energy(const Partial& partial) {
     return square(partial.typical) / std::max(partial.decay_rate, 1e-3);
 }
 
+/// Whether the first trough of the beat comes before the pair has fallen by 60 dB.
+bool can_beat(double apart_hz, double decay_rate) {
+    return 2 * apart_hz * t60_times_decay > decay_rate;
+}
+
 bool can_merge(const Partial& leader, const Partial& other, bool prominent) {
     const double apart = std::abs(leader.hz - other.hz);
     const auto [slower, faster] = std::minmax(leader.decay_rate, other.decay_rate);
     if (!prominent) return apart <= noticeable_hz(leader.hz) && faster <= 1.5 * slower;
-    // The first trough of the beat would come after the pair has fallen by 60 dB.
-    const bool beats = 2 * apart * t60_times_decay > slower;
-    return !beats && apart <= 1e-3 * leader.hz && faster <= 1.05 * slower;
+    return !can_beat(apart, slower) && apart <= 1e-3 * leader.hz && faster <= 1.05 * slower;
 }
 
 }  // namespace
+
+std::vector<float> split_equal_modes(std::span<Partial> partials, double share) {
+    constexpr double widest_twins = 0.005;  // what an uneven mesh can put between two equal modes
+    std::vector<float> factors(partials.size(), 1);
+    for (std::size_t first = 0, end = 1; first < partials.size(); first = end++) {
+        const double limit = partials[first].hz * (1 + std::min(share, widest_twins));
+        while (end < partials.size() && partials[end].hz < limit) ++end;
+        const double mean = (partials[first].hz + partials[end - 1].hz) / 2;
+        if (end == first + 1 || !can_beat(share * mean, partials[first].decay_rate)) continue;
+        for (std::size_t i = first; i < end; ++i) {
+            const double place = static_cast<double>(i - first) / static_cast<double>(end - 1 - first) - 0.5;
+            factors[i] = static_cast<float>(mean * (1 + share * place) / partials[i].hz);
+            partials[i].hz *= factors[i];
+        }
+    }
+    return factors;
+}
 
 std::vector<std::vector<Index>> compress_modes(std::span<const Partial> partials) {
     std::vector<Index> heard;

@@ -15,6 +15,10 @@ struct Partial {
     double loudest = 0;  // Pa: the most that any impact could bring to any listener
 };
 
+/// Spreads each run of equal partials, given in ascending order, over `share` of its frequency, unless it
+/// would die away before it could beat. Returns the factor on each one's frequency.
+[[nodiscard]] std::vector<float> split_equal_modes(std::span<Partial> partials, double share);
+
 /// Groups partials, given in ascending order, into resonators. Each lists its members, strongest first, and
 /// they ascend by that member. A partial that can never be heard is in none.
 [[nodiscard]] std::vector<std::vector<Index>> compress_modes(std::span<const Partial> partials);
