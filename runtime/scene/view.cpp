@@ -21,6 +21,8 @@ void SceneView::post_listener(sound::Engine& engine, Frame at) {
     if (posted_gain_db_ != gain_db && engine.set_gain_db(host_gain_db + gain_db, at)) {
         posted_gain_db_ = gain_db;
     }
+    if (posted_propagation_ != propagation && engine.set_propagation(propagation, at))
+        posted_propagation_ = propagation;
 }
 
 }  // namespace tetrachord

@@ -27,9 +27,10 @@ public:
     std::string caption;        // a line that the script shows to the user
     float gain_db = 0;          // the master gain is the sum of these two
     float host_gain_db = 0;
+    bool propagation = false;  // travel time and Doppler's shift
 
 protected:
-    /// Tells the engine of the listener and the gain, if they have changed.
+    /// Tells the engine of the listener, the gain and propagation, if they have changed.
     void post_listener(sound::Engine& engine, Frame at);
 
 private:
@@ -37,6 +38,7 @@ private:
     std::optional<Pose> listener_;
     std::optional<Pose> posted_listener_;
     std::optional<float> posted_gain_db_;
+    std::optional<bool> posted_propagation_;
 };
 
 }  // namespace tetrachord

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/sound/mix/engine_state.hpp"
+#include "runtime/sound/mix/room_voice.hpp"
 #include "runtime/sound/mix/validation.hpp"
 #include "runtime/sound/sources/oscillator_voice.hpp"
 #include "runtime/sound/sources/player_voice.hpp"
@@ -36,6 +37,11 @@ AddedVoice Engine::add(const PlayerDef& player) {
 AddedVoice Engine::add(const WaterDef& water) {
     TETRACHORD_TRY(check(water.voice));
     return state_->adopt(std::make_unique<BubbleVoice>(water));
+}
+
+AddedVoice Engine::add(const RoomDef& room) {
+    TETRACHORD_TRY(check(room));
+    return state_->adopt(std::make_unique<RoomVoice>(room, state_->settings.sample_rate));
 }
 
 void Engine::remove(VoiceId voice, Frame when) {
@@ -85,6 +91,12 @@ bool Engine::set_listener(const Pose& pose, Frame when) {
 
 bool Engine::set_gain_db(float decibels, Frame when) {
     return state_->send(is_usable_gain(decibels), when, {}, SetGain{std::pow(10.0F, decibels / 20)});
+}
+
+bool Engine::set_propagation(bool on, Frame when) {
+    const bool sent = state_->send(true, when, {}, SetPropagation{on});
+    if (sent) state_->propagation = on;
+    return sent;
 }
 
 bool Engine::audition(VoiceId body, std::size_t mode, float level) {

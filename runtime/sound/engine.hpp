@@ -44,6 +44,9 @@ public:
     AddedVoice add(const WaterDef& water);
     AddedVoice add(const SoftDef& soft);
 
+    /// Every placed voice in the mix sounds in the newest room, until that is removed.
+    AddedVoice add(const RoomDef& room);
+
     /// Fades the voice out and frees it.
     void remove(VoiceId voice, Frame when = 0);
     [[nodiscard]] bool contains(VoiceId voice) const;
@@ -65,6 +68,10 @@ public:
     /// The listener faces along its local -Z, with +X to its right.
     bool set_listener(const Pose& pose, Frame when = 0);
     bool set_gain_db(float decibels, Frame when = 0);
+
+    /// Travel time and Doppler's shift, for every placed voice in the mix. One with a stereo tap has them
+    /// only if they were on when it was added.
+    bool set_propagation(bool on, Frame when = 0);
 
     /// Rings one of a body's solved modes alone, peaking at `level` of full scale whether it radiates or not.
     bool audition(VoiceId body, std::size_t mode, float level = 0.25F);

@@ -92,6 +92,16 @@ struct WaterDef {
     VoiceDef voice;
 };
 
+/// A shoebox. Its voice's pose is that of the middle of the floor, and its gain is on all that the room adds.
+struct RoomDef {
+    VoiceDef voice;
+    Vec3 size{5, 2.6F, 4};  // m; each 1 to 200
+    float t60 = 0.4F;       // s; 0.05 to 20
+    float treble = 1;       // the T60 at 8 kHz, as a share of that; 0.5 to 1
+};
+
+Status check(const RoomDef& room);
+
 enum class SoftSound {
     automatic,  // through its springs, unless they are too stiff to step or over the budget
     springs,    // whatever the budget; `add` fails if they are too stiff
@@ -106,7 +116,7 @@ struct SoftDef {
     std::shared_ptr<const SoftModel> model;
     SoftSound sound = SoftSound::automatic;
     float stiffness = 1;        // a factor, until the first Retune
-    bool travel_delay = false;  // whether its sound takes time to reach the listener
+    bool travel_delay = false;  // whether its sound takes time to arrive even with no propagation
 };
 
 /// The audio thread counts into RenderContext::statistics, which is published whole after each block.

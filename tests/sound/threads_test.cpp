@@ -85,7 +85,7 @@ TEST_CASE("the traps catch an allocation and a lock") {
 /// them.
 Result<VoiceId> add_any_voice(Engine& engine, const Asset& asset, Random& random) {
     const VoiceDef voice{.pose = {ahead}, .tap = random.next() % 2 == 0 ? Tap::stereo : Tap::none};
-    switch (random.next() % 8) {
+    switch (random.next() % 9) {
         case 0:
             return engine.add(OscillatorDef{.voice = voice, .wave = Wave::saw});
         case 1:
@@ -100,6 +100,8 @@ Result<VoiceId> add_any_voice(Engine& engine, const Asset& asset, Random& random
         case 4:
             return engine.add(
                 SoftDef{.voice = voice, .model = soft_tetrahedron(), .sound = SoftSound::modes});
+        case 5:
+            return engine.add(RoomDef{.voice = {.tap = Tap::stereo}, .t60 = 0.1F, .treble = 0.7F});
         default:
             return engine.add(BodyDef{.voice = voice, .model = model_of(asset)});
     }
@@ -164,6 +166,7 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
         studio.set_pose(any(), {{random.uniform(-1, 1), 0, -1}}, now);
         studio.set_controls(any(), {.pitch = random.uniform(0.5F, 2), .brightness = 1}, now);
         studio.audition(any(), 3);
+        studio.set_propagation(now / 8000 % 2 == 0, now);
         for (const VoiceId voice : {any(), any(), any(), VoiceId{}})
             post_soft_and_wet(studio, voice, now, random);
         on_springs += studio.statistics().soft_on_springs;

@@ -1,4 +1,4 @@
-// Entities that sound by themselves: oscillators and PCM players.
+// Entities that are a voice and nothing more: oscillators, PCM players and the room.
 #pragma once
 
 #include <variant>
@@ -9,7 +9,7 @@ namespace tetrachord {
 
 class SourcePart : public Part {
 public:
-    using Def = std::variant<sound::OscillatorDef, sound::PlayerDef>;
+    using Def = std::variant<sound::OscillatorDef, sound::PlayerDef, sound::RoomDef>;
 
     /// The pose and controls of the def's voice are taken from the entity.
     explicit SourcePart(Def def) : def_(std::move(def)) {}

@@ -1,10 +1,9 @@
-// From a slow signal to the output rate, and on to the listener.
+// From a slow signal to the output rate.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
 
 #include "formats/math.hpp"
 #include "runtime/sound/dsp/block.hpp"
@@ -93,47 +92,6 @@ private:
     };
 
     std::array<Section, 4> sections_{};
-};
-
-/// The time that sound takes to reach the listener. It glides as the distance changes, which is Doppler's
-/// shift.
-class TravelDelay {
-public:
-    static constexpr std::size_t longest = 1 << 16;  // frames
-
-    explicit TravelDelay(bool used) : line_(used ? longest : 0) {}
-
-    [[nodiscard]] float frames() const noexcept { return delay_; }
-
-    /// `fresh` if the voice has been silent, so that there is nothing to glide from.
-    void process(Block& block, float wanted, bool fresh) noexcept {
-        constexpr float glide = 0.2F;  // in each block, so that the ticks' steps in distance are not heard
-        if (line_.empty()) return;
-        wanted = std::clamp(wanted, 2.0F, longest - 4.0F);
-        if (fresh) {
-            std::ranges::fill(line_, 0.0F);
-            aim_ = delay_ = wanted;
-        }
-        aim_ += glide * (wanted - aim_);
-        const float change = glide * (aim_ - delay_) / block_frames;
-        for (int i = 0; i < block_frames; ++i) {
-            line_[++written_ % longest] = block[i];
-            const double back = double{delay_} + change * static_cast<float>(i);
-            const auto whole = static_cast<std::size_t>(back);
-            const auto past = [&](std::size_t frames) {
-                return line_[(written_ + 1 - whole - frames) % longest];
-            };
-            const HermiteSpan span(past(1), past(2), (past(2) - past(0)) / 2, (past(3) - past(1)) / 2);
-            block[i] = span.at(static_cast<float>(back - static_cast<double>(whole)));
-        }
-        delay_ += change * block_frames;
-    }
-
-private:
-    std::vector<float> line_;
-    std::size_t written_ = 0;
-    float aim_ = 0;
-    float delay_ = 0;
 };
 
 }  // namespace tetrachord::sound

@@ -22,6 +22,9 @@ struct SetListener {
 struct SetGain {
     float gain;
 };
+struct SetPropagation {
+    bool on;
+};
 struct Audition {
     std::size_t mode;
     float level;
@@ -36,8 +39,8 @@ struct SetSprings {
 };
 
 struct Command {
-    using What = std::variant<SetPose, SetControls, SetListener, SetGain, Audition, VoiceImpact, VoiceContact,
-                              Bubble, NodeForce, SetSprings, FluidLoading>;
+    using What = std::variant<SetPose, SetControls, SetListener, SetGain, SetPropagation, Audition,
+                              VoiceImpact, VoiceContact, Bubble, NodeForce, SetSprings, FluidLoading>;
 
     Frame when = 0;  // on the audio clock
     VoiceId voice;   // null unless it is for one voice

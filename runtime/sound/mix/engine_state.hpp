@@ -30,6 +30,7 @@ struct Engine::State {
 
     AddedVoice adopt(std::unique_ptr<Voice> voice) {
         collect();
+        voice->prepare_tap(propagation, settings.sample_rate);
         const VoiceId id = ids.acquire();
         if (!id) {
             return Error::of("all " + std::to_string(settings.max_voices) + " voices are in use",
@@ -65,6 +66,7 @@ struct Engine::State {
     HandlePool<VoiceId> ids;
     std::vector<std::unique_ptr<Voice>> voices;  // by slot
     FrameClock clock;
+    bool propagation = false;
     Random soft_seeds;  // one for each soft voice, so that no two scrape alike
     std::atomic<std::uint64_t> events_dropped = 0;
 };

@@ -20,21 +20,32 @@ bool is_within(const Block& block, float limit) noexcept {
     return hn::AllTrue(d, within);
 }
 
-void add_ramped(const Block& in, float from, float to, Block& out) noexcept {
+float mean_square(const Block& block) noexcept {
     const hn::CappedTag<float, 16> d;
-    const auto slope = hn::Set(d, (to - from) / block_frames);
-    auto frames = hn::Iota(d, 1);
-    for (std::size_t i = 0; i < in.size(); i += hn::Lanes(d)) {
-        const auto gain = hn::MulAdd(slope, frames, hn::Set(d, from));
-        hn::Store(hn::MulAdd(gain, hn::Load(d, &in[i]), hn::Load(d, &out[i])), d, &out[i]);
-        frames = hn::Add(frames, hn::Set(d, static_cast<float>(hn::Lanes(d))));
-    }
+    auto sum = hn::Zero(d);
+    for (std::size_t i = 0; i < block.size(); i += hn::Lanes(d))
+        sum = hn::MulAdd(hn::Load(d, &block[i]), hn::Load(d, &block[i]), sum);
+    return hn::GetLane(hn::SumOfLanes(d, sum)) / block_frames;
 }
 
-void interpolate(const Sinc& sinc, const float* samples, double start, double step, Block& out) noexcept {
+void add_ramped(std::span<const float> in, float from, float to, float* out) noexcept {
+    const hn::CappedTag<float, 16> d;
+    const float slope = (to - from) / static_cast<float>(in.size());
+    auto frames = hn::Iota(d, 1);
+    std::size_t i = 0;
+    for (; i + hn::Lanes(d) <= in.size(); i += hn::Lanes(d)) {
+        const auto gain = hn::MulAdd(hn::Set(d, slope), frames, hn::Set(d, from));
+        hn::StoreU(hn::MulAdd(gain, hn::LoadU(d, &in[i]), hn::LoadU(d, out + i)), d, out + i);
+        frames = hn::Add(frames, hn::Set(d, static_cast<float>(hn::Lanes(d))));
+    }
+    for (; i < in.size(); ++i) out[i] += (from + slope * static_cast<float>(i + 1)) * in[i];
+}
+
+void interpolate(const Sinc& sinc, const float* samples, double start, double step,
+                 std::span<float> out) noexcept {
     const hn::CappedTag<float, 8> d;
     static_assert(2 * Sinc::reach % 8 == 0);
-    for (int frame = 0; frame < block_frames; ++frame) {
+    for (int frame = 0; frame < std::ssize(out); ++frame) {
         const double at = (start + frame * step) * Sinc::phases;
         const auto whole = static_cast<unsigned>(at);
         const auto between = hn::Set(d, static_cast<float>(at - whole));
@@ -54,7 +65,7 @@ void interpolate(const Sinc& sinc, const float* samples, double start, double st
 }  // namespace
 
 void find_mix_kernels(MixKernels* kernels) {
-    *kernels = {is_within, add_ramped, interpolate};
+    *kernels = {is_within, mean_square, add_ramped, interpolate};
 }
 
 }  // namespace tetrachord::sound::HWY_NAMESPACE

@@ -20,9 +20,12 @@ constexpr int kicks_per_block = 512;
 Mixer::Mixer(const Settings& settings, SharedState& shared)
     : shared_(shared),
       voices_(settings.max_voices),
+      mix_(static_cast<std::size_t>(longest_travel_seconds * settings.sample_rate)),
       context_{.sample_rate = static_cast<float>(settings.sample_rate),
+               .tick_seconds = settings.tick_seconds,
                .gain = std::pow(10.0F, settings.gain_db / 20),
-               .voices = &voices_},
+               .voices = &voices_,
+               .mix = &mix_},
       spring_budget_(settings.spring_budget > 0 ? settings.spring_budget
                                                 : std::numeric_limits<double>::max()),
       contacts_(settings),
@@ -38,25 +41,41 @@ void Mixer::apply(const Command& command) noexcept {
         return ModalContacts::apply(context_, *impact, command.when);
     if (const auto* contact = std::get_if<VoiceContact>(what))
         return contacts_.apply(context_, *contact, command.when);
-    if (const auto* listener = std::get_if<SetListener>(what)) context_.listener = listener->pose;
+    if (const auto* listener = std::get_if<SetListener>(what)) {
+        context_.listener = listener->pose;
+        context_.listener_trajectory.move_to(listener->pose.position, command.when, context_.sample_rate,
+                                             context_.tick_seconds);
+    }
+    if (const auto* propagation = std::get_if<SetPropagation>(what)) context_.propagation = propagation->on;
     if (const auto* master = std::get_if<SetGain>(what)) context_.gain = master->gain;
 
     const bool own = !command.voice && std::holds_alternative<Bubble>(*what);
     Voice* voice = own ? &bubbles_ : voices_.find(command.voice);
     if (voice == nullptr) return;
-    if (const auto* moved = std::get_if<SetPose>(what)) return voice->move_to(moved->pose, command.when);
+    if (const auto* moved = std::get_if<SetPose>(what))
+        return voice->move_to(context_, moved->pose, command.when);
     if (const auto* set = std::get_if<SetControls>(what)) return voice->set_controls(set->controls);
     voice->apply(context_, command);
 }
 
 void Mixer::mix_voices() noexcept {
     const auto mix_voice = [&](Voice& voice) {
-        voice.mix_into(context_, block_);
+        voice.mix(context_);
         voice.enlist(budget_);
         context_.statistics.voices_running += voice.running() ? 1 : 0;
     };
-    for (const auto& [id, voice] : voices_.entries()) mix_voice(*voice);
+    for (const auto& [id, voice] : voices_.entries()) {
+        if (voice != room_) mix_voice(*voice);
+    }
     mix_voice(bubbles_);
+    if (room_ != nullptr) mix_voice(*room_);
+    if (room_ != nullptr && room_->ended()) enter(nullptr);
+    mix_.take(context_.start, block_);
+}
+
+void Mixer::enter(RoomVoice* room) noexcept {
+    room_ = room;
+    context_.room = room != nullptr ? &room->input() : nullptr;
 }
 
 void Mixer::mix_block() noexcept {
@@ -64,8 +83,10 @@ void Mixer::mix_block() noexcept {
     Statistics& counts = context_.statistics;
     // Commands are received first, so that every voice that one of them names has arrived.
     shared_.commands.receive();
-    for (; const VoiceTable::Entry* entry = shared_.arrivals.front(); shared_.arrivals.pop())
+    for (; const VoiceTable::Entry* entry = shared_.arrivals.front(); shared_.arrivals.pop()) {
         voices_.insert(*entry);
+        if (auto* room = dynamic_cast<RoomVoice*>(entry->voice)) enter(room);
+    }
     const std::uint64_t dropped =
         shared_.commands.take_until(context_.start + block_frames, [&](Command& command) {
             command.when = std::max(command.when, context_.start);
@@ -73,7 +94,6 @@ void Mixer::mix_block() noexcept {
         });
     counts.events_dropped += dropped;
 
-    block_ = {};
     context_.pulse_passes_left = pulse_passes_per_block;
     context_.kicks_left = kicks_per_block;
     context_.spring_updates_left = spring_budget_;
@@ -111,8 +131,8 @@ void Mixer::render(std::span<float> stereo) noexcept {
 }
 
 void Mixer::read_tap(VoiceId id, std::span<float> samples) const noexcept {
-    if (const Voice* voice = voices_.find(id))
-        return voice->tap_line().read(pulled_ - block_frames - Limiter::look_ahead, samples);
+    if (const Voice* voice = voices_.find(id); voice != nullptr && voice->tap_line() != nullptr)
+        return voice->tap_line()->read(pulled_ - block_frames - Limiter::look_ahead, samples);
     std::ranges::fill(samples, 0.0F);
 }
 

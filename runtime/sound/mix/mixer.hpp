@@ -8,6 +8,7 @@
 #include "runtime/sound/mix/budget.hpp"
 #include "runtime/sound/mix/command_queue.hpp"
 #include "runtime/sound/mix/limiter.hpp"
+#include "runtime/sound/mix/room_voice.hpp"
 #include "runtime/sound/mix/voice_table.hpp"
 #include "runtime/sound/modal/contacts.hpp"
 #include "runtime/sound/sources/bubble_voice.hpp"
@@ -36,13 +37,16 @@ public:
 
 private:
     void apply(const Command& command) noexcept;
+    void enter(RoomVoice* room) noexcept;
     void mix_block() noexcept;
     void mix_voices() noexcept;
     void publish(float peak) noexcept;
 
     SharedState& shared_;
     VoiceTable voices_;
+    StereoBus mix_;
     RenderContext context_;
+    RoomVoice* room_ = nullptr;  // the newest
     double spring_budget_;
     BubbleVoice bubbles_;  // those that name no voice
     ModalContacts contacts_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/sound/mix/room_voice.hpp"
 #include "runtime/sound/wav.hpp"
 
 #include "runtime/base/pose_check.hpp"
@@ -109,6 +110,21 @@ Status check(const OscillatorDef& oscillator) {
         return Error::of("the frequency is out of range", "Use 1 to 24000 Hz");
     if (!within(oscillator.level, 0, 1000)) return Error::of("the level is out of range", "Use 0 to 1000");
     return check(oscillator.voice);
+}
+
+Status check(const RoomDef& room) {
+    constexpr double least_absorption = 0.005;  // half that of polished stone
+    if (!all(greaterThanEqual(room.size, Vec3(1))) || !is_bounded(room.size, 200))
+        return Error::of("the room's size is out of range", "Give each side in metres, from 1 to 200");
+    if (!within(room.t60, 0.05, 20)) return Error::of("the room's t60 is out of range", "Use 0.05 to 20 s");
+    if (!within(room.treble, 0.5, 1)) return Error::of("the room's treble is out of range", "Use 0.5 to 1");
+    if (absorption(room) < least_absorption) {
+        const auto longest = static_cast<int>(room.t60 * absorption(room) / least_absorption);
+        return Error::of("no room so small rings for so long: its walls would absorb under 0.5%",
+                         "Make it larger, or use a t60 of at most " + std::to_string(longest) + " s");
+    }
+    if (room.voice.tap == Tap::mono) return Error::of("a room has no mono tap", "Use a stereo tap, or none");
+    return check(room.voice);
 }
 
 Status check(const PlayerDef& player) {

@@ -11,42 +11,24 @@
 #include <vector>
 
 #include "runtime/sound/mix/commands.hpp"
-#include "runtime/sound/mix/kernels.hpp"
+#include "runtime/sound/mix/spatializer.hpp"
 
 namespace tetrachord::sound {
 
 class Budget;
-class VoiceTable;
 
 inline constexpr Frame never = std::numeric_limits<Frame>::max();
-
-/// What all voices share during one block.
-struct RenderContext {
-    Frame start = 0;
-    float sample_rate = default_sample_rate;
-    Pose listener;
-    float gain = 1;  // the master's
-    MixKernels kernels = mix_kernels();
-    const VoiceTable* voices = nullptr;
-    Statistics statistics;
-
-    // Work that is left in this block.
-    int pulse_passes_left = 0;
-    int kicks_left = 0;
-    double spring_updates_left = 0;  // a second
-};
-
-enum class Channels { silent, mono, stereo };
-
-/// The gains from a source's level at 1 m to the left and right ears. Nearer than `radius`, it is no louder.
-[[nodiscard]] Vec2 ear_gains(const Pose& listener, Vec3 position, float radius) noexcept;
 
 /// What a tapped voice gave lately, by frame.
 class TapLine {
 public:
-    explicit TapLine(Tap tap);
-    void write(Frame start, const StereoBlock& block) noexcept;
+    TapLine(Tap tap, std::size_t longest_delay);
+
+    /// Once a block, after the voice has added to `input`.
+    void advance(Frame start) noexcept;
     void read(Frame end, std::span<float> samples) const noexcept;
+
+    StereoBus input;
 
 private:
     std::size_t channels_;
@@ -61,10 +43,13 @@ public:
     Voice& operator=(const Voice&) = delete;
     virtual ~Voice() = default;
 
-    /// Renders a block, places it and adds it to `mix`. A voice that gives a bad number is reset.
-    void mix_into(RenderContext& context, StereoBlock& mix) noexcept;
+    /// Control thread, before the voice is handed over. `propagation` is whether that is on.
+    void prepare_tap(bool propagation, int sample_rate);
 
-    void move_to(const Pose& pose, Frame when) noexcept;
+    /// Renders a block, places it and adds it to the mix. A voice that gives a bad number is reset.
+    void mix(RenderContext& context) noexcept;
+
+    void move_to(const RenderContext& context, const Pose& pose, Frame when) noexcept;
     void set_controls(const Controls& controls) noexcept { controls_ = controls; }
 
     /// Any thread. The voice fades out from that frame.
@@ -73,7 +58,13 @@ public:
     [[nodiscard]] bool ended() const noexcept { return ended_; }
     [[nodiscard]] bool running() const noexcept { return running_; }
     [[nodiscard]] Frame last_moved() const noexcept { return last_moved_; }
-    [[nodiscard]] const TapLine& tap_line() const noexcept { return tap_line_; }
+    [[nodiscard]] const Pose& pose() const noexcept { return pose_; }
+    [[nodiscard]] const TapLine* tap_line() const noexcept { return tap_line_.get(); }  // null if it has none
+
+    /// How late a sound that it makes at `when`, in the coming block, is mixed. 0 with no propagation.
+    [[nodiscard]] double travel_frames(const RenderContext& context, Frame when) const noexcept {
+        return spatializer_.travel_frames(context, when, !running_);
+    }
 
     /// The gain from the voice's own samples to the listener, before panning.
     [[nodiscard]] float loudness(const RenderContext& context) const noexcept;
@@ -85,8 +76,7 @@ public:
     virtual void enlist(Budget& /*budget*/) noexcept {}
 
 protected:
-    /// Gives a block as heard from 1 m, in units of full scale. `out` holds rubbish; mono fills the left
-    /// alone.
+    /// Gives a block as heard from 1 m, in units of full scale. `out` holds rubbish.
     virtual Channels render(RenderContext& context, StereoBlock& out) noexcept = 0;
 
     /// Forgets all that could hold a bad number.
@@ -94,25 +84,26 @@ protected:
 
     [[nodiscard]] const Controls& controls() const noexcept { return controls_; }
 
+    [[nodiscard]] Spatializer& spatializer() noexcept { return spatializer_; }
+
     /// The unit direction of the listener, in the voice's own space.
     [[nodiscard]] Vec3 listener_direction(const RenderContext& context) const noexcept;
-    [[nodiscard]] float listener_distance(const RenderContext& context) const noexcept {
-        return distance(pose_.position, context.listener.position);
-    }
 
 private:
-    [[nodiscard]] Vec2 target_gains(const RenderContext& context) const noexcept;
+    [[nodiscard]] Channels render_sanely(RenderContext& context, StereoBlock& out) noexcept;
+
+    // What an idle voice reads in every block lies together.
+    std::atomic<Frame> end_ = never;
+    bool running_ = false;
+    bool faded_ = false;
+    bool ended_ = false;  // faded, and with nothing still on its way to its tap
+    Tap tap_;
+    std::unique_ptr<TapLine> tap_line_;
 
     Pose pose_;
     Controls controls_;
-    float radius_;
-    Tap tap_;
-    TapLine tap_line_;
-    Vec2 gains_{0};  // left and right, at the end of the last block
     Frame last_moved_ = 0;
-    std::atomic<Frame> end_ = never;
-    bool running_ = false;
-    bool ended_ = false;
+    Spatializer spatializer_;
 };
 
 }  // namespace tetrachord::sound

@@ -12,6 +12,7 @@ namespace tetrachord::sound {
 Click::Click(const Asset& asset) noexcept
     : coupling_(asset.acoustics.click_volume *
                 static_cast<float>(air_density / (4 * pi * sound_speed * asset.mass()))),
+      radius_(asset.acoustics.click_radius),
       corner_(static_cast<float>(std::numbers::sqrt2 * sound_speed / asset.acoustics.click_radius)) {}
 
 void Click::render(const Block& impulses, float sample_rate, float pitch, Block& out) noexcept {

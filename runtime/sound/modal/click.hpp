@@ -19,6 +19,9 @@ public:
         return dot(direction, coupling_ * push);
     }
 
+    /// Of the sphere from whose surface the filter's wave sets out, in m; 0 for a body that makes no click.
+    [[nodiscard]] float radius() const noexcept { return radius_; }
+
     /// Filters `impulses`, the coupled impulses of each frame, and adds pressure times distance to `out`.
     void render(const Block& impulses, float sample_rate, float pitch, Block& out) noexcept;
 
@@ -27,6 +30,7 @@ public:
 
 private:
     Mat3 coupling_{0};
+    float radius_ = 0;
     float corner_ = 1;  // rad/s
     float band_ = 0;    // the state-variable filter's two integrators
     float low_ = 0;

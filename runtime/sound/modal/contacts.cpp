@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/sound/mix/voice_table.hpp"
+#include "runtime/sound/modal/click_lags.hpp"
 
 namespace tetrachord::sound {
 namespace {
@@ -27,11 +28,12 @@ void ModalContacts::apply(RenderContext& context, const VoiceImpact& impact, Fra
     const double seconds =
         std::clamp(hertz_pair(impact.a, a, impact.b, b).contact_seconds(mass, impact.speed),
                    shortest_impact_seconds, longest_impact_seconds);
+    const std::array lags = click_lags(context, impact, a, b, when);
     for (const auto& [body, touch] : {std::pair(a, &impact.a), std::pair(b, &impact.b)}) {
         if (body == nullptr) continue;
         const ContactPulse pulse{.point_local = touch->point_local,
                                  .force_local = touch->push_local + touch->drag_local,
-                                 .start = static_cast<double>(when),
+                                 .start = static_cast<double>(when) + lags[touch == &impact.a ? 0 : 1],
                                  .duration = seconds * context.sample_rate,
                                  .impulse = impact.impulse,
                                  .energy = static_cast<float>(mass * square(impact.speed) / 2),

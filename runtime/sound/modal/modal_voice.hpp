@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
+    [[nodiscard]] const Click& click() const noexcept { return click_; }
     [[nodiscard]] ContactDamping& damping() noexcept { return damping_; }
 
     /// Returns false if so many impacts are under way that the weakest was left out.

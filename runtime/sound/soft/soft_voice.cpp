@@ -67,8 +67,8 @@ SoftVoice::SoftVoice(const SoftDef& def, int sample_rate, std::uint64_t seed)
       latest_(from_),
       springs_(*model_),
       modes_(*model_),
-      random_(seed),
-      delay_(def.travel_delay) {
+      random_(seed) {
+    if (def.travel_delay) spatializer().delay_always();
     for (Pulse& pulse : pulses_) pulse.field.resize(model_->field_size());
     if (!can_step(*model_, def.voice.controls.pitch * std::sqrt(def.stiffness), sample_rate))
         path_ = SoftPath::too_stiff;
@@ -405,10 +405,8 @@ Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
                            return std::abs(sample) < audible;
                        });
     quiet_frames_ = quiet ? quiet_frames_ + block_frames : 0;
-    delay_.process(out.left, static_cast<float>(listener_distance(context) / sound_speed * sample_rate_),
-                   fresh);
     if (guard_.faded()) ++context.statistics.voices_reset;
-    if (guard_.faded() || quiet_frames_ > silence_seconds * sample_rate_ + delay_.frames()) reset();
+    if (guard_.faded() || quiet_frames_ > silence_seconds * sample_rate_) reset();
     return Channels::mono;
 }
 

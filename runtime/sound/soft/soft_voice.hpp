@@ -113,7 +113,6 @@ private:
     MultipoleFilter radiation_;
     HermiteUpsampler upsampler_;
     AudibleBand band_;
-    TravelDelay delay_;
     Controls heard_{};
     bool ringing_ = false;
     int quiet_frames_ = 0;

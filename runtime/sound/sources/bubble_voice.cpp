@@ -29,7 +29,12 @@ BubbleVoice::BubbleVoice(const WaterDef& def)
 
 void BubbleVoice::apply(RenderContext& context, const Command& command) noexcept {
     const auto* bubble = std::get_if<Bubble>(&command.what);
-    if (bubble != nullptr && !start(*bubble, command.when)) ++context.statistics.events_dropped;
+    if (bubble == nullptr) return;
+    const double metres =
+        context.propagation && ears_ == 2 ? distance(bubble->position, context.listener.position) : 0;
+    const Frame travel =
+        std::llround(std::min(metres / sound_speed, longest_travel_seconds) * context.sample_rate);
+    if (!start(*bubble, command.when + travel)) ++context.statistics.events_dropped;
 }
 
 void BubbleVoice::enlist(Budget& budget) noexcept {
@@ -104,6 +109,22 @@ void BubbleVoice::begin(const RenderContext& context, Index slot, StereoBlock& o
     }
 }
 
+void BubbleVoice::place_in_room(const RenderContext& context) noexcept {
+    const ModeArrays& left = banks_[0].modes();
+    DVec3 moment(0);
+    double power = 0;
+    double heard = 0;
+    for (const Index slot : live_) {
+        const LiveBubble& live = bubbles_[slot];
+        if (live.bubble.start >= context.start + block_frames) continue;
+        const double own = live.begun ? squared_amplitude(left, slot) : std::norm(live.phasor);
+        moment += own * DVec3(live.bubble.position);
+        power += own;
+        heard += own * square(left.gain[slot] + banks_[1].modes().gain[slot]);
+    }
+    if (heard > 0) spatializer().send_from(moment / power, static_cast<float>(std::sqrt(power / heard)));
+}
+
 void BubbleVoice::release_faded(const RenderContext& context) noexcept {
     const float faded = square(faded_bubble_level / std::max(loudness(context), 1e-6F));
     std::erase_if(live_, [&](Index slot) {
@@ -131,6 +152,7 @@ Channels BubbleVoice::render(RenderContext& context, StereoBlock& out) noexcept 
     for (const Index slot : live_) {
         if (due(slot) && !bubbles_[slot].begun) begin(context, slot, out);
     }
+    if (context.room != nullptr) place_in_room(context);
     release_faded(context);
     return ears_ == 2 ? Channels::stereo : Channels::mono;
 }

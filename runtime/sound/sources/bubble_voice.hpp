@@ -42,6 +42,7 @@ private:
     bool start(const Bubble& bubble, Frame when) noexcept;
     void follow(const RenderContext& context, Index slot) noexcept;
     void begin(const RenderContext& context, Index slot, StereoBlock& out) noexcept;
+    void place_in_room(const RenderContext& context) noexcept;
     void release_faded(const RenderContext& context) noexcept;
 
     std::size_t ears_;  // 1 when the host does the placing

@@ -180,6 +180,39 @@ void mixer() {
                           1e3 * percentile(seconds, 1)));
 }
 
+/// Seconds for each frame of this many tones that circle the listener, rising and falling.
+double frame_of_tones(int count, bool room, bool propagation) {
+    Studio studio(Settings{});
+    studio.set_propagation(propagation);
+    if (room) must(studio.add(RoomDef{{.pose = {{0, -1.5F, 0}}}, {30, 8, 20}, 2, 0.6F}));
+    std::vector<VoiceId> tones(count);
+    for (VoiceId& tone : tones) tone = must(studio.add(OscillatorDef{.level = 0.001F}));
+    std::vector<float> stereo(2 * 800);
+    std::vector<double> seconds;
+    for (Frame tick = 0; tick < 320; ++tick) {
+        for (const VoiceId tone : tones) {
+            const float angle = 0.01F * static_cast<float>(tick + 37 * tone.slot);
+            studio.set_pose(tone, {{5 * std::cos(angle), std::sin(3 * angle), 5 * std::sin(angle)}},
+                            800 * tick);
+        }
+        if (tick % 8 == 0) seconds.push_back(0);  // eight frames hold a whole number of blocks
+        seconds.back() += cpu_seconds([&] { studio.render(stereo); }) / 8;
+    }
+    return percentile(seconds, 0.5);
+}
+
+void space() {
+    for (const int count : {1, 150}) {
+        const double open = frame_of_tones(count, false, false);
+        for (const bool room : {true, false}) {
+            const double added = frame_of_tones(count, room, !room) - open;
+            print_row(
+                fmt::format("What {} adds to a frame of {} moving", room ? "a room" : "propagation", count),
+                fmt::format("{:.3f} ms", 1e3 * added), fmt::format("without {:.3f} ms", 1e3 * open));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace tetrachord::bench
 
@@ -187,4 +220,5 @@ int main() {
     tetrachord::bench::resonators();
     tetrachord::bench::crowd();
     tetrachord::bench::mixer();
+    tetrachord::bench::space();
 }

@@ -101,7 +101,9 @@ TEST_CASE("every vector target mixes and interpolates by the plain formulas") {
         Block read{};
         kernels.interpolate(Sinc::table(), wave.data(), 20.3, 0.9, read);
         Block error = read;
-        kernels.add_ramped(read, 0, 2, error);
+        kernels.add_ramped(std::span(read).first(101), 0, 101.0F / 128, error.data());
+        kernels.add_ramped(std::span(read).subspan(101), 101.0F / 128, 2, &error[101]);
+        CHECK(kernels.mean_square(read) == Approx(square(rms(read))));
         for (int i = 0; i < block_frames; ++i)
             error[i] -= std::sin(0.7 * (20.3 + 0.9 * i)) * (1 + 2.0 * (i + 1) / block_frames);
         INFO(hwy::TargetName(target));

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/sound/mix/delay_bus.hpp"
+#include "runtime/sound/mix/propagation.hpp"
+#include "runtime/sound/settings.hpp"
+
+namespace tetrachord::sound {
+
+class VoiceTable;
+struct RoomInput;
+
+/// What all voices share during one block.
+struct RenderContext {
+    Frame start = 0;
+    float sample_rate = default_sample_rate;
+    float tick_seconds = 0;
+    Pose listener;
+    Trajectory listener_trajectory;
+    float gain = 1;  // the master's
+    MixKernels kernels = mix_kernels();
+    const VoiceTable* voices = nullptr;
+    StereoBus* mix = nullptr;
+    RoomInput* room = nullptr;  // null in the open
+    bool propagation = false;
+    Statistics statistics;
+
+    // Work that is left in this block.
+    int pulse_passes_left = 0;
+    int kicks_left = 0;
+    double spring_updates_left = 0;  // a second
+};
+
+}  // namespace tetrachord::sound
