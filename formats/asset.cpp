@@ -16,6 +16,7 @@ constexpr std::uint16_t chunk_version = 1;
 void for_each_part(auto& asset, auto&& visit) {
     visit("FACT", asset.facts);
     visit("MATL", asset.material);
+    visit("UPAX", asset.upright);
     visit("DRAW", asset.appearance);
     visit("SOLI", asset.solid);
     visit("LATT", asset.lattice, asset.appearance);

@@ -41,6 +41,8 @@ struct Asset {
     Wall wall;
     Parts parts;
 
+    Upright upright;  // from tetconvert
+
     [[nodiscard]] double mass() const { return facts.volume * material.density; }
 
     /// Whether springgen's stage has run.

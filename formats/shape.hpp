@@ -40,6 +40,16 @@ struct Facts {
     }
 };
 
+/// Which way up the source declares the object to stand, for those that show it. A scene takes it as it lies.
+struct Upright {
+    Index axis = 1;
+
+    [[nodiscard]] bool empty() const { return axis == 1; }
+    [[nodiscard]] Fault fault() const { return axis <= 2 ? nullptr : "the axis is not X, Y or Z"; }
+
+    static void fields(auto& self, auto& visit) { visit(self.axis); }
+};
+
 /// The source's surface as the artist made it, seams and all, for drawing.
 struct Appearance {
     /// A run of triangles that share a source material.

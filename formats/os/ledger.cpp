@@ -103,13 +103,11 @@ void note_input(const Path& path) {
     ledger().inputs.insert(path);
 }
 
-InputLog::InputLog() {
-    assert(input_log == nullptr);
-    input_log = this;
-}
+InputLog::InputLog() : outer_(std::exchange(input_log, this)) {}
 
 InputLog::~InputLog() {
-    input_log = nullptr;
+    assert(input_log == this);
+    input_log = outer_;
 }
 
 void forget_inputs_in(const Path& folder) {

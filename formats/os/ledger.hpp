@@ -30,6 +30,9 @@ public:
     ~InputLog();
 
     std::vector<Path> files;
+
+private:
+    InputLog* outer_;  // which is paused meanwhile
 };
 
 /// Takes what lies in a temporary folder out of this thread's log.

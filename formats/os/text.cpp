@@ -73,6 +73,12 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
+    return text;
+}
+
 std::string suggest(std::string_view word, std::span<const std::string> allowed) {
     const std::string typed = lower_case(word.substr(0, 64));
     std::size_t best = std::max<std::size_t>(2, typed.size() / 3) + 1;

@@ -15,6 +15,9 @@ namespace tetrachord {
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// With '?' for each control character, so that names and quotations from files cannot steer a terminal.
+[[nodiscard]] std::string printable(std::string text);
+
 /// A remedy for a misspelt word: "Did you mean 'x'? Choose from: a, b, x".
 [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string> allowed);
 

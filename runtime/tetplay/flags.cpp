@@ -19,7 +19,8 @@ constexpr const char* play_examples = R"(Examples:
 constexpr const char* strike_examples = R"(Examples:
   tetplay strike bell.tetc
   tetplay strike bar.tetc --at 0.15,0,0 --speed 3 --with wood --wav knock.wav
-  tetplay strike bowl.tetc --variations 12 --bits 16 -o bowl_hits)";
+  tetplay strike bowl.tetc --variations 12 --bits 16 -o bowl_hits
+  tetplay strike cooked/ -o hits/)";
 
 constexpr double farthest_point = 1e8;  // m; beyond any map's coordinates
 constexpr double max_strike_seconds = 600;
@@ -111,7 +112,8 @@ CLI::App* add_strike_command(CLI::App& app, PlayOptions& shared, StrikeFlags& fl
     CLI::App& strike = *app.add_subcommand("strike", "Hang a cooked asset free, and tap it");
     strike.footer(strike_examples);
     tetplay::StrikeOptions& options = flags.options;
-    add_path(strike, "asset", options.asset, "ASSET.tetc", "From tetconvert")->required();
+    add_path(strike, "asset", options.asset, "ASSET.tetc|DIR", "From tetconvert, or a folder of them")
+        ->required();
     add_point(strike, "--at", options.at, "Tap the surface nearest here, in metres from the source's origin");
     add_point(strike, "--listener", options.listener, "Listen from here (default: 0.5 m outside the object)");
     strike.add_option("--speed", options.speed, "Of the ball (default 1)")
@@ -128,11 +130,17 @@ CLI::App* add_strike_command(CLI::App& app, PlayOptions& shared, StrikeFlags& fl
         ->type_name("N")
         ->check(CLI::IsMember({16, 24, 32}).description(""))
         ->group("Sound");
-    CLI::Option* variations =
-        strike.add_option("--variations", options.variations, "Write a folder of different hits")
-            ->type_name("N")
-            ->check(between(1, 1000));
-    add_path(strike, "-o,--output", options.folder, "DIR", "The folder for --variations")->needs(variations);
+    strike.add_option("--variations", options.variations, "Write a folder of different hits")
+        ->type_name("N")
+        ->check(between(1, 1000));
+    add_path(strike, "-o,--output", options.folder, "DIR",
+             "The folder for --variations, or for a folder's hits");
+    strike.final_callback([&options] {
+        std::error_code ignored;
+        if (!options.folder.empty() && options.variations == 0 &&
+            !std::filesystem::is_directory(options.asset, ignored))
+            throw CLI::RequiresError("--output", "--variations, or a folder of assets");
+    });
     return &strike;
 }
 

@@ -39,9 +39,13 @@ Status cook_scenes(PlayOptions options, const std::vector<std::string>& scenes) 
     return {};
 }
 
-/// The single files that the command line asks for. With --variations, --wav only names their folder.
+/// The single files that the command line asks for. With --variations or a folder to strike, --wav only
+/// names a folder.
 std::vector<Path> output_files(const Flags& flags) {
-    if (flags.strike.options.variations > 0) return {};
+    std::error_code ignored;
+    if (flags.strike.options.variations > 0 ||
+        std::filesystem::is_directory(flags.strike.options.asset, ignored))
+        return {};
     const PlayOptions& options = flags.options;
     std::vector<Path> files{options.wav, options.stats, options.csv, options.screenshot, options.video};
     std::erase(files, Path());

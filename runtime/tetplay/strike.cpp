@@ -8,6 +8,9 @@
 #include <thread>
 
 #include "formats/materials/materials.hpp"
+#include "formats/os/asset_files.hpp"
+#include "formats/os/ledger.hpp"
+#include "formats/os/text.hpp"
 #include "runtime/tetplay/strike_rig.hpp"
 #include "runtime/tetplay/wav_file.hpp"
 
@@ -96,9 +99,7 @@ Status write_hit(const StrikeRig& rig, const StrikeOptions& options) {
     return {};
 }
 
-}  // namespace
-
-Status run_strike(const StrikeOptions& options) {
+Status strike_one(const StrikeOptions& options) {
     const Result<StrikeRig> rig = set_up_rig(options);
     TETRACHORD_TRY(rig);
     if (rig->model->resonators().empty()) {
@@ -112,6 +113,39 @@ Status run_strike(const StrikeOptions& options) {
     TETRACHORD_TRY(take);
     warn_if_limited(take->peak, options);
     return play_live(take->clip, options.output);
+}
+
+/// The tree is mirrored in the output's folder, and a bad asset fails alone.
+Status strike_folder(const StrikeOptions& options) {
+    const Result<std::vector<Path>> assets = asset_files(options.asset);
+    TETRACHORD_TRY(assets);
+    std::ranges::for_each(*assets, note_input);
+    Path folder = options.folder.empty() ? Path(options.wav).replace_extension() : options.folder;
+    if (folder.empty() && options.variations > 0)
+        folder = (real_path(options.asset) / "").parent_path().filename() += "_hits";
+    std::size_t failed = 0;
+    for (const Path& asset : *assets) {
+        StrikeOptions one = options;
+        one.asset = asset;
+        one.folder = folder / asset.lexically_relative(options.asset).replace_extension();
+        one.wav = folder.empty() || options.variations > 0 ? Path() : Path(one.folder) += ".wav";
+        if (folder.empty()) fmt::print(stderr, "{}\n", printable(asset.string()));
+        Status status = one.wav.empty() ? Status() : claim_output(one.wav);
+        if (status) status = strike_one(one);
+        if (status) continue;
+        ++failed;
+        fmt::print(stderr, "tetplay: {}\n", printable(status.error().in(asset.string()).message()));
+    }
+    if (failed == 0) return {};
+    return Error{options.asset.string(), fmt::format("{} of its {} assets failed", failed, assets->size())};
+}
+
+}  // namespace
+
+Status run_strike(const StrikeOptions& options) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(options.asset, ignored) ? strike_folder(options)
+                                                                 : strike_one(options);
 }
 
 }  // namespace tetrachord::tetplay

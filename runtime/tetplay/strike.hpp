@@ -11,7 +11,7 @@
 namespace tetrachord::tetplay {
 
 struct StrikeOptions {
-    Path asset;
+    Path asset;                     // or a folder of them
     Path wav;                       // --wav; empty to play live
     std::optional<DVec3> at;        // --at, in the asset's own coordinates, as exports have them
     std::optional<DVec3> listener;  // --listener, likewise

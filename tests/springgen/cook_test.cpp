@@ -114,11 +114,11 @@ TEST_CASE(
     const test::Workspace work;
     must(save_asset(work / "bar.tetc", plain_bar()));
     const auto recook = [&](std::vector<std::string> words) {
-        words.insert(words.begin(), {"springgen", "bar.tetc", "--modes", "2", "--tolerance", "0.05"});
+        words.insert(words.begin(), {"springgen", "bar.tetc", "--modes", "2", "--tolerance", "0.05", "-v"});
         return work.run(words);
     };
     const Outcome first = recook({"--material", "wood", "--grain", "2,0,0", "--fix", "xmin:10%"});
-    CHECK_THAT(first.err, Catch::Contains("before the fit") && Catch::Contains("step rate"));
+    CHECK_THAT(first.err, Catch::Contains("before the fit") && Catch::Contains("Step rate"));
     const Asset held = must(load_asset(work / "bar.tetc"));
     CHECK(held.modes.grain == DVec3(1, 0, 0));
 

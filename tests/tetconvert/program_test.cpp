@@ -262,12 +262,19 @@ Connections: {
 }
 )";
 
-TEST_CASE("an FBX file keeps its own axes and unit, whichever Assimp reads it") {
+TEST_CASE("an FBX file keeps its own axes and takes its own unit, whichever Assimp reads it") {
     const Workspace work;
     work.write("corner.fbx", z_up_fbx);
     REQUIRE(statuses(mesh_only(work, {"corner.fbx"})) == "cooked");
     const Facts facts = must(load_asset(work / "corner.tetc")).facts;
     for (int axis = 0; axis < 3; ++axis) CHECK(facts.origin[axis] == Approx((axis + 1) / 4.0).epsilon(1e-3));
+
+    std::string inches(z_up_fbx);
+    work.write("corner.fbx", inches.replace(inches.find(",100"), 4, ",2.54"));
+    CHECK_THAT(mesh_only(work, {"corner.fbx", "--units", "in"}).err,
+               Contains("--up z") && !Contains("warning"));
+    mesh_only(work, {"corner.fbx"});
+    CHECK(must(load_asset(work / "corner.tetc")).facts.scale == Approx(0.0254).epsilon(1e-12));
 }
 
 TEST_CASE("the importer's memory limit holds on a machine with 64 hardware threads") {

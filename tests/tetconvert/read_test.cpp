@@ -296,3 +296,17 @@ TEST_CASE("each triangle keeps the names that its file gives it") {
     for (const char* glob : {"", "blade", "Blad", "Blade?", "["}) CHECK(matching(glob) == "....");
     CHECK(matching("Grip[1]") == "...x");
 }
+
+TEST_CASE("the lines of an OFF file may break anywhere") {
+    const Workspace work;
+    for (const std::string& text :
+         {swapped(plain_off, "\n", " "),
+          "OFF\n5 5 0\n" + swapped(pyramid_points, " ", "\n") + swapped(pyramid_faces, "\n", " 1 0 0\n")}) {
+        work.write("a.off", text);
+        const convert::Source source = must(convert::read_source(work / "a.off"));
+        CHECK(source.faces.size() == 6);
+        CHECK(source.positions.at(4) == DVec3(0.5, 0.5, 1.5));
+        work.write("a.off", text.substr(0, text.rfind("0 4")));
+        CHECK_FALSE(convert::read_source(work / "a.off"));
+    }
+}

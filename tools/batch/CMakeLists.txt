@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
 tetrachord_library(batch
-    SOURCES batch.cpp jobs.cpp reporter.cpp
+    SOURCES batch.cpp figures.cpp jobs.cpp reporter.cpp
     PUBLIC tetrachord_os
     PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

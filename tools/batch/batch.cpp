@@ -83,6 +83,7 @@ int run_jobs(std::span<const Job> jobs, const Options& options, const Work& work
             rules[job] = rule_for(jobs[job], log.files, options.scan);
             lock.lock();
             if (result || !stop_requested) reporter.finish(job, result);
+            if (options.finished) options.finished(jobs[job], result);
         }
         --running;
         finished.notify_one();

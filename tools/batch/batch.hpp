@@ -15,6 +15,8 @@ struct Done {
     std::string summary;             // a few words, shown after the output's name
     std::vector<std::string> lines;  // sentences, shown below it
     std::vector<std::string> warnings;
+    std::vector<std::string> details;  // of the solvers, shown with -v
+    std::string printed;               // for standard output, in the order of the jobs
 };
 
 struct Options {
@@ -22,8 +24,10 @@ struct Options {
     unsigned threads = 0;  // 0 for one a core
     bool json = false;     // one line for each job on standard output, in the order of the jobs
     bool quiet = false;    // only errors and warnings
-    Path depfile;          // where to list the files that each job read; empty for nowhere
-    bool scan = false;     // the jobs only read, and the depfile also lists what they looked for in vain
+    bool verbose = false;
+    Path depfile;       // where to list the files that each job read; empty for nowhere
+    bool scan = false;  // the jobs only read, and the depfile also lists what they looked for in vain
+    std::function<void(const Job&, const Result<Done>&)> finished;  // called for one job at a time
 };
 
 /// Told what a job is about to do, and roughly what share of it is done.

@@ -20,9 +20,12 @@ public:
             ->check(CLI::Range(1, 1024).description(""));
         app.add_flag("--json", options_.json, "Print one line of JSON for each input");
         app.add_flag("-q,--quiet", options_.quiet, "Print only errors and warnings");
+        app.add_flag("-v,--verbose", options_.verbose, "Print the meshers' and solvers' details too");
     }
     Flags(const Flags&) = delete;
     Flags& operator=(const Flags&) = delete;
+
+    [[nodiscard]] Options& options() { return options_; }
 
     /// Adds --depfile and --scan. `run` then needs its `read_inputs`.
     void offer_depfile() {
@@ -40,8 +43,9 @@ public:
     /// `read_inputs` reads all that a job would. It is run ahead of the work where one job might otherwise
     /// replace a file that a later one needs.
     [[nodiscard]] int run(std::span<const std::string_view> extensions, const Work& work,
-                          const std::function<Status(const Job&)>& read_inputs = {}) const {
-        const Result<std::vector<Job>> jobs = gather_jobs(inputs_, output_, extensions);
+                          const std::function<Status(const Job&)>& read_inputs = {},
+                          const Expand& expand = {}) const {
+        const Result<std::vector<Job>> jobs = gather_jobs(inputs_, output_, extensions, expand);
         if (!jobs) return report(app_, jobs.error(), exit_usage);
         if (read_inputs && jobs->size() > 1 && std::ranges::any_of(*jobs, replaces_other_than_asset)) {
             for (const Job& job : *jobs) std::ignore = read_inputs(job);  // the job itself reports a fault

@@ -74,7 +74,7 @@ void refuse_collisions(std::vector<Job>& jobs) {
                       "Rename one of them, or cook each with its own -o");
     };
     for (Job& job : jobs) {
-        if (job.refusal) continue;
+        if (job.refusal || job.output.empty()) continue;
         const auto [first, alone] = writers.emplace(path_key(job.output), &job);
         if (alone) continue;
         refuse(job, *first->second);
@@ -85,7 +85,7 @@ void refuse_collisions(std::vector<Job>& jobs) {
 }  // namespace
 
 Result<std::vector<Job>> gather_jobs(std::span<const std::string> inputs, const std::string& output,
-                                     Extensions extensions) {
+                                     Extensions extensions, const Expand& expand) {
     std::error_code ignored;
     const Path target = from_utf8(output);
     const bool one_file =
@@ -111,6 +111,10 @@ Result<std::vector<Job>> gather_jobs(std::span<const std::string> inputs, const 
         }
     }
     drop_repeats(jobs);
+    if (expand) {
+        for (const Job& job : std::exchange(jobs, {}))
+            std::ranges::move(job.refusal ? std::vector{job} : expand(job), std::back_inserter(jobs));
+    }
     refuse_collisions(jobs);
     for (const Job& job : jobs) note_input(job.input);
     return jobs;

@@ -5,17 +5,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "formats/os/text.hpp"
+
 namespace tetrachord::batch {
 namespace {
 
 constexpr std::size_t bar_cells = 24;
 constexpr std::size_t failures_listed = 20;
 
-/// File names, and words quoted from files, must not steer the terminal.
 void print_line(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
-    std::fputs((text + '\n').c_str(), stderr);
+    std::fputs((printable(std::move(text)) + '\n').c_str(), stderr);
 }
 
 std::string json_line(const Job& job, const Result<Done>& result) {
@@ -48,29 +47,32 @@ void Reporter::finish(std::size_t job, const Result<Done>& result) {
         if (!options_.quiet) {
             const std::string count =
                 jobs_.size() > 1 ? fmt::format("[{}/{}] ", finished(), jobs_.size()) : "";
-            const std::string summary = result->up_to_date ? "up to date" : result->summary;
+            const std::string summary = (result->up_to_date ? "up to date: " : "") + result->summary;
             print_line(count + input +
                        (jobs_[job].output == jobs_[job].input ? "" : " -> " + jobs_[job].output.string()) +
                        (summary.empty() ? "" : ": " + summary));
             for (const std::string& line : result->lines) print_line("  " + line);
+            for (std::size_t i = 0; options_.verbose && i < result->details.size(); ++i)
+                print_line("  " + result->details[i]);
         }
         for (const std::string& warning : result->warnings) {
             print_line(fmt::format("{}: {}: warning: {}", options_.program, input, warning));
         }
     }
-    if (options_.json) json_waiting_[job] = json_line(jobs_[job], result);
-    print_json(false);
+    output_waiting_[job] = options_.json ? json_line(jobs_[job], result) : result ? result->printed : "";
+    print_output(false);
 }
 
 void Reporter::fail(const Error& error) const {
     print_line(options_.program + ": " + error.message());
 }
 
-void Reporter::print_json(bool even_after_a_gap) {
-    while (!json_waiting_.empty() && (even_after_a_gap || json_waiting_.begin()->first == json_printed_)) {
-        std::fputs(json_waiting_.begin()->second.c_str(), stdout);
-        json_waiting_.erase(json_waiting_.begin());
-        ++json_printed_;
+void Reporter::print_output(bool even_after_a_gap) {
+    while (!output_waiting_.empty() &&
+           (even_after_a_gap || output_waiting_.begin()->first == outputs_printed_)) {
+        std::fputs(output_waiting_.begin()->second.c_str(), stdout);
+        output_waiting_.erase(output_waiting_.begin());
+        ++outputs_printed_;
     }
     std::fflush(stdout);
 }
@@ -97,7 +99,7 @@ void Reporter::erase_bar() {
 
 int Reporter::close() {
     erase_bar();
-    print_json(true);
+    print_output(true);
     const std::size_t left = jobs_.size() - finished();
     if (left != 0 || (jobs_.size() > 1 && !options_.quiet)) {
         const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;

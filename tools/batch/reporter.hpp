@@ -30,7 +30,7 @@ private:
     };
 
     void erase_bar();
-    void print_json(bool even_after_a_gap);
+    void print_output(bool even_after_a_gap);
     [[nodiscard]] std::size_t finished() const { return cooked_ + up_to_date_ + failed_.size(); }
 
     std::span<const Job> jobs_;
@@ -40,8 +40,8 @@ private:
     std::size_t bar_length_ = 0;
 
     std::map<std::size_t, Stage> running_;
-    std::map<std::size_t, std::string> json_waiting_;
-    std::size_t json_printed_ = 0;
+    std::map<std::size_t, std::string> output_waiting_;
+    std::size_t outputs_printed_ = 0;
     std::size_t cooked_ = 0;
     std::size_t up_to_date_ = 0;
     std::size_t warned_ = 0;

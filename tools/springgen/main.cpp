@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "formats/container.hpp"
+#include "tools/batch/figures.hpp"
 #include "tools/batch/flags.hpp"
 #include "tools/springgen/flags.hpp"
 
@@ -39,11 +40,9 @@ Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optio
     asset->facts.recipe_hash = hash_bytes(as_bytes(flags.options.recipe()), asset->facts.recipe_hash);
     TETRACHORD_TRY(save_asset(job.output, *asset));
 
-    const std::vector<double>& hz = asset->modes.frequencies_hz;
-    const std::string pitch = hz.empty() ? "no modes" : fmt::format("lowest mode {:.1f} Hz", hz.front());
-    return batch::Done{.summary = fmt::format("{}, {:.4g} kg, {}", material->name, asset->mass(), pitch),
-                       .lines = report->lines,
-                       .warnings = asset->modes.warnings};
+    return batch::Done{.summary = batch::Figures(*asset, job.output).summary(),
+                       .warnings = asset->modes.warnings,
+                       .details = report->lines};
 }
 
 }  // namespace

@@ -28,8 +28,9 @@ Result<Placement> place(const Source& source, const Options& options) {
     const double longest = std::max({box.size().x, box.size().y, box.size().z});
     if (!(longest > 1e-30))
         return Error::of("all the vertices lie at one point", "Check the export's scale and precision");
-    const Placement placement{(box.lower + box.upper) / 2.0, longest,
-                              options.size ? *options.size / longest : options.unit.value_or(1)};
+    const Placement placement{
+        (box.lower + box.upper) / 2.0, longest,
+        options.size ? *options.size / longest : options.unit.value_or(source.unit_or_metre())};
     if (placement.metres() < smallest_metres || placement.metres() > largest_metres) {
         return Error::of(fmt::format("the object would be {:.3g} m long", placement.metres()),
                          "Give its real size with --size or --units");

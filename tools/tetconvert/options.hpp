@@ -1,6 +1,7 @@
 // What decides how a source becomes a solid and a lattice.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -15,6 +16,9 @@ inline constexpr std::size_t least_tets = 24;
 inline constexpr std::size_t most_tets = 200'000;
 inline constexpr double default_thickness_share = 0.01;  // of the longest side
 
+inline constexpr std::array<std::pair<std::string_view, double>, 5> unit_lengths{
+    {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}}};
+
 /// What a surface with openings stands for.
 enum class Openings { automatic, cap, keep };
 
@@ -28,6 +32,10 @@ struct PartChoice {
 };
 
 struct Options {
+    std::vector<std::string> select;  // globs; none for everything
+    std::vector<std::string> skip;
+    std::optional<unsigned> up;  // the source's axis that is turned to Y
+
     std::optional<double> unit;       // m, of the source's unit
     std::optional<double> size;       // m, of the longest side
     std::optional<double> thickness;  // m, of sheets

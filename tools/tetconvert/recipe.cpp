@@ -8,9 +8,15 @@ namespace tetrachord::convert {
 
 Recipe::Recipe(CLI::App& app) : settings(app) {
     settings.begin_group("Shape");
-    CLI::Option* units =
-        settings.add_choice<double>("--units", shape.unit, "The source's unit: m (default), cm, mm, in or ft",
-                                    {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}});
+    settings.add("--select", shape.select, "GLOB",
+                 "Cook only the objects, groups or materials of this name. May be repeated");
+    settings.add("--skip", shape.skip, "GLOB", "Leave out those of this name. May be repeated");
+    settings.add_choice<unsigned>("--up", shape.up,
+                                  "Turn this axis of the source's to Y, which is up in scenes",
+                                  {{"x", 0}, {"y", 1}, {"z", 2}});
+    CLI::Option* units = settings.add_choice<double>(
+        "--units", shape.unit, "The source's unit (default: the one that it declares, or m)",
+        {unit_lengths.begin(), unit_lengths.end()});
     settings.add("--size", shape.size, "METRES", "Scale so that the longest side is this long")
         ->check(between(1e-5, 1e5))
         ->excludes(units);

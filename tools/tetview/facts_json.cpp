@@ -77,6 +77,8 @@ std::string facts_json(const AssetFile& file) {
     json["resonators"] = asset.acoustics.resonator_count();
     json["modes"] = modes_json(sheet.modes);
     json["spring_frequencies_hz"] = asset.springs.frequencies_hz;
+    json["up"] = std::string(1, "xyz"[asset.upright.axis]);
+    json["file"] = file.path.string();
     json["file_bytes"] = file.bytes;
     for (const ChunkSize& chunk : file.chunks) json["chunk_bytes"][chunk.tag] = chunk.bytes;
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

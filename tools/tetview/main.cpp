@@ -1,3 +1,4 @@
+#include "formats/os/asset_files.hpp"
 #include "formats/os/ledger.hpp"
 #include "formats/os/output_file.hpp"
 #include "formats/os/program.hpp"
@@ -77,7 +78,35 @@ Status check_usage(Request& request) {
     return request.export_file.empty() ? Status() : check_export_format(request.export_file);
 }
 
+/// A damaged asset fails alone. The JSON is a list.
+Status inspect_folder(const Request& request) {
+    if (!request.export_file.empty())
+        return Error{request.asset, "a folder cannot be exported", "Name one asset in it"};
+    const Result<std::vector<Path>> paths = asset_files(request.asset);
+    TETRACHORD_TRY(paths);
+    std::ranges::for_each(*paths, note_input);
+    TETRACHORD_TRY(check_claims());
+    std::size_t shown = 0;
+    if (request.json) fmt::print("[\n");
+    for (const Path& path : *paths) {
+        const Result<AssetFile> file = open_asset_file(path);
+        if (!file) {
+            fmt::print(stderr, "tetview: {}\n", file.error().message());
+            continue;
+        }
+        if (shown++ > 0) fmt::print("{}\n", request.json ? "," : "");
+        fmt::print("{}", request.json ? facts_json(*file) : facts_text(*file));
+    }
+    if (request.json) fmt::print("]\n");
+    if (shown == paths->size()) return {};
+    return Error{request.asset,
+                 fmt::format("{} of its {} assets cannot be read", paths->size() - shown, paths->size()),
+                 "Cook them again"};
+}
+
 Status inspect(const Request& request) {
+    if (std::error_code ignored; std::filesystem::is_directory(request.asset, ignored))
+        return inspect_folder(request);
     const Result<AssetFile> file = open_asset_file(request.asset);
     TETRACHORD_TRY(file);
     if (!request.export_file.empty()) {

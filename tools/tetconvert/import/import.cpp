@@ -9,7 +9,7 @@
 
 #include "formats/container.hpp"
 #include "formats/os/text.hpp"
-#include "tools/tetconvert/import/assimp.hpp"
+#include "tools/tetconvert/import/child.hpp"
 #include "tools/tetconvert/import/readers.hpp"
 #include "tools/tetconvert/import/tokens.hpp"
 
@@ -18,33 +18,24 @@ namespace {
 
 constexpr double largest_coordinate = 1e30;
 
-struct SourceFile {
-    Path path;
-    std::string bytes;
-    const std::atomic<bool>* cancel;
-};
-
+/// It has one reader or the other.
 struct ImportFormat {
     std::string_view extension;
-    Result<Source> (*read)(SourceFile file);
+    Result<Source> (*read)(std::string bytes, const Path& folder) = nullptr;
+    Result<Source> (*read_as_child)(const Path& file) = nullptr;
 };
 
-Result<Source> through_assimp(SourceFile file) {
-    file.bytes = {};
-    return read_with_assimp(file.path, file.cancel);
-}
-
 constexpr auto import_formats = std::to_array<ImportFormat>({
-    {".obj", [](SourceFile file) { return read_obj(std::move(file.bytes), file.path.parent_path()); }},
-    {".ply", [](SourceFile file) { return read_ply(std::move(file.bytes), file.path.parent_path()); }},
-    {".stl", [](SourceFile file) { return read_stl(std::move(file.bytes)); }},
-    {".off", [](SourceFile file) { return read_off(std::move(file.bytes)); }},
-    {".gltf", through_assimp},
-    {".glb", through_assimp},
-    {".fbx", through_assimp},
-    {".dae", through_assimp},
-    {".3ds", through_assimp},
-    {".3mf", through_assimp},
+    {".obj", read_obj},
+    {".ply", read_ply},
+    {".stl", [](std::string bytes, const Path& /*folder*/) { return read_stl(std::move(bytes)); }},
+    {".off", [](std::string bytes, const Path& /*folder*/) { return read_off(std::move(bytes)); }},
+    {".gltf", nullptr, read_gltf},
+    {".glb", nullptr, read_gltf},
+    {".fbx", nullptr, read_with_assimp},
+    {".dae", nullptr, read_with_assimp},
+    {".3ds", nullptr, read_with_assimp},
+    {".3mf", nullptr, read_3mf},
 });
 
 /// Catches the files that most often stand where a mesh should be.
@@ -138,7 +129,8 @@ Result<Source> read_any(const Path& file, const std::atomic<bool>* cancel) {
     assert(format != import_formats.end());
     TETRACHORD_TRY(check_impostors(*bytes, extension));
     const std::uint64_t hash = hash_bytes(as_bytes(*bytes));
-    Result<Source> source = format->read({file, *std::move(bytes), cancel});
+    Result<Source> source = format->read != nullptr ? format->read(*std::move(bytes), file.parent_path())
+                                                    : read_in_child(file, cancel);
     TETRACHORD_TRY(source);
     TETRACHORD_TRY(check_faces(*source));
     TETRACHORD_TRY(check_corners(*source));
@@ -156,6 +148,14 @@ std::vector<std::string_view> mesh_extensions() {
     std::vector<std::string_view> extensions(import_formats.size());
     std::ranges::transform(import_formats, extensions.begin(), &ImportFormat::extension);
     return extensions;
+}
+
+Result<Source> run_reader(const Path& file) {
+    for (const ImportFormat& format : import_formats) {
+        if (format.read_as_child != nullptr && format.extension == lower_case(file.extension().string()))
+            return format.read_as_child(file);
+    }
+    return Error::of("this is not a scene format");
 }
 
 Result<Source> read_source(const Path& file, const std::atomic<bool>* cancel) {

@@ -15,4 +15,7 @@ namespace tetrachord::convert {
 /// every number is finite.
 Result<Source> read_source(const Path& file, const std::atomic<bool>* cancel = nullptr);
 
+/// Only the reader of the file's format, in this process, with nothing checked.
+Result<Source> run_reader(const Path& file);
+
 }  // namespace tetrachord::convert

@@ -47,6 +47,56 @@ bool read_off_face(std::string_view line, Source& source) {
     return size >= 0;
 }
 
+struct OffHeader {
+    std::string prefix;
+    std::int64_t vertices;
+    std::int64_t faces;
+};
+
+Result<Source> read_records(std::string_view text, std::string_view rest, const OffHeader& header) {
+    const auto& [prefix, vertices, faces] = header;
+    Source source;
+    for (std::int64_t i = 0; i < vertices + faces; ++i) {
+        const bool vertex = i < vertices;
+        const std::string_view line = take_record(rest);
+        if (!line.empty() && (vertex ? read_off_vertex(line, prefix, source) : read_off_face(line, source)))
+            continue;
+        if (!trimmed(rest).empty()) {
+            return error_at(text, line, in_quotes(line) + (vertex ? " is not a vertex" : " is not a face"));
+        }
+        return truncated(vertex ? fmt::format("it holds {} of {} vertices", i, vertices)
+                                : fmt::format("it holds {} of {} faces", i - vertices, faces));
+    }
+    if (const std::string_view line = take_record(rest); !line.empty()) {
+        return error_at(text, line, "the file holds more data than its header describes");
+    }
+    return source;
+}
+
+/// The format lets lines break anywhere, except that a face's colour runs to the end of its line. So faces
+/// that do not each have a line are taken to have no colours.
+std::string one_record_a_line(const std::string& after_counts, std::string_view rest,
+                              const OffHeader& header) {
+    std::string_view line = after_counts;
+    take_word(line);  // the number of edges
+    std::string lines;
+    const auto copy = [&](std::int64_t count) {
+        std::string_view word;
+        for (; count > 0 && !(trimmed(line).empty() && (line = take_record(rest)).empty()); --count)
+            (lines += word = take_word(line)) += ' ';
+        return word;
+    };
+    const auto has = [&](char letter) { return header.prefix.find(letter) != std::string::npos ? 1 : 0; };
+    for (std::int64_t i = 0;
+         i < header.vertices && !copy(3 + 3 * has('n') + 4 * has('c') + 2 * has('t')).empty(); ++i)
+        lines += '\n';
+    std::int64_t lines_left = trimmed(line).empty() ? 0 : 1;
+    for (std::string_view ahead = rest; !take_record(ahead).empty();) ++lines_left;
+    if (lines_left == header.faces) return lines.append(line).append("\n").append(rest);
+    for (std::string_view size; !(size = copy(1)).empty(); lines += '\n') copy(to_integer(size).value_or(0));
+    return lines;
+}
+
 }  // namespace
 
 Result<Source> read_off(std::string bytes) {
@@ -69,22 +119,12 @@ Result<Source> read_off(std::string bytes) {
         return too_many(vertices, max_source_vertices, "vertices");
     if (std::cmp_greater(faces, max_source_triangles)) return too_many(faces, max_source_triangles, "faces");
 
-    Source source;
-    for (std::int64_t i = 0; i < vertices + faces; ++i) {
-        const bool vertex = i < vertices;
-        const std::string_view line = take_record(rest);
-        if (!line.empty() && (vertex ? read_off_vertex(line, prefix, source) : read_off_face(line, source)))
-            continue;
-        if (!trimmed(rest).empty()) {
-            return error_at(text, line, in_quotes(line) + (vertex ? " is not a vertex" : " is not a face"));
-        }
-        return truncated(vertex ? fmt::format("it holds {} of {} vertices", i, vertices)
-                                : fmt::format("it holds {} of {} faces", i - vertices, faces));
-    }
-    if (const std::string_view line = take_record(rest); !line.empty()) {
-        return error_at(text, line, "the file holds more data than its header describes");
-    }
-    return source;
+    const OffHeader header{prefix, vertices, faces};
+    Result<Source> source = read_records(text, rest, header);
+    if (source) return source;
+    const std::string lines = one_record_a_line(std::string(counts), rest, header);
+    Result<Source> reflowed = read_records(lines, lines, header);
+    return reflowed ? std::move(reflowed) : std::move(source);
 }
 
 }  // namespace tetrachord::convert

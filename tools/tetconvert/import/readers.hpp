@@ -12,4 +12,9 @@ Result<Source> read_ply(std::string bytes, const Path& folder);
 Result<Source> read_stl(std::string bytes);
 Result<Source> read_off(std::string bytes);
 
+/// The scene formats. These may throw, and are run in a child: see child.hpp.
+Result<Source> read_gltf(const Path& file);
+Result<Source> read_3mf(const Path& file);
+Result<Source> read_with_assimp(const Path& file);
+
 }  // namespace tetrachord::convert

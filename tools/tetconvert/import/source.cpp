@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/container.hpp"
 #include "formats/os/ledger.hpp"
@@ -58,6 +59,25 @@ bool make_canonical(const Source& source, std::span<Source::Corner> corners) {
     return turned;
 }
 
+/// `folder / relative`, with each name that is not there replaced by the first that differs only in case.
+Path in_any_case(Path folder, const Path& relative) {
+    std::error_code why;
+    for (const Path& name : relative) {
+        Path found;
+        if (!std::filesystem::exists(folder / name, why)) {
+            for (std::filesystem::directory_iterator at(folder / ".", why), end; at != end;
+                 at.increment(why)) {
+                const Path other = at->path().filename();
+                if (lower_case(other.string()) == lower_case(name.string()) &&
+                    (found.empty() || other < found))
+                    found = other;
+            }
+        }
+        folder /= found.empty() ? name : found;
+    }
+    return folder;
+}
+
 }  // namespace
 
 void Source::colour_last(const Vec4& colour) {
@@ -91,11 +111,58 @@ Path find_companion(const Path& folder, std::string_view name) {
     std::erase(text, u8'"');
     std::ranges::replace(text, u8'\\', u8'/');
     std::error_code ignored;
-    for (const Path& path : {folder / text, folder / Path(text).filename()}) {
-        note_input(path);
-        if (std::filesystem::is_regular_file(path, ignored)) return path;
+    for (const bool exact : {true, false}) {
+        for (const Path& relative : {Path(text), Path(text).filename()}) {
+            const Path path = exact ? folder / relative : in_any_case(folder, relative);
+            note_input(path);
+            if (std::filesystem::is_regular_file(path, ignored)) return path;
+        }
     }
     return {};
+}
+
+Status Source::add_instance(const Source& mesh, const glm::dmat4& transform, Names its_names) {
+    if (const std::size_t all = faces.size() + mesh.faces.size(); all > max_source_triangles)
+        return too_many(all, max_source_triangles, "faces or more");
+    if (const std::size_t all = positions.size() + mesh.positions.size(); all > max_source_vertices)
+        return too_many(all, max_source_vertices, "vertices or more");
+    const bool mirrored = determinant(DMat3(transform)) < 0;
+    auto first = mesh.corners.begin();
+    for (const Face& face : mesh.faces) {
+        const auto after = [](Index index, const auto& earlier) {
+            return index == none ? none : static_cast<Index>(index + earlier.size());
+        };
+        for (Index i = 0; i < face.size; ++i) {
+            const Corner& corner = first[mirrored ? face.size - 1 - i : i];
+            if (corner.position >= mesh.positions.size()) {
+                return Error::of(fmt::format("a face index is out of range, as its mesh has {} vertices",
+                                             mesh.positions.size()),
+                                 "Export the mesh again");
+            }
+            corners.push_back(
+                {after(corner.position, positions), after(corner.uv, uvs), after(corner.normal, normals)});
+        }
+        faces.push_back({face.size, face.look, static_cast<Index>(names.size())});
+        first += face.size;
+    }
+    names.push_back(std::move(its_names));
+    const auto finite = []<class V>(const V& v) { return std::isfinite(dot(v, v)) ? v : V(0); };
+    const DMat3 for_normals = transpose(inverse(DMat3(transform)));
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        positions.emplace_back(transform * glm::dvec4(mesh.positions[i], 1));
+        if (i < mesh.colours.size()) colour_last(finite(mesh.colours[i]));
+    }
+    for (const Vec3& normal : mesh.normals) normals.push_back(finite(Vec3(for_normals * DVec3(normal))));
+    for (const Vec2& uv : mesh.uvs) uvs.push_back(finite(uv));
+    return {};
+}
+
+Vec4 to_srgb(Vec4 linear) {
+    for (int i = 0; i < 3; ++i) {
+        const float value = linear[i] > 0 ? std::min(linear[i], 1.0F) : 0;
+        linear[i] = value < 0.0031308F ? 12.92F * value : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
+    }
+    return linear;
 }
 
 void triangulate(Source& source) {

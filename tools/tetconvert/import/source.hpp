@@ -50,7 +50,12 @@ struct Source {
     std::vector<std::vector<std::uint8_t>> textures;
     std::vector<std::string> notes;  // sentences about what was left out of the drawing
     std::vector<std::string> warnings;
+    double unit = 0;         // m, as the file declares it; 0 if it does not
+    Index up = 1;            // the axis that the file declares to be up
+    Index stood_on = 1;      // the axis that is turned to Y unless the user names another
     std::uint64_t hash = 0;  // of every file that went into it
+
+    [[nodiscard]] double unit_or_metre() const { return unit > 0 ? unit : 1; }
 
     /// Gives the newest position a colour.
     void colour_last(const Vec4& colour);
@@ -61,15 +66,21 @@ struct Source {
     /// The same, for a file that the mesh names relative to `folder`.
     std::int32_t load_texture(const Path& folder, std::string_view name);
 
+    /// Adds a copy of a mesh, placed by a node. Its faces' looks must be this source's own.
+    Status add_instance(const Source& mesh, const glm::dmat4& transform, Names its_names);
+
     static void fields(auto& self, auto& visit) {
         visit(self.positions, self.colours, self.uvs, self.normals, self.corners, self.faces, self.looks,
-              self.names, self.textures, self.notes);
+              self.names, self.textures, self.notes, self.unit, self.up, self.stood_on);
     }
 };
 
-/// Looks for a file that a mesh names, which may have been written on another system. Empty if it is not
-/// there.
+/// Looks for a file that a mesh names, which may have been written on another system, in any letter case.
+/// Empty if it is not there.
 [[nodiscard]] Path find_companion(const Path& folder, std::string_view name);
+
+/// From linear light, clamped.
+[[nodiscard]] Vec4 to_srgb(Vec4 linear);
 
 /// Cuts every face into triangles, in place.
 void triangulate(Source& source);

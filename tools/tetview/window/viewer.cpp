@@ -1,31 +1,13 @@
 #include "tools/tetview/window/viewer.hpp"
 
+#include "formats/os/asset_files.hpp"
 #include "formats/os/ledger.hpp"
-#include "formats/os/text.hpp"
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/window.hpp"
 #include "tools/tetview/window/panels.hpp"
 
 namespace tetrachord::view {
 namespace {
-
-/// The file, or the assets in the folder and those below it, in order of name.
-Result<std::vector<Path>> assets_at(const Path& path) {
-    std::error_code why;
-    if (!is_directory(path, why)) return std::vector{path};
-    std::vector<Path> files;
-    using Walk = std::filesystem::recursive_directory_iterator;
-    for (Walk at(path, std::filesystem::directory_options::skip_permission_denied, why); at != Walk();
-         at.increment(why)) {
-        const Path& file = at->path();
-        if (lower_case(file.extension().string()) == ".tetc" && !file.filename().string().starts_with('.'))
-            files.push_back(file);
-    }
-    if (files.empty())
-        return Error{path.string(), "the folder holds no .tetc files", "Cook some with tetconvert"};
-    std::ranges::sort(files);
-    return files;
-}
 
 struct Layout {
     render::Area controls;
@@ -178,7 +160,7 @@ private:
 }  // namespace
 
 Status run_viewer(const ViewerOptions& options) {
-    const Result<std::vector<Path>> files = assets_at(options.asset);
+    const Result<std::vector<Path>> files = asset_files(options.asset);
     TETRACHORD_TRY(files);
     // What is wrong with the file matters more than what is wrong with the display.
     if (files->size() == 1) TETRACHORD_TRY(open_asset_file(files->front()));
@@ -209,7 +191,7 @@ Status run_viewer(const ViewerOptions& options) {
 
 Status save_screenshot(const ViewerOptions& options, const Path& file) {
     TETRACHORD_TRY(render::check_png_name(file));
-    const Result<std::vector<Path>> files = assets_at(options.asset);
+    const Result<std::vector<Path>> files = asset_files(options.asset);
     TETRACHORD_TRY(files);
     std::ranges::for_each(*files, note_input);
     TETRACHORD_TRY(check_claims());

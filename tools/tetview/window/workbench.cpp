@@ -31,6 +31,8 @@ Status Workbench::open(std::size_t index) {
     }
     subject.emplace(*std::move(file));
     adopt_asset();
+    const bool z_up = subject->asset().upright.axis == 2;
+    if (std::exchange(declared_z_up_, z_up) != z_up) choices.z_up = z_up;
     if (!another) return {};
     reset_camera();
     if (audition.model() != nullptr) {

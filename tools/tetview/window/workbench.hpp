@@ -75,8 +75,9 @@ private:
 
     std::optional<device::Settings> output_;
     FileWatch watch_;
-    float since_watch_ = 0;  // s
-    Vec3 struck_share_{0};   // of the asset's size, so that it outlasts a remake
+    bool declared_z_up_ = false;  // by the last asset; the user's own choice holds until that changes
+    float since_watch_ = 0;       // s
+    Vec3 struck_share_{0};        // of the asset's size, so that it outlasts a remake
     std::vector<float> mode_levels_db_;
 };
 
