@@ -42,6 +42,7 @@ else()
     endif()
 endif()
 add_library(Tetrachord::tetrachord ALIAS tetrachord)
+add_library(Tetrachord::tetrachord_static ALIAS tetrachord_static)
 
 if(TETRACHORD_TESTS)
     enable_testing()

@@ -2,8 +2,11 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS tetrachord EXPORT TetrachordTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS tetrachord tetrachord_static EXPORT TetrachordTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES runtime/sound/c/tetrachord.h TYPE INCLUDE)
+if(WIN32)
+    install(FILES runtime/sound/c/tetrachord.def TYPE LIB)
+endif()
 install(FILES LICENSE README.md DESTINATION share/doc/tetrachord)
 install(DIRECTORY docs DESTINATION share/doc/tetrachord)
 install(FILES runtime/examples/knock.c runtime/examples/bullet_host.cpp DESTINATION share/doc/tetrachord/examples)

@@ -99,6 +99,34 @@ bool Engine::set_propagation(bool on, Frame when) {
     return sent;
 }
 
+bool Engine::set_bus(VoiceId voice, std::uint32_t bus, Frame when) {
+    return state_->send(bus < bus_count, when, voice, SetBus{bus});
+}
+
+bool Engine::set_bus_controls(std::uint32_t bus, const BusControls& controls, Frame when) {
+    if (bus >= bus_count || !is_usable(Controls{controls.gain})) return state_->send(false, when, {}, {});
+    std::unique_ptr<TapLine>& line = state_->bus_lines[bus];
+    if (controls.apart && !line)
+        line = std::make_unique<TapLine>(Tap::stereo, longest_travel_frames(settings().sample_rate));
+    return state_->send(true, when, {}, SetBusControls{bus, controls, line.get()});
+}
+
+bool Engine::set_paused(bool paused, Frame when) {
+    return state_->send(true, when, {}, SetPaused{paused});
+}
+
+bool Engine::set_time_scale(float scale, Frame when) {
+    return state_->send(scale >= 1.0F / 16 && scale <= 4, when, {}, SetTimeScale{scale});
+}
+
+bool Engine::set_occlusion(VoiceId voice, float occlusion, Frame when) {
+    return state_->send(occlusion >= 0 && occlusion <= 1, when, voice, SetOcclusion{occlusion});
+}
+
+float Engine::level(VoiceId voice) const noexcept {
+    return contains(voice) ? state_->voices[voice.slot]->level() : 0;
+}
+
 bool Engine::audition(VoiceId body, std::size_t mode, float level) {
     return state_->send(level >= 0 && level <= 1, 0, body, Audition{mode, level});
 }
@@ -127,6 +155,10 @@ void Engine::render(std::span<float> stereo) noexcept {
 
 void Engine::read_tap(VoiceId voice, std::span<float> samples) noexcept {
     state_->mixer.read_tap(voice, samples);
+}
+
+void Engine::read_bus(std::uint32_t bus, std::span<float> stereo) noexcept {
+    state_->mixer.read_bus(bus, stereo);
 }
 
 Pose looking_at(Vec3 position, Vec3 target) {

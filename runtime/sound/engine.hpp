@@ -1,7 +1,7 @@
 // The sound engine: events in, samples out.
 //
 // Two threads may use it at once: one control thread, and one audio thread, which calls `render` and
-// `read_tap` and never allocates, frees, locks or throws. Offline, one thread does both in turn.
+// the `read_` functions, and never allocates, frees, locks or throws. Offline, one thread does both in turn.
 #pragma once
 
 #include <memory>
@@ -73,6 +73,20 @@ public:
     /// only if they were on when it was added.
     bool set_propagation(bool on, Frame when = 0);
 
+    /// A voice starts on bus 0. A room is on none.
+    bool set_bus(VoiceId voice, std::uint32_t bus, Frame when = 0);
+    bool set_bus_controls(std::uint32_t bus, const BusControls& controls, Frame when = 0);
+
+    /// Pauses every bus. What is on its way to the listener still arrives, and a room rings out.
+    bool set_paused(bool paused, Frame when = 0);
+
+    /// Plays every voice as a tape at that speed, 1/16 to 4. Times stay on the caller's clock, and a room is
+    /// as it was.
+    bool set_time_scale(float scale, Frame when = 0);
+
+    /// From 0, in the open, to 1, behind a light wall: 15 dB down, and 6 dB more for each octave over 500 Hz.
+    bool set_occlusion(VoiceId voice, float occlusion, Frame when = 0);
+
     /// Rings one of a body's solved modes alone, peaking at `level` of full scale whether it radiates or not.
     bool audition(VoiceId body, std::size_t mode, float level = 0.25F);
 
@@ -85,6 +99,9 @@ public:
 
     [[nodiscard]] const Settings& settings() const noexcept;
     [[nodiscard]] Statistics statistics() const noexcept;
+
+    /// The rms of the voice's last block at the listener, in units of full scale; 0 if it was not rendered.
+    [[nodiscard]] float level(VoiceId voice) const noexcept;
 
     /// How a soft body last sounded, or else how it will.
     [[nodiscard]] SoftPath soft_path(VoiceId voice) const noexcept;
@@ -99,6 +116,9 @@ public:
     /// The frames that `render` last gave, at most `max_tap_frames` of them, for one tapped voice alone: mono
     /// or interleaved stereo, as its Tap says. Silence for any other id.
     void read_tap(VoiceId voice, std::span<float> samples) noexcept;
+
+    /// The same for a bus that is `apart`, in interleaved stereo.
+    void read_bus(std::uint32_t bus, std::span<float> stereo) noexcept;
 
     // The released forms, whose BodyIds hold voices.
     TETRACHORD_MIXES_IDS bool post(const Impact& e) { return post(std::bit_cast<VoiceImpact>(e)); }

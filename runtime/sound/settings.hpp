@@ -18,6 +18,8 @@ inline constexpr float full_scale_pa = 2;
 inline constexpr Frame latency_frames = 332;  // a block, the pulses' filter and the limiter's look-ahead
 inline constexpr std::size_t max_tap_frames = 4096;
 
+inline constexpr std::uint32_t bus_count = 16;
+
 struct Settings {
     int sample_rate = default_sample_rate;
     std::uint64_t seed = 0;
@@ -52,6 +54,13 @@ enum class Tap {
     none,
     stereo,  // as it enters the mix, ahead of the limiter: a stem
     mono,    // as heard from 1 m, for a host that places it; it is then left out of the mix
+};
+
+/// A group of voices, such as the world's or the menu's.
+struct BusControls {
+    float gain = 1;       // 0 to 1000; on what its voices send to the room too
+    bool paused = false;  // its voices fade out, stand still, and take no impact, scrape or bubble
+    bool apart = false;   // its direct sound is left out of the mix, and read with Engine::read_bus
 };
 
 /// What every voice has.

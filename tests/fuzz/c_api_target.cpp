@@ -90,6 +90,65 @@ private:
         for (const float sample : mono) expect(std::isfinite(sample), "a body's own sound is finite");
     }
 
+    /// The size of a struct that begins with it.
+    std::size_t size_of(std::size_t right) {
+        return choose_.one_of<std::size_t>({right, right, right, 0, ~std::size_t{0}});
+    }
+
+    void add_variation(TcEngine* engine) {
+        const TcVariation variation{size_of(sizeof variation), choose_.number(), choose_.number(),
+                                    1e6F * choose_.number(),   choose_.number(), choose_.number(),
+                                    choose_.number() / 256};
+        TcPreparedModel* prepared = nullptr;
+        TcPreparedModel* varied = nullptr;
+        TcModel model = 0;
+        judge(tc_prepare_model(model_bytes().data(), model_bytes().size(), or_null(&prepared)));
+        judge(tc_vary_model(prepared, or_null(&variation), &varied));
+        if (judge(tc_add_model(engine, varied, &model))) models_.push_back(model);
+        tc_release_prepared_model(prepared);
+        tc_release_prepared_model(varied);
+    }
+
+    void ask_what_sounds(TcEngine* engine, std::uint32_t bus) {
+        std::vector<TcSoundingBody> loudest(choose_.one_of({2, 0, 1, 20}));
+        std::size_t count = 0;
+        judge(tc_get_sounding_bodies(engine, loudest.data(), loudest.size(), or_null(&count)));
+        TcCosts costs{size_of(sizeof costs)};
+        judge(tc_get_costs(engine, or_null(&costs)));
+        std::vector<float> stereo(2 * choose_.one_of({128, 1, 4097}), NAN);
+        tc_read_bus(engine, bus, stereo.data(), stereo.size() / 2);
+        for (const float sample : stereo) expect(std::isfinite(sample), "a bus's own sound is finite");
+    }
+
+    void call_for_the_mix(TcEngine* engine, TcBody body) {
+        const std::uint8_t kind = choose_.byte() % 10;
+        const std::uint32_t bus = choose_.one_of({0U, 1U, 15U, 16U, ~0U});
+        const float number = choose_.number();
+        if (kind == 0) judge(tc_set_paused(engine, number > 0 ? 1 : 0));
+        if (kind == 1) judge(tc_set_time_scale(engine, number));
+        if (kind == 2) judge(tc_set_gentlest_impact(engine, number));
+        if (kind == 3) judge(tc_set_propagation(engine, number > 0 ? 1 : 0));
+        if (kind == 4) judge(tc_set_body_bus(engine, body, bus));
+        if (kind == 5) judge(tc_set_occlusion(engine, body, number));
+        if (kind == 6) add_variation(engine);
+        if (kind == 7) ask_what_sounds(engine, bus);
+        if (kind == 8) {
+            const TcBus settings{size_of(sizeof settings), number, choose_.byte() & 1, choose_.byte() & 1};
+            judge(tc_set_bus(engine, bus, or_null(&settings)));
+        }
+        if (kind == 9) {
+            const auto side = [&] { return choose_.one_of({4.0F, 1.0F, 200.0F, number}); };
+            const TcRoom room{size_of(sizeof room),
+                              {side(), side(), side()},
+                              choose_.one_of({0.4F, 0.05F, 20.0F, number}),
+                              choose_.one_of({0.0F, 0.5F, number}),
+                              choose_.number(),
+                              vector(),
+                              rotation()};
+            judge(tc_set_room(engine, or_null(&room)));
+        }
+    }
+
     // Each argument is chosen in a statement or a braced list of its own, so that every compiler reads the
     // bytes in one order.
     void call() {
@@ -170,6 +229,9 @@ private:
                 expect(std::isfinite(statistics.peak), "the peak is finite");
                 break;
             }
+            case 14:
+                call_for_the_mix(engine, body);
+                break;
             default:
                 if (frames_ < most_frames) render(choose_.one_of({800, 128, 1, 0, 333, 5000}));
         }

@@ -34,12 +34,16 @@ void build_game(const Workspace& here, const std::string& lines) {
                "cmake_minimum_required(VERSION 3.25)\nproject(Game C)\n" + lines + R"(
         add_executable(knock knock.c)
         target_link_libraries(knock Tetrachord::tetrachord)
+        add_executable(knock_static knock.c)
+        target_link_libraries(knock_static Tetrachord::tetrachord_static)
         tetrachord_cook(art MESHES -bar.obj DESTINATION cooked OPTIONS --material aluminium --modes 6 --tets 100))");
     here.run_ok({"cmake", "-S", "my game", "-B", "built", "-G", "Ninja",
                  "-DCMAKE_PREFIX_PATH=" + (here / "moved").string()});
     here.run_ok({"cmake", "--build", "built", "--parallel", "2"});
     here.run_ok({"env", "built/knock", "built/cooked/-bar.tetc", "knock.raw"});
     check_bar_rings(here, "built/cooked/-bar.tetc", raw_left(here, "knock.raw"));
+    here.run_ok({"env", "built/knock_static", "built/cooked/-bar.tetc", "static.raw"});
+    CHECK(here.read("static.raw") == here.read("knock.raw"));
 }
 
 void install_and_move(const Workspace& here) {

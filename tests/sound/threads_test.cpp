@@ -3,6 +3,7 @@
 // looks for races.
 #include <dlfcn.h>
 #include <pthread.h>
+#include <tetrachord.h>
 
 #include <mutex>
 #include <thread>
@@ -181,6 +182,73 @@ TEST_CASE("the audio thread neither allocates, frees nor locks, whatever the con
     CHECK(on_modes > 0);
     CHECK(studio.statistics().soft_handovers > 0);
     CHECK((loudest > 0.1 && loudest < 1));
+}
+
+/// Every call that sets how the scene is heard.
+void change_the_mix(TcEngine* engine, TcBody body, Random& random) {
+    const auto rarely = [&] { return random.next() % 8 == 0 ? 1 : 0; };
+    const TcBus bus{sizeof bus, random.uniform(-10, 0), rarely(), rarely()};
+    const TcRoom room{sizeof room, {5, 3, 4}, 0.1F};
+    CHECK(tc_set_bus(engine, random.next() % 3, &bus) == TC_OK);
+    CHECK(tc_set_body_bus(engine, body, random.next() % 3) == TC_OK);
+    CHECK(tc_set_occlusion(engine, body, random.uniform()) == TC_OK);
+    CHECK(tc_set_paused(engine, rarely()) == TC_OK);
+    CHECK(tc_set_time_scale(engine, random.uniform(0.5F, 2)) == TC_OK);
+    CHECK(tc_set_propagation(engine, rarely()) == TC_OK);
+    if (rarely() != 0) CHECK(tc_set_room(engine, rarely() != 0 ? nullptr : &room) == TC_OK);
+}
+
+TEST_CASE("nor does it through the static C library, while a third thread prepares models") {
+    CHECK(tc_set_allocator(nullptr) == TC_UNSUPPORTED);
+    const std::vector<std::byte> bytes = must(encode_asset(ringing_asset(spread_frequencies(20))));
+    TcEngine* engine = nullptr;
+    TcPreparedModel* shared = nullptr;
+    REQUIRE(tc_create(nullptr, &engine) == TC_OK);
+    REQUIRE(tc_prepare_model(bytes.data(), bytes.size(), &shared) == TC_OK);
+    std::atomic<int> ticks = 0;
+    std::atomic<TcPreparedModel*> ready = nullptr;
+    int audio_calls = -1;
+    std::jthread audio([&] {
+        std::array<float, 2 * 400> block{};
+        trapping = true;
+        for (int tick = 0; tick < 100; ++tick) {
+            while (ticks.load(std::memory_order_relaxed) < tick) std::this_thread::yield();
+            tc_render(engine, block.data(), 400);
+            tc_read_bus(engine, tick % 3, block.data(), 400);
+        }
+        trapping = false;
+        audio_calls = trapped_calls;
+    });
+    std::jthread loader([&] {
+        for (int i = 0; i < 40; ++i) {
+            const TcVariation variation{sizeof variation, 1 + 0.01F * static_cast<float>(i)};
+            TcPreparedModel* varied = nullptr;
+            tc_vary_model(shared, &variation, &varied);
+            tc_release_prepared_model(ready.exchange(varied));
+        }
+    });
+
+    Random random(2);
+    for (; ticks < 100; ticks.fetch_add(1, std::memory_order_relaxed)) {
+        TcPreparedModel* varied = ready.exchange(nullptr);
+        TcBodySettings settings{.position = {0, 0, -1}};
+        TcImpact impact{.normal = {0, 1, 0}, .speed = 1, .mass = 0.001F};
+        CHECK(tc_add_model(engine, varied != nullptr ? varied : shared, &settings.model) == TC_OK);
+        tc_release_prepared_model(varied);
+        CHECK(tc_create_body(engine, &settings, &impact.a) == TC_OK);
+        change_the_mix(engine, impact.a, random);
+        CHECK(tc_report_impact(engine, &impact) == TC_OK);
+        TcCosts costs{sizeof costs};
+        std::size_t count = 0;
+        CHECK(tc_get_costs(engine, &costs) == TC_OK);
+        CHECK(tc_get_sounding_bodies(engine, nullptr, 0, &count) == TC_OK);
+    }
+    audio.join();
+    loader.join();
+    CHECK(audio_calls == 0);
+    tc_release_prepared_model(ready);
+    tc_release_prepared_model(shared);
+    tc_destroy(engine);
 }
 
 }  // namespace

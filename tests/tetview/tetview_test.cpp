@@ -2,13 +2,13 @@
 #include <sstream>
 
 #include "formats/materials/materials.hpp"
+#include "formats/rescaled.hpp"
 #include "tests/render/pixels.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/ringing_asset.hpp"
 #include "tests/support/workspace.hpp"
 #include "tools/tetview/facts.hpp"
 #include "tools/tetview/window/cutaway.hpp"
-#include "tools/tetview/window/preview.hpp"
 #include "tools/tetview/window/scope.hpp"
 
 using namespace tetrachord;
@@ -203,7 +203,7 @@ TEST_CASE("an export replaces an earlier one, but not the asset's source") {
 TEST_CASE("the exact cook of another material and size bears the preview out") {
     const test::Workspace& work = cooked_bar();
     const Material glass = must(MaterialLibrary().find("glass"));
-    const Asset preview = view::rescaled(must(load_asset(work / "bar.tetc")), glass, 0.3);
+    const Asset preview = rescaled(must(load_asset(work / "bar.tetc")), glass, 0.3);
     must(validate(preview));
     work.run_ok({"springgen", "bar.tetc", "--material", "glass", "--size", "0.3", "--modes", "4", "-o",
                  "exact.tetc"});

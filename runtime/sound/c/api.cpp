@@ -1,9 +1,12 @@
-// The C API's engines, models and bodies. No exception passes it.
+// The C API's engines and bodies. No exception passes it.
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
+#include "runtime/sound/c/heap.hpp"
 #include "runtime/sound/c/host_engine.hpp"
 #include "runtime/sound/model.hpp"
+#include "runtime/sound/profile.hpp"
 
 using namespace tetrachord;
 using namespace tetrachord::c_api;
@@ -11,14 +14,6 @@ using namespace tetrachord::c_api;
 namespace {
 
 constexpr Range gain_range{-200, 120, " dB"};
-
-TcResult fail_on(TcResult result, const char* name, const Error& error) {
-    return fail(result, "%s: %s", name, error.message().c_str());
-}
-
-TcVec3 from_vec(Vec3 v) {
-    return {v.x, v.y, v.z};
-}
 
 bool are_usable(const TcSettings& settings) {
     return zero_or_in_range("settings->sample_rate", settings.sample_rate, {8000, 192000, " Hz"}) &&
@@ -39,6 +34,11 @@ bool are_usable(const TcBodySettings& settings) {
 
 }  // namespace
 
+uint32_t tc_version() {
+    static_assert(TC_VERSION == TETRACHORD_VERSION, "the header's version is not the project's");
+    return TC_VERSION;
+}
+
 const char* tc_last_error() {
     return last_error().data();
 }
@@ -56,6 +56,7 @@ TcResult tc_create(const TcSettings* settings, TcEngine** engine) {
             .max_voices = or_default(given.max_bodies, 1024U),
             .max_events = or_default(given.max_events, 16384U),
             .mode_budget = or_default(given.mode_budget, sound::Settings{}.mode_budget)};
+        sound::Profile::fractal(Material{}.roughness_slope);  // so that no mute body has to make it
         *engine = new TcEngine(chosen, or_default(given.max_models, 256U), given.offline != 0);
         return TC_OK;
     });
@@ -68,7 +69,8 @@ void tc_destroy(TcEngine* engine) {
 TcResult tc_begin_tick(TcEngine* engine, double seconds) {
     return guarded({{"engine", engine}}, [&] {
         if (!in_range("seconds", seconds, {1e-4, 1})) return TC_BAD_ARGUMENT;
-        engine->tick_start += std::exchange(engine->tick_seconds, seconds);
+        engine->tick_start += std::exchange(engine->tick_seconds, seconds) / engine->tick_scale;
+        engine->tick_scale = engine->time_scale;
         engine->filter.begin_tick(seconds);
         if (!engine->offline) engine->sound.follow(engine->frame_at(0));
         return TC_OK;
@@ -86,52 +88,6 @@ TcResult tc_set_gain(TcEngine* engine, float decibels) {
     return guarded({{"engine", engine}}, [&] {
         if (!in_range("decibels", decibels, gain_range)) return TC_BAD_ARGUMENT;
         return queued(engine->sound.set_gain_db(decibels, engine->frame_at(0)));
-    });
-}
-
-TcResult tc_load_model(TcEngine* engine, const void* bytes, size_t size, TcModel* model) {
-    return guarded({{"engine", engine}, {"bytes", bytes}, {"model", model}}, [&] {
-        *model = 0;
-        Result<Asset> asset = decode_asset({static_cast<const std::byte*>(bytes), size});
-        if (!asset) return fail_on(TC_BAD_MODEL, "bytes", asset.error());
-        asset->appearance = {};
-        asset->solid = {};
-        asset->lattice = {};
-        asset->springs = {};
-        asset->collision = {};
-        const auto made = sound::Model::create(std::make_shared<const Asset>(*std::move(asset)));
-        if (!made) return fail_on(TC_BAD_MODEL, "bytes", made.error());
-        const ModelId id = engine->model_ids.acquire();
-        if (!id) return fail(TC_FULL, "all the models are in use. Release one, or raise max_models.");
-        engine->models[id.slot] = *made;
-        *model = engine->model_handles.issue(id);
-        return TC_OK;
-    });
-}
-
-TcResult tc_release_model(TcEngine* engine, TcModel model) {
-    return guarded({{"engine", engine}}, [&] {
-        const ModelId id = engine->live_model("model", model);
-        if (!id) return TC_BAD_HANDLE;
-        engine->models[id.slot].reset();
-        engine->model_ids.release(id);
-        return TC_OK;
-    });
-}
-
-TcResult tc_get_model_info(TcEngine* engine, TcModel model, TcModelInfo* info) {
-    return guarded({{"engine", engine}, {"info", info}}, [&] {
-        const ModelId id = engine->live_model("model", model);
-        if (!id) return TC_BAD_HANDLE;
-        const Asset& asset = engine->models[id.slot]->asset();
-        const std::span resonators = engine->models[id.slot]->resonators();
-        *info = {.mass = static_cast<float>(asset.mass()),
-                 .centre_of_mass = from_vec(asset.facts.origin),
-                 .lower = from_vec(asset.facts.lower),
-                 .upper = from_vec(asset.facts.upper),
-                 .mode_count = static_cast<std::uint32_t>(resonators.size()),
-                 .lowest_hz = resonators.empty() ? 0 : resonators.front().frequency_hz};
-        return TC_OK;
     });
 }
 
@@ -160,7 +116,8 @@ TcResult tc_create_body(TcEngine* engine, const TcBodySettings* settings, TcBody
         } else if (!def.fixed && settings->mass > 0) {
             kept.inverse_mass = 1 / settings->mass;
         }
-        *body = engine->body_handles.issue(*id);
+        kept.id = *id;
+        *body = kept.handle = engine->body_handles.issue(*id);
         return TC_OK;
     });
 }
@@ -204,8 +161,12 @@ TcResult tc_set_controls(TcEngine* engine, TcBody body, float gain, float pitch,
 
 void tc_render(TcEngine* engine, float* stereo, size_t frames) {
     if (stereo == nullptr) return;
-    if (engine != nullptr) return engine->sound.render({stereo, 2 * frames});
-    std::fill_n(stereo, 2 * frames, 0.0F);
+    if (engine == nullptr) return static_cast<void>(std::fill_n(stereo, 2 * frames, 0.0F));
+    const auto start = std::chrono::steady_clock::now();
+    engine->sound.render({stereo, 2 * frames});
+    const std::int64_t taken = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    engine->render_ns.fetch_add(taken, std::memory_order_relaxed);
+    raise_to(engine->slowest_ns, taken);
 }
 
 void tc_read_body(TcEngine* engine, TcBody body, float* mono, size_t frames) {
@@ -224,6 +185,43 @@ TcResult tc_get_statistics(TcEngine* engine, TcStatistics* statistics) {
                        .blows = engine->impacts,
                        .events_dropped = now.events_dropped,
                        .peak = now.peak_before_limiter};
+        return TC_OK;
+    });
+}
+
+TcResult tc_get_costs(TcEngine* engine, TcCosts* costs) {
+    return guarded({{"engine", engine}, {"costs", costs}}, [&] {
+        if (!has_known_size("costs", *costs)) return TC_BAD_ARGUMENT;
+        const HeapUse heap = heap_use();
+        *costs = {.size = costs->size,
+                  .render_seconds = 1e-9 * static_cast<double>(engine->render_ns),
+                  .rendered_seconds = static_cast<double>(engine->sound.statistics().frames) /
+                                      engine->sound.settings().sample_rate,
+                  .slowest_seconds = 1e-9 * static_cast<double>(engine->slowest_ns.exchange(0)),
+                  .bytes = heap.bytes,
+                  .peak_bytes = heap.peak_bytes};
+        return TC_OK;
+    });
+}
+
+TcResult tc_get_sounding_bodies(TcEngine* engine, TcSoundingBody* bodies, size_t capacity, size_t* count) {
+    return guarded({{"engine", engine}, {"count", count}}, [&] {
+        if (bodies == nullptr && capacity > 0) return fail(TC_BAD_ARGUMENT, "bodies is null.");
+        const auto louder = [](const TcSoundingBody& a, const TcSoundingBody& b) {
+            return a.level > b.level;
+        };
+        std::size_t kept = 0;  // a heap, with the quietest on top
+        *count = 0;
+        for (const HostBody& body : engine->bodies) {
+            const TcSoundingBody sounding{body.handle, engine->sound.level(body.id)};
+            if (sounding.level == 0) continue;
+            ++*count;
+            if (kept == capacity && (kept == 0 || !louder(sounding, bodies[0]))) continue;
+            if (kept == capacity) std::pop_heap(bodies, bodies + kept--, louder);
+            bodies[kept++] = sounding;
+            std::push_heap(bodies, bodies + kept, louder);
+        }
+        std::sort_heap(bodies, bodies + kept, louder);
         return TC_OK;
     });
 }

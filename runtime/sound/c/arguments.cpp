@@ -15,6 +15,10 @@ TcResult fail(TcResult result, const char* why) noexcept {
     return fail(result, "%s", why);
 }
 
+TcResult fail_on(TcResult result, const char* name, const Error& error) {
+    return fail(result, "%s: %s", name, error.message().c_str());
+}
+
 bool in_range(const char* name, double value, const Range& range) noexcept {
     if (value >= range.low && value <= range.high) return true;
     if (range.high == Range{}.high) {

@@ -1,12 +1,14 @@
 // Checks on what a host passes in, and the reasons that tc_last_error gives.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <initializer_list>
 #include <limits>
 #include <utility>
 
+#include "formats/result.hpp"
 #include "runtime/base/events.hpp"
 #include "runtime/sound/c/tetrachord.h"
 
@@ -47,6 +49,24 @@ struct Range {
 [[nodiscard]] bool is_position(const char* name, TcVec3 position) noexcept;
 [[nodiscard]] bool is_direction(const char* name, TcVec3 direction) noexcept;
 [[nodiscard]] bool is_rotation(const char* name, TcQuat rotation) noexcept;
+
+/// For a struct that begins with its size. One from a later header will do if it leaves the new fields at
+/// zero.
+template <class Sized>
+[[nodiscard]] bool has_known_size(const char* name, const Sized& given) noexcept {
+    constexpr std::size_t largest = 4096;
+    if (given.size < sizeof given || given.size > largest) {
+        fail(TC_BAD_ARGUMENT, "%s->size cannot be %zu. Set it to the struct's sizeof.", name, given.size);
+        return false;
+    }
+    const auto* bytes = reinterpret_cast<const char*>(&given);
+    if (std::all_of(bytes + sizeof given, bytes + given.size, [](char byte) { return byte == 0; }))
+        return true;
+    fail(TC_BAD_ARGUMENT, "%s has fields that this version does not know. Use a later library.", name);
+    return false;
+}
+
+TcResult fail_on(TcResult result, const char* name, const Error& error);
 
 [[nodiscard]] inline Vec3 to_vec(TcVec3 v) noexcept {
     return {v.x, v.y, v.z};

@@ -18,6 +18,8 @@ struct HostBody {
     Pose pose;
     float inverse_mass = 0;
     Mat3 inverse_inertia{0};
+    VoiceId id;
+    TcBody handle = 0;
 };
 
 struct HostEngine {
@@ -34,7 +36,7 @@ struct HostEngine {
           offline(is_offline) {}
 
     [[nodiscard]] Frame frame_at(double seconds_into_tick) const {
-        return std::llround((tick_start + seconds_into_tick) * sound.settings().sample_rate);
+        return std::llround((tick_start + seconds_into_tick / tick_scale) * sound.settings().sample_rate);
     }
 
     // These two give a null id for a bad handle, and then leave a reason that names the argument.
@@ -63,8 +65,13 @@ struct HostEngine {
     std::vector<HostBody> bodies;
     sound::ImpactFilter filter;
     bool offline;
-    double tick_start = 0;  // s
-    double tick_seconds = 0;
+    VoiceId room;
+    double tick_start = 0;    // s of sound
+    double tick_seconds = 0;  // of the game
+    double tick_scale = 1;    // the time scale when this tick began
+    double time_scale = 1;
+    std::atomic<std::int64_t> render_ns = 0;
+    std::atomic<std::int64_t> slowest_ns = 0;
     std::uint64_t impacts = 0;
     std::uint64_t bubbles = 0;
 };

@@ -118,7 +118,8 @@ TcResult report_contact(TcEngine& engine, const TcContact& contact) {
     }
 
     // The engine expects a report in each of its own ticks, so a longer one is filled with copies.
-    const int copies = std::max(1, static_cast<int>(std::ceil(engine.tick_seconds * ticks_per_second - 0.1)));
+    const double heard_seconds = engine.tick_seconds / engine.tick_scale;
+    const int copies = std::max(1, static_cast<int>(std::ceil(heard_seconds * ticks_per_second - 0.1)));
     if (!engine.sound.expect(copies)) return queued(false);
     for (int copy = 0; copy < copies; ++copy) {
         event.start = engine.frame_at(engine.tick_seconds * copy / copies);

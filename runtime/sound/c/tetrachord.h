@@ -3,10 +3,13 @@
  * Units are SI and space is right-handed. Full scale is 2 Pa at the listener.
  * The library opens no file, thread or device.
  *
- * Threads: an engine may be used by two at once. The audio thread calls tc_render and tc_read_body, which
- * never allocate, free or lock. One other thread makes every other call, of which only tc_create,
- * tc_load_model, tc_create_body and a failure allocate. One thread may also do both jobs. Engines share
- * nothing.
+ * Threads: an engine may be used by two at once. The audio thread calls tc_render, tc_read_body and
+ * tc_read_bus, which never allocate, free or lock. One other thread makes every other call on it, of which
+ * only tc_create, tc_load_model, tc_create_body, tc_set_room, tc_set_bus and a failure allocate. One thread
+ * may also do both jobs. Calls that take no engine may be made on any thread.
+ *
+ * Growth: a struct with no `size` never changes. In one that has it, set `size` to the struct's sizeof; later
+ * versions add fields only at the end.
  */
 #ifndef TETRACHORD_H
 #define TETRACHORD_H
@@ -21,6 +24,11 @@
 #else
 #define TC_API
 #endif
+
+#define TC_VERSION_MAJOR 0
+#define TC_VERSION_MINOR 1
+#define TC_VERSION_PATCH 0
+#define TC_VERSION (TC_VERSION_MAJOR * 10000 + TC_VERSION_MINOR * 100 + TC_VERSION_PATCH)
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,7 +47,8 @@ typedef enum TcResult {
     TC_BAD_HANDLE = 2,
     TC_BAD_MODEL = 3, /* the bytes are not a cooked asset with modes */
     TC_FULL = 4,      /* a capacity of TcSettings is used up */
-    TC_OUT_OF_MEMORY = 5
+    TC_OUT_OF_MEMORY = 5,
+    TC_UNSUPPORTED = 6 /* by this build of the library */
 } TcResult;
 
 /* A call that fails changes nothing, except that it zeroes the handle that it would have given, and that
@@ -56,6 +65,25 @@ typedef struct TcQuat {
 } TcQuat;
 
 /* In every struct below, a field left at zero takes its default, so start from `= {0}`. */
+
+/* ---- The library ---- */
+
+/* The TC_VERSION that it was built with. */
+TC_API uint32_t tc_version(void);
+
+/* Both are called on whichever threads use the library, but never within the audio thread's calls. */
+typedef struct TcAllocator {
+    size_t size;
+    void* (*allocate)(void* user, size_t bytes); /* aligned as by malloc; null gives TC_OUT_OF_MEMORY */
+    void (*release)(void* user, void* memory, size_t bytes);
+    void* user;
+} TcAllocator;
+
+/* For all that the library allocates from then on; null goes back to malloc. No other call may be under way.
+ * Each block returns to the allocator that gave it, but for the tables of roughness, 2 MB for each slope in
+ * use, which stay for the life of the process. The static library uses your program's operator new, and gives
+ * TC_UNSUPPORTED. */
+TC_API TcResult tc_set_allocator(const TcAllocator* allocator);
 
 /* ---- The engine ---- */
 
@@ -92,10 +120,83 @@ TC_API TcResult tc_set_listener(TcEngine* engine, TcVec3 position, TcQuat rotati
 /* -200 to 120 dB. */
 TC_API TcResult tc_set_gain(TcEngine* engine, float decibels);
 
+/* Every body fades out within 0.1 s and stands still, and then goes on from there. Meanwhile impacts, scrapes
+ * and bubbles are ignored, and a room rings out. You may stop ticking, unless the engine is offline. */
+TC_API TcResult tc_set_paused(TcEngine* engine, int paused);
+
+/* Slow or fast motion, 1/16 to 4: all sounds as a tape at that speed, but for the room. From the next tick
+ * on, the seconds that you give are the game's, and each lasts 1 / scale in the sound. */
+TC_API TcResult tc_set_time_scale(TcEngine* engine, float scale);
+
+/* The slowest approach that counts as an impact, up to 10 m/s. The default, 0, stands for two ticks of free
+ * fall: 0.37 m/s at 60 Hz. Go lower only if your solver's resting contacts are that steady. */
+TC_API TcResult tc_set_gentlest_impact(TcEngine* engine, float speed);
+
+/* ---- Space. Neither call acts on a `mono` body. ---- */
+
+/* Travel time and Doppler's shift; off at first. */
+TC_API TcResult tc_set_propagation(TcEngine* engine, int delay);
+
+/* A box that the listener and all sources are taken to be in. */
+typedef struct TcRoom {
+    size_t size;
+    TcVec3 sides;    /* 1 to 200 m each, with y up */
+    float t60;       /* 0.05 to 20 s */
+    float treble;    /* the T60 at 8 kHz as a share of that; 0.5 to 1; default 1 */
+    float gain_db;   /* on all that the room adds; -200 to 60 */
+    TcVec3 position; /* of the middle of the floor */
+    TcQuat rotation;
+} TcRoom;
+
+/* Null for the open air, as at first. The last room fades out. Each counts against max_bodies until it has.
+ */
+TC_API TcResult tc_set_room(TcEngine* engine, const TcRoom* room);
+
+/* ---- Buses: groups of bodies. Bubbles are on bus 0, and so is each body at first. ---- */
+
+#define TC_BUS_COUNT 16
+
+typedef struct TcBus {
+    size_t size;
+    float gain_db; /* -200 to 60; on what its bodies send to the room too */
+    int paused;    /* as by tc_set_paused, which also pauses it */
+    int apart;     /* its direct sound is left out of tc_render's mix, at once; see tc_read_bus */
+} TcBus;
+
+TC_API TcResult tc_set_bus(TcEngine* engine, uint32_t bus, const TcBus* settings);
+
 /* ---- Models ---- */
 
 /* Reads the bytes of a .tetc file, which you may then free. */
 TC_API TcResult tc_load_model(TcEngine* engine, const void* bytes, size_t size, TcModel* model);
+
+/* A model that belongs to no engine. It never changes, so threads and engines may share it. */
+typedef struct TcPreparedModel TcPreparedModel;
+
+/* All the work of tc_load_model, for a thread of your choice. */
+TC_API TcResult tc_prepare_model(const void* bytes, size_t size, TcPreparedModel** prepared);
+
+/* Another size or material, with no new cook. Poisson's ratio stays. A model of several materials has each
+ * one's density and stiffness changed in proportion. */
+typedef struct TcVariation {
+    size_t size;
+    float scale;     /* on every length; 1/16 to 16; default 1 */
+    float density;   /* 0.1 to 1e6 kg/m^3; this and the rest default to the model's own */
+    float young;     /* 100 to 1e14 Pa */
+    float loss;      /* the loss factor, up to 2 */
+    float alpha;     /* Rayleigh's mass term, up to 1e5 per second */
+    float roughness; /* up to 0.01 m, rms */
+} TcVariation;
+
+/* The result is a copy, so let bodies share a few variations. */
+TC_API TcResult tc_vary_model(const TcPreparedModel* prepared, const TcVariation* variation,
+                              TcPreparedModel** varied);
+
+/* It takes no time. The engine shares the model, so `prepared` may be released at once. */
+TC_API TcResult tc_add_model(TcEngine* engine, const TcPreparedModel* prepared, TcModel* model);
+
+/* Null is allowed. */
+TC_API void tc_release_prepared_model(TcPreparedModel* prepared);
 
 /* Bodies that use the model keep it until they go. */
 TC_API TcResult tc_release_model(TcEngine* engine, TcModel model);
@@ -141,6 +242,22 @@ TC_API TcResult tc_set_pose(TcEngine* engine, TcBody body, TcVec3 position, TcQu
  *   brightness  -24 to 24, dB per octave about 1 kHz */
 TC_API TcResult tc_set_controls(TcEngine* engine, TcBody body, float gain, float pitch, float decay,
                                 float brightness);
+
+TC_API TcResult tc_set_body_bus(TcEngine* engine, TcBody body, uint32_t bus);
+
+/* From 0, in the open, to 1, behind a light wall: 15 dB down, and 6 dB more for each octave over 500 Hz. It
+ * glides, so one ray in each tick is enough. */
+TC_API TcResult tc_set_occlusion(TcEngine* engine, TcBody body, float occlusion);
+
+typedef struct TcSoundingBody {
+    TcBody body;
+    float level; /* rms at the listener over the last 256 frames, in units of full scale */
+} TcSoundingBody;
+
+/* Fills `bodies` with the loudest, in order, and gives in `count` how many sound in all. That may be more
+ * than `capacity`, and if that is 0, `bodies` may be null. */
+TC_API TcResult tc_get_sounding_bodies(TcEngine* engine, TcSoundingBody* bodies, size_t capacity,
+                                       size_t* count);
 
 /* ---- Events. Points and directions are in world space. ---- */
 
@@ -196,6 +313,9 @@ TC_API void tc_render(TcEngine* engine, float* stereo, size_t frames);
  */
 TC_API void tc_read_body(TcEngine* engine, TcBody body, float* mono, size_t frames);
 
+/* Audio thread. The same for a bus that is `apart`, as pairs of left and right. */
+TC_API void tc_read_bus(TcEngine* engine, uint32_t bus, float* stereo, size_t frames);
+
 typedef struct TcStatistics {
     uint32_t voices_running; /* 0 once all is at rest */
     uint32_t modes_rendered;
@@ -207,6 +327,17 @@ typedef struct TcStatistics {
 } TcStatistics;
 
 TC_API TcResult tc_get_statistics(TcEngine* engine, TcStatistics* statistics);
+
+typedef struct TcCosts {
+    size_t size;
+    double render_seconds;   /* spent in tc_render so far, by the wall clock */
+    double rendered_seconds; /* of sound that it gave */
+    double slowest_seconds;  /* that one tc_render took, since this was last asked */
+    size_t bytes;            /* held by the whole library now; 0 from the static one */
+    size_t peak_bytes;
+} TcCosts;
+
+TC_API TcResult tc_get_costs(TcEngine* engine, TcCosts* costs);
 
 #ifdef __cplusplus
 }

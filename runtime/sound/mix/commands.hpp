@@ -25,6 +25,24 @@ struct SetGain {
 struct SetPropagation {
     bool on;
 };
+struct SetPaused {
+    bool paused;
+};
+struct SetTimeScale {
+    float scale;
+};
+struct SetOcclusion {
+    float occlusion;
+};
+struct SetBus {
+    std::uint32_t bus;
+};
+class TapLine;
+struct SetBusControls {
+    std::uint32_t bus;
+    BusControls controls;
+    TapLine* line;  // the engine owns it; null until the bus is first apart
+};
 struct Audition {
     std::size_t mode;
     float level;
@@ -39,8 +57,9 @@ struct SetSprings {
 };
 
 struct Command {
-    using What = std::variant<SetPose, SetControls, SetListener, SetGain, SetPropagation, Audition,
-                              VoiceImpact, VoiceContact, Bubble, NodeForce, SetSprings, FluidLoading>;
+    using What = std::variant<SetPose, SetControls, SetListener, SetGain, SetPropagation, SetPaused,
+                              SetTimeScale, SetOcclusion, SetBus, SetBusControls, Audition, VoiceImpact,
+                              VoiceContact, Bubble, NodeForce, SetSprings, FluidLoading>;
 
     Frame when = 0;  // on the audio clock
     VoiceId voice;   // null unless it is for one voice

@@ -64,7 +64,8 @@ struct Engine::State {
     SharedState shared;
     Mixer mixer;
     HandlePool<VoiceId> ids;
-    std::vector<std::unique_ptr<Voice>> voices;  // by slot
+    std::vector<std::unique_ptr<Voice>> voices;                 // by slot
+    std::array<std::unique_ptr<TapLine>, bus_count> bus_lines;  // of those that have ever been apart
     FrameClock clock;
     bool propagation = false;
     Random soft_seeds;  // one for each soft voice, so that no two scrape alike

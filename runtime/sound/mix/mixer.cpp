@@ -20,12 +20,13 @@ constexpr int kicks_per_block = 512;
 Mixer::Mixer(const Settings& settings, SharedState& shared)
     : shared_(shared),
       voices_(settings.max_voices),
-      mix_(static_cast<std::size_t>(longest_travel_seconds * settings.sample_rate)),
+      mix_(longest_travel_frames(settings.sample_rate)),
       context_{.sample_rate = static_cast<float>(settings.sample_rate),
                .tick_seconds = settings.tick_seconds,
                .gain = std::pow(10.0F, settings.gain_db / 20),
                .voices = &voices_,
                .mix = &mix_},
+      sample_rate_(context_.sample_rate),
       spring_budget_(settings.spring_budget > 0 ? settings.spring_budget
                                                 : std::numeric_limits<double>::max()),
       contacts_(settings),
@@ -34,20 +35,42 @@ Mixer::Mixer(const Settings& settings, SharedState& shared)
     Sinc::table();
 }
 
+bool Mixer::meets_pause(const Command& command) const noexcept {
+    const auto paused = [&](VoiceId id) {
+        const Voice* voice = voices_.find(id);
+        return voice != nullptr && voice->paused(context_);
+    };
+    if (const auto* impact = std::get_if<VoiceImpact>(&command.what))
+        return paused(impact->a.body) || paused(impact->b.body);
+    if (const auto* contact = std::get_if<VoiceContact>(&command.what))
+        return paused(contact->a.body) || paused(contact->b.body);
+    return command.voice ? paused(command.voice) : bubbles_.paused(context_);
+}
+
+void Mixer::apply_to_all(const Command& command) noexcept {
+    const Command::What* what = &command.what;
+    if (const auto* set = std::get_if<SetListener>(what)) {
+        context_.listener = set->pose;
+        context_.listener_trajectory.move_to(set->pose.position, command.when, context_.sample_rate,
+                                             context_.tick_seconds);
+    }
+    if (const auto* set = std::get_if<SetGain>(what)) context_.gain = set->gain;
+    if (const auto* set = std::get_if<SetPropagation>(what)) context_.propagation = set->on;
+    if (const auto* set = std::get_if<SetPaused>(what)) context_.paused = set->paused;
+    if (const auto* set = std::get_if<SetTimeScale>(what)) context_.sample_rate = sample_rate_ / set->scale;
+    if (const auto* set = std::get_if<SetBusControls>(what))
+        context_.buses[set->bus] = {set->controls, set->line};
+}
+
 void Mixer::apply(const Command& command) noexcept {
     assert(command.when >= context_.start && command.when < context_.start + block_frames);
+    if (command.sounds() && meets_pause(command)) return;
     const Command::What* what = &command.what;
     if (const auto* impact = std::get_if<VoiceImpact>(what))
         return ModalContacts::apply(context_, *impact, command.when);
     if (const auto* contact = std::get_if<VoiceContact>(what))
         return contacts_.apply(context_, *contact, command.when);
-    if (const auto* listener = std::get_if<SetListener>(what)) {
-        context_.listener = listener->pose;
-        context_.listener_trajectory.move_to(listener->pose.position, command.when, context_.sample_rate,
-                                             context_.tick_seconds);
-    }
-    if (const auto* propagation = std::get_if<SetPropagation>(what)) context_.propagation = propagation->on;
-    if (const auto* master = std::get_if<SetGain>(what)) context_.gain = master->gain;
+    apply_to_all(command);
 
     const bool own = !command.voice && std::holds_alternative<Bubble>(*what);
     Voice* voice = own ? &bubbles_ : voices_.find(command.voice);
@@ -55,13 +78,15 @@ void Mixer::apply(const Command& command) noexcept {
     if (const auto* moved = std::get_if<SetPose>(what))
         return voice->move_to(context_, moved->pose, command.when);
     if (const auto* set = std::get_if<SetControls>(what)) return voice->set_controls(set->controls);
+    if (const auto* set = std::get_if<SetOcclusion>(what)) return voice->set_occlusion(set->occlusion);
+    if (const auto* set = std::get_if<SetBus>(what)) return voice->set_bus(set->bus);
     voice->apply(context_, command);
 }
 
 void Mixer::mix_voices() noexcept {
     const auto mix_voice = [&](Voice& voice) {
         voice.mix(context_);
-        voice.enlist(budget_);
+        if (!voice.frozen()) voice.enlist(budget_);
         context_.statistics.voices_running += voice.running() ? 1 : 0;
     };
     for (const auto& [id, voice] : voices_.entries()) {
@@ -71,6 +96,9 @@ void Mixer::mix_voices() noexcept {
     if (room_ != nullptr) mix_voice(*room_);
     if (room_ != nullptr && room_->ended()) enter(nullptr);
     mix_.take(context_.start, block_);
+    for (const Bus& bus : context_.buses) {
+        if (bus.line != nullptr) bus.line->advance(context_.start);
+    }
 }
 
 void Mixer::enter(RoomVoice* room) noexcept {
@@ -111,7 +139,7 @@ void Mixer::mix_block() noexcept {
 
 void Mixer::publish(float peak) noexcept {
     Statistics& counts = context_.statistics;
-    const float fallen = counts.peak * std::pow(0.1F, block_frames / context_.sample_rate);
+    const float fallen = counts.peak * std::pow(0.1F, block_frames / sample_rate_);
     counts.peak = std::max(fallen, std::min(peak, Limiter::ceiling));
     counts.peak_before_limiter = std::max(peak, counts.peak_before_limiter);
     shared_.statistics.store(counts);
@@ -130,10 +158,18 @@ void Mixer::render(std::span<float> stereo) noexcept {
     shared_.frames.store(pulled_, std::memory_order_relaxed);
 }
 
-void Mixer::read_tap(VoiceId id, std::span<float> samples) const noexcept {
-    if (const Voice* voice = voices_.find(id); voice != nullptr && voice->tap_line() != nullptr)
-        return voice->tap_line()->read(pulled_ - block_frames - Limiter::look_ahead, samples);
+void Mixer::read(const TapLine* line, std::span<float> samples) const noexcept {
+    if (line != nullptr) return line->read(pulled_ - block_frames - Limiter::look_ahead, samples);
     std::ranges::fill(samples, 0.0F);
+}
+
+void Mixer::read_tap(VoiceId id, std::span<float> samples) const noexcept {
+    const Voice* voice = voices_.find(id);
+    read(voice != nullptr ? voice->tap_line() : nullptr, samples);
+}
+
+void Mixer::read_bus(std::uint32_t bus, std::span<float> stereo) const noexcept {
+    read(bus < bus_count ? context_.buses[bus].line : nullptr, stereo);
 }
 
 }  // namespace tetrachord::sound

@@ -34,8 +34,12 @@ public:
 
     void render(std::span<float> stereo) noexcept;
     void read_tap(VoiceId id, std::span<float> samples) const noexcept;
+    void read_bus(std::uint32_t bus, std::span<float> stereo) const noexcept;
 
 private:
+    void read(const TapLine* line, std::span<float> samples) const noexcept;
+    [[nodiscard]] bool meets_pause(const Command& command) const noexcept;
+    void apply_to_all(const Command& command) noexcept;
     void apply(const Command& command) noexcept;
     void enter(RoomVoice* room) noexcept;
     void mix_block() noexcept;
@@ -47,6 +51,7 @@ private:
     StereoBus mix_;
     RenderContext context_;
     RoomVoice* room_ = nullptr;  // the newest
+    float sample_rate_;
     double spring_budget_;
     BubbleVoice bubbles_;  // those that name no voice
     ModalContacts contacts_;

@@ -12,7 +12,10 @@
 
 namespace tetrachord::sound {
 
-inline constexpr double longest_travel_seconds = 1;
+/// One second.
+[[nodiscard]] inline std::size_t longest_travel_frames(int sample_rate) noexcept {
+    return sample_rate;
+}
 
 /// A position between the poses that come once a tick. It reaches each one a tick after it was given.
 class Trajectory {

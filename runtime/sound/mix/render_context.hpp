@@ -9,10 +9,17 @@ namespace tetrachord::sound {
 class VoiceTable;
 struct RoomInput;
 
+class TapLine;
+
+struct Bus {
+    BusControls controls;
+    TapLine* line = nullptr;
+};
+
 /// What all voices share during one block.
 struct RenderContext {
     Frame start = 0;
-    float sample_rate = default_sample_rate;
+    float sample_rate = default_sample_rate;  // frames in a second of the scene, which a time scale changes
     float tick_seconds = 0;
     Pose listener;
     Trajectory listener_trajectory;
@@ -22,6 +29,8 @@ struct RenderContext {
     StereoBus* mix = nullptr;
     RoomInput* room = nullptr;  // null in the open
     bool propagation = false;
+    bool paused = false;
+    std::array<Bus, bus_count> buses{};
     Statistics statistics;
 
     // Work that is left in this block.

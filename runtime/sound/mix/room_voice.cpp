@@ -45,10 +45,11 @@ RoomVoice::RoomVoice(const RoomDef& def, int sample_rate)
       longest_early_(
           static_cast<std::size_t>((highest_order + 1.0) * length(size_) / sound_speed * sample_rate)),
       input_(size_.y, static_cast<float>(std::sqrt(1 - absorption(def))), sample_rate_,
-             static_cast<std::size_t>(longest_travel_seconds * sample_rate)),
+             longest_travel_frames(sample_rate)),
       reverb_(def.t60, def.treble, sample_rate),
       sent_(longest_early_),
       crowd_(longest_early_) {
+    leave_buses();
     input_.pose = pose();
     // A shell of images at any time holds 4 pi c / V of the direct sound's energy at 1 m, in each second.
     const double lead = late_frames(def, sample_rate) - reverb_.onset_frames();

@@ -85,8 +85,7 @@ Spatializer::Gains Spatializer::target(const RenderContext& context, float gain,
     return gains;
 }
 
-bool Spatializer::mix(const RenderContext& context, const StereoBlock& block, Channels channels,
-                      Fade fade) noexcept {
+bool Spatializer::mix(const RenderContext& context, const Signal& signal, Fade fade) noexcept {
     const bool is_delayed = delayed(context);
     const Gains wanted = target(context, fade.gain, is_delayed);
     Gains from = fade.fresh ? wanted : gains_;
@@ -101,17 +100,16 @@ bool Spatializer::mix(const RenderContext& context, const StereoBlock& block, Ch
         fade.closing && length(gains_.ears) <= inaudible_gain * std::max(length(wanted.ears), 1e-3F);
     if (faded) gains_ = {.floor_delay = wanted.floor_delay, .crowded = from.crowded};
 
-    if (context.room != nullptr && gains_.send > 0) share_floor(context, block, channels, from, fade.fresh);
-    travel({context, block, channels, from, gains_}, is_delayed, fade.fresh);
+    if (context.room != nullptr && gains_.send > 0)
+        share_floor(*context.room, signal.power, from, fade.fresh);
+    travel({context, signal, from, gains_}, is_delayed, fade.fresh || closed_);
+    closed_ = faded;
     return !faded;
 }
 
-void Spatializer::share_floor(const RenderContext& context, const StereoBlock& block, Channels channels,
-                              Gains& from, bool fresh) noexcept {
+void Spatializer::share_floor(RoomInput& room, float power, Gains& from, bool fresh) noexcept {
     constexpr float step = 0.125F;  // in a block
-    const float right = channels == Channels::mono ? 0 : context.kernels.mean_square(block.right);
-    const float power = square(gains_.send) * (context.kernels.mean_square(block.left) + right);
-    const bool own = context.room->note(position_, power);
+    const bool own = room.note(position_, square(gains_.send) * power);
     if (fresh) from.crowded = own ? 0 : 1;
     gains_.crowded = std::clamp(from.crowded + (own ? -step : step), 0.0F, 1.0F);
 }
@@ -128,19 +126,19 @@ void Spatializer::travel(const Pass& pass, bool delayed, bool fresh) noexcept {
     if (fresh || !was_delayed) resamplers_ = {};
     if (fresh || broken) travel_.restart(between, pass.context.start);
     send(pass, travel_.advance(between, pass.context.start), {broken ? 0.0F : 1.0F, 1});
-    resamplers_[0].remember(pass.block.left);
-    resamplers_[1].remember(pass.channels == Channels::mono ? Block{} : pass.block.right);
+    resamplers_[0].remember(pass.signal.block.left);
+    resamplers_[1].remember(pass.signal.channels == Channels::mono ? Block{} : pass.signal.block.right);
 }
 
 void Spatializer::send(const Pass& pass, const std::optional<TravelTime::Knots>& delays,
                        Ramp share) noexcept {
     const Frame start = pass.context.start;
-    if (pass.channels == Channels::stereo) {
+    if (pass.signal.channels == Channels::stereo) {
         assert(!delays);
-        return deliver(pass, {start, pass.block.left}, pass.block.right, share, false);
+        return deliver(pass, {start, pass.signal.block.left}, pass.signal.block.right, share, false);
     }
-    for (int part = 0; part < (pass.channels == Channels::mono ? 1 : 2); ++part) {
-        const Block& block = part == 0 ? pass.block.left : pass.block.right;
+    for (int part = 0; part < (pass.signal.channels == Channels::mono ? 1 : 2); ++part) {
+        const Block& block = part == 0 ? pass.signal.block.left : pass.signal.block.right;
         DopplerResampler::Scratch scratch;
         const Arrival arrival =
             delays ? resamplers_[part].resample(pass.context.kernels, block, start, *delays, scratch)
@@ -157,7 +155,7 @@ void Spatializer::deliver(const Pass& pass, Arrival left, std::span<const float>
         bus.left.add(left.start, left.samples, part * Ramp{first.x, last.x}, delay...);
         bus.right.add(left.start, right, part * Ramp{first.y, last.y}, delay...);
     };
-    if (!apart_) add(*pass.context.mix, from.ears, to.ears, share);
+    if (!apart_) add(pass.signal.output, from.ears, to.ears, share);
     if (tap_ != nullptr) add(*tap_, from.ears, to.ears, share);
 
     RoomInput* room = pass.context.room;
@@ -168,7 +166,7 @@ void Spatializer::deliver(const Pass& pass, Arrival left, std::span<const float>
     const auto feed = [&](DelayBus& bus, Ramp part) {
         const Ramp gain = share * part * Ramp{from.send, to.send};
         bus.add(left.start, left.samples, gain);
-        if (pass.channels == Channels::stereo) bus.add(left.start, right, gain);
+        if (pass.signal.channels == Channels::stereo) bus.add(left.start, right, gain);
     };
     feed(room->send, {own, own});
 

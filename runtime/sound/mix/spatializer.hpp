@@ -48,6 +48,12 @@ public:
     /// What distance divides the voice's level by.
     [[nodiscard]] float range(const RenderContext& context) const noexcept;
 
+    struct Signal {
+        const StereoBlock& block;
+        Channels channels;
+        float power;        // the sum of its channels' mean squares
+        StereoBus& output;  // for its direct sound
+    };
     struct Fade {
         float gain;    // the voice's own
         bool fresh;    // it was silent, so there is nothing to glide from
@@ -55,7 +61,8 @@ public:
     };
 
     /// Returns false once a closing voice has faded.
-    bool mix(const RenderContext& context, const StereoBlock& block, Channels channels, Fade fade) noexcept;
+    bool mix(const RenderContext& context, const Signal& signal, Fade fade) noexcept;
+    [[nodiscard]] bool closed() const noexcept { return closed_; }
 
 private:
     /// All that glides from block to block.
@@ -68,16 +75,14 @@ private:
     };
     struct Pass {
         const RenderContext& context;
-        const StereoBlock& block;
-        Channels channels;
+        const Signal& signal;
         Gains from;
         Gains to;
     };
 
     [[nodiscard]] TravelTime::Ends ends(const RenderContext& context) const noexcept;
     [[nodiscard]] Gains target(const RenderContext& context, float gain, bool delayed) const noexcept;
-    void share_floor(const RenderContext& context, const StereoBlock& block, Channels channels, Gains& from,
-                     bool fresh) noexcept;
+    void share_floor(RoomInput& room, float power, Gains& from, bool fresh) noexcept;
     void travel(const Pass& pass, bool delayed, bool fresh) noexcept;
     void send(const Pass& pass, const std::optional<TravelTime::Knots>& delays, Ramp share) noexcept;
     void deliver(const Pass& pass, Arrival left, std::span<const float> right, Ramp share,
@@ -89,6 +94,7 @@ private:
     bool apart_;          // the host places it, and it is left out of the mix
     bool always_delayed_ = false;
     bool was_delayed_ = false;
+    bool closed_ = false;
     StereoBus* tap_ = nullptr;
     Gains gains_;  // at the end of the last block
     Trajectory trajectory_;

@@ -43,8 +43,8 @@ Voice::Voice(const VoiceDef& def, float radius)
 
 void Voice::prepare_tap(bool propagation, int sample_rate) {
     if (tap_ == Tap::none) return;
-    const double longest = spatializer_.wants_delay(propagation) ? longest_travel_seconds * sample_rate : 0;
-    tap_line_ = std::make_unique<TapLine>(tap_, static_cast<std::size_t>(longest));
+    const bool delayed = spatializer_.wants_delay(propagation);
+    tap_line_ = std::make_unique<TapLine>(tap_, delayed ? longest_travel_frames(sample_rate) : 0);
     spatializer_.set_tap(&tap_line_->input);
 }
 
@@ -60,8 +60,12 @@ Vec3 Voice::listener_direction(const RenderContext& context) const noexcept {
     return dot(offset, offset) > 1e-12F ? normalize(offset) : Vec3(0, 1, 0);
 }
 
+float Voice::own_gain(const RenderContext& context) const noexcept {
+    return bus_ ? controls_.gain * context.buses[*bus_].controls.gain : controls_.gain;
+}
+
 float Voice::loudness(const RenderContext& context) const noexcept {
-    return context.gain * controls_.gain / spatializer_.range(context);
+    return context.gain * own_gain(context) * occluder_.gain() / spatializer_.range(context);
 }
 
 Channels Voice::render_sanely(RenderContext& context, StereoBlock& out) noexcept {
@@ -75,12 +79,36 @@ Channels Voice::render_sanely(RenderContext& context, StereoBlock& out) noexcept
     return Channels::silent;
 }
 
+/// Returns false once a closing voice has faded.
+bool Voice::place(RenderContext& context, StereoBlock& block, Channels channels, bool fresh,
+                  bool closing) noexcept {
+    occluder_.process(block, channels != Channels::mono, fresh, context.sample_rate);
+    const float right = channels == Channels::mono ? 0 : context.kernels.mean_square(block.right);
+    const float power = context.kernels.mean_square(block.left) + right;
+    const float gain = own_gain(context);
+    level_.store(std::sqrt(power) * context.gain * gain / spatializer_.range(context),
+                 std::memory_order_relaxed);
+
+    const Bus* bus = bus_ ? &context.buses[*bus_] : nullptr;
+    StereoBus& output = bus != nullptr && bus->controls.apart ? bus->line->input : *context.mix;
+    return spatializer_.mix(context, {block, channels, power, output}, {gain, fresh, closing});
+}
+
 void Voice::mix(RenderContext& context) noexcept {
+    const bool pausing = paused(context);
+    const bool resumed = frozen_ && !pausing;
+    frozen_ = pausing && (frozen_ || !running_);
     StereoBlock own;
-    const Channels channels = faded_ ? Channels::silent : render_sanely(context, own);
-    const bool fresh = !std::exchange(running_, channels != Channels::silent);
+    const Channels channels = faded_ || frozen_ ? Channels::silent : render_sanely(context, own);
+    const bool was_running = std::exchange(running_, channels != Channels::silent);
     const bool ending = context.start >= end_.load(std::memory_order_relaxed);
-    faded_ = running_ ? !spatializer_.mix(context, own, channels, {controls_.gain, fresh, ending}) : ending;
+    if (was_running && !running_) level_.store(0, std::memory_order_relaxed);
+
+    // A voice that has faded for a pause comes back from the silence that it reached.
+    const bool fresh = !was_running && !(resumed && spatializer_.closed());
+    const bool open = running_ && place(context, own, channels, fresh, ending || pausing);
+    frozen_ = pausing && !open;
+    faded_ = ending && !open;
     if (tap_line_) tap_line_->advance(context.start);
     ended_ = faded_ && !(tap_line_ && tap_line_->input.left.busy(context.start + block_frames));
 }

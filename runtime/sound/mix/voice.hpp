@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/sound/mix/commands.hpp"
+#include "runtime/sound/mix/occluder.hpp"
 #include "runtime/sound/mix/spatializer.hpp"
 
 namespace tetrachord::sound {
@@ -51,10 +52,21 @@ public:
 
     void move_to(const RenderContext& context, const Pose& pose, Frame when) noexcept;
     void set_controls(const Controls& controls) noexcept { controls_ = controls; }
+    void set_occlusion(float occlusion) noexcept { occluder_.aim_at(occlusion); }
+    void set_bus(std::uint32_t bus) noexcept {
+        if (bus_) bus_ = bus;
+    }
 
     /// Any thread. The voice fades out from that frame.
     void end_at(Frame when) noexcept { end_.store(when, std::memory_order_relaxed); }
 
+    /// Any thread. See Engine::level.
+    [[nodiscard]] float level() const noexcept { return level_.load(std::memory_order_relaxed); }
+
+    [[nodiscard]] bool paused(const RenderContext& context) const noexcept {
+        return bus_ && (context.paused || context.buses[*bus_].controls.paused);
+    }
+    [[nodiscard]] bool frozen() const noexcept { return frozen_; }
     [[nodiscard]] bool ended() const noexcept { return ended_; }
     [[nodiscard]] bool running() const noexcept { return running_; }
     [[nodiscard]] Frame last_moved() const noexcept { return last_moved_; }
@@ -84,25 +96,35 @@ protected:
 
     [[nodiscard]] const Controls& controls() const noexcept { return controls_; }
 
+    /// For a voice that carries on the sound of others, which their own buses have acted on.
+    void leave_buses() noexcept { bus_.reset(); }
+
     [[nodiscard]] Spatializer& spatializer() noexcept { return spatializer_; }
 
     /// The unit direction of the listener, in the voice's own space.
     [[nodiscard]] Vec3 listener_direction(const RenderContext& context) const noexcept;
 
 private:
+    [[nodiscard]] float own_gain(const RenderContext& context) const noexcept;
+    bool place(RenderContext& context, StereoBlock& block, Channels channels, bool fresh,
+               bool closing) noexcept;
     [[nodiscard]] Channels render_sanely(RenderContext& context, StereoBlock& out) noexcept;
 
     // What an idle voice reads in every block lies together.
     std::atomic<Frame> end_ = never;
     bool running_ = false;
+    bool frozen_ = false;  // paused, and no longer rendered
     bool faded_ = false;
     bool ended_ = false;  // faded, and with nothing still on its way to its tap
+    std::optional<std::uint32_t> bus_ = 0;
+    std::atomic<float> level_ = 0;
     Tap tap_;
     std::unique_ptr<TapLine> tap_line_;
 
     Pose pose_;
     Controls controls_;
     Frame last_moved_ = 0;
+    Occluder occluder_;
     Spatializer spatializer_;
 };
 

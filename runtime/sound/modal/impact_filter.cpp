@@ -56,7 +56,8 @@ ImpactFilter::Verdict ImpactFilter::judge(std::uint64_t pair, Report report) con
     if (tick_ > 0) {
         history = brought_forward(history);
         history.impulse += report.impulse;
-        const float jitter = std::max(least_impact_speed, jitter_acceleration * tick_);
+        const float jitter =
+            gentlest_ > 0 ? gentlest_ : std::max(least_impact_speed, jitter_acceleration * tick_);
         const float carried = history.load * tick_;
         const float fresh = history.impulse - history.sounded;
         const float expected = speed_known ? 0 : load_margin * std::max(carried, history.echo);

@@ -19,6 +19,9 @@ public:
     /// Starts a tick. Until the first, every report is an impact.
     void begin_tick(double seconds) noexcept;
 
+    /// The slowest approach that is an impact, in m/s; 0 for what two ticks of free fall give.
+    void set_gentlest(float speed) noexcept { gentlest_ = speed; }
+
     struct Report {
         float impulse = 0;  // N s; 0 if only the speed is known
         float speed = 0;    // m/s of approach; 0 if only the impulse is known
@@ -55,6 +58,7 @@ private:
     std::vector<History> histories_;
     double now_ = 0;
     float tick_ = 0;
+    float gentlest_ = 0;
 };
 
 }  // namespace tetrachord::sound

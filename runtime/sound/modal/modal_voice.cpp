@@ -159,6 +159,7 @@ void ModalVoice::retune(const RenderContext& context) noexcept {
 void ModalVoice::follow_controls(const RenderContext& context) noexcept {
     const ModeArrays& modes = bank_.modes();
     const std::span resonators = model_->resonators();
+    if (std::exchange(tuned_rate_, context.sample_rate) != context.sample_rate) tuned_.pitch = 0;
     const bool retuned = controls().pitch != tuned_.pitch || controls().brightness != tuned_.brightness;
     if (retuned) retune(context);
 

@@ -111,6 +111,7 @@ private:
     bool clicked_ = false;
 
     Controls tuned_{.pitch = 0};  // as the bank was last set
+    float tuned_rate_ = 0;
     Vec3 heard_from_{0};
     Frame damping_due_ = 0;
 };

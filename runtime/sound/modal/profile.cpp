@@ -85,7 +85,8 @@ std::shared_ptr<const Profile> Profile::fractal(double slope) {
     // It takes milliseconds to make and never changes, so a process makes one for each quarter of slope.
     slope = std::round(4 * std::clamp(slope, 1.0, 4.0)) / 4;
     static std::mutex mutex;
-    static std::map<double, std::shared_ptr<const Profile>> made;
+    // They are never freed, since a host's allocator may be gone by the time that the process ends.
+    static auto& made = *new std::map<double, std::shared_ptr<const Profile>>;
     const std::scoped_lock lock(mutex);
     std::shared_ptr<const Profile>& profile = made[slope];
     if (profile) return profile;

@@ -376,6 +376,7 @@ float SoftVoice::step(double frame) noexcept {
 
 Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     if (!ringing_ && pulse_count_ == 0) return Channels::silent;
+    if (std::exchange(sample_rate_, context.sample_rate) != context.sample_rate) settled_ = false;
     const bool fresh = !ringing_;
     choose_path(context);
     if (fresh) wake(context);

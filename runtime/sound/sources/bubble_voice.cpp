@@ -32,8 +32,8 @@ void BubbleVoice::apply(RenderContext& context, const Command& command) noexcept
     if (bubble == nullptr) return;
     const double metres =
         context.propagation && ears_ == 2 ? distance(bubble->position, context.listener.position) : 0;
-    const Frame travel =
-        std::llround(std::min(metres / sound_speed, longest_travel_seconds) * context.sample_rate);
+    const Frame travel = std::llround(
+        std::min<double>(metres / sound_speed * context.sample_rate, context.mix->longest_delay));
     if (!start(*bubble, command.when + travel)) ++context.statistics.events_dropped;
 }
 

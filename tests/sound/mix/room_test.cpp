@@ -182,7 +182,7 @@ TEST_CASE("a room does not reflect off its floor what radiates into the half spa
     StereoBlock block{};
     block.right[0] = 1;
     Spatializer({.pose = {{0, 0, -2}}}, 0.1F)
-        .mix(context, block, Channels::mono_and_half_space, {1, true, false});
+        .mix(context, {block, Channels::mono_and_half_space, 1, mix}, {1, true, false});
     StereoBlock heard;
     mix.take(0, heard);
     CHECK(heard.left[0] == Approx(1 / std::sqrt(5)));

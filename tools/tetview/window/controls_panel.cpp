@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "formats/rescaled.hpp"
 #include "tools/tetview/window/panels.hpp"
-#include "tools/tetview/window/preview.hpp"
 
 namespace tetrachord::view {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tools/tetview/window/preview.hpp"
+#include "formats/rescaled.hpp"
 
 namespace tetrachord::view {
 

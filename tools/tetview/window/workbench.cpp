@@ -1,6 +1,6 @@
 #include "tools/tetview/window/workbench.hpp"
 
-#include "tools/tetview/window/preview.hpp"
+#include "formats/rescaled.hpp"
 
 namespace tetrachord::view {
 

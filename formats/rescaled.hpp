@@ -3,10 +3,11 @@
 
 #include "formats/similarity.hpp"
 
-namespace tetrachord::view {
+namespace tetrachord {
 
 /// Frequencies follow sqrt(Young's modulus / density) / size, which is exact unless Poisson's ratio or the
-/// grain changes. Radiation is estimated.
+/// grain changes. Radiation is exact for a change of size, and estimated for one of wave speed.
+/// `material` stands for the mixture of an asset with parts, each of which changes in proportion.
 [[nodiscard]] Asset rescaled(Asset asset, const Material& material, double size);
 
-}  // namespace tetrachord::view
+}  // namespace tetrachord

@@ -1,9 +1,9 @@
-#include "tools/tetview/window/preview.hpp"
+#include "formats/rescaled.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace tetrachord::view {
+namespace tetrachord {
 namespace {
 
 /// The dampers give the lowest mode its material's damping ratio.
@@ -15,29 +15,41 @@ void scale_dampers(Asset& asset, const Similarity& by, const Material& material)
     for (float& damper : springs.dampers) damper *= factor;
 }
 
-/// Below 1, an efficiency rises with ka as an oscillating sphere's does: x^4 / (4 + x^4).
+/// A low efficiency rises as a power of ka, between a dipole's fourth and a quadrupole's sixth, and levels
+/// off near 1.
 double efficiency_at(double efficiency, double ka_ratio) {
-    const double rise = std::pow(ka_ratio, 4);
-    return efficiency >= 1 ? efficiency : efficiency * rise / (1 - efficiency + efficiency * rise);
+    const double rise = std::pow(ka_ratio, 5);
+    const double levelled = std::min(efficiency, 0.9);
+    return efficiency * rise / (1 - levelled + levelled * rise);
 }
 
-void scale_radiation(Asset& asset, const Similarity& by, const Material& material) {
+/// It leaves the materials' share out of the solved modes' decay.
+void scale_radiation(Asset& asset, const Similarity& by, [[maybe_unused]] const Material& material) {
     Acoustics& acoustics = asset.acoustics;
     std::vector<double> radiation_ratios;
     for (std::size_t i = 0; i < acoustics.decay_rates.size(); ++i) {
-        const double hz = asset.modes.frequencies_hz[i];
         const double efficiency = acoustics.efficiencies[i];
         const double ratio = efficiency > 0 ? efficiency_at(efficiency, by.wave_speed()) / efficiency : 1;
-        const double to_air = std::max(0.0, acoustics.decay_rates[i] - asset.material.decay_rate(hz));
+        const double to_air = std::max(0.0, acoustics.decay_rates[i] - material_decay_rate(asset, i));
         acoustics.efficiencies[i] *= ratio;
-        acoustics.decay_rates[i] =
-            material.decay_rate(hz * by.frequency()) + to_air * ratio / (by.density * by.length);
+        acoustics.decay_rates[i] = to_air * ratio / (by.density * by.length);
         radiation_ratios.push_back(ratio);
     }
     // Pressure goes as the root of the power: of efficiency, area and the squared mass-normalised shape.
     for (std::size_t member = 0; member < acoustics.members.size(); ++member) {
         acoustics.pattern_scales[member] *=
             by.length * std::sqrt(radiation_ratios[acoustics.members[member]] / by.mass());
+    }
+}
+
+void change_parts(Asset& asset, const Similarity& by, const Material& material) {
+    for (Parts::Part& part : asset.parts.list) {
+        part.material.density *= by.density;
+        part.material.young *= by.young;
+        for (double Material::*own :
+             {&Material::loss, &Material::alpha, &Material::beta, &Material::roughness}) {
+            if (material.*own != asset.material.*own) part.material.*own = material.*own;
+        }
     }
 }
 
@@ -50,8 +62,11 @@ Asset rescaled(Asset asset, const Material& material, double size) {
     scale_dampers(asset, by, material);
     scale_radiation(asset, by, material);
     scale_vibration(asset, by);
+    change_parts(asset, by, material);
     asset.material = material;
+    for (std::size_t mode = 0; mode < asset.acoustics.decay_rates.size(); ++mode)
+        asset.acoustics.decay_rates[mode] += static_cast<float>(material_decay_rate(asset, mode));
     return asset;
 }
 
-}  // namespace tetrachord::view
+}  // namespace tetrachord
