@@ -1,8 +1,10 @@
 // Walls under solids and fat vessels, against the volumes of the true ones.
+#include "formats/support/aabb.hpp"
 #include "formats/support/disjoint_sets.hpp"
 #include "runtime/base/random.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/tetconvert/shapes.hpp"
+#include "tools/tetconvert/wall/carve.hpp"
 
 namespace tetrachord::test {
 namespace {
@@ -75,6 +77,32 @@ TEST_CASE("a round rim and a shallow dish lose their inside, and keep their outs
                   walled(0.002));
     const double dish_area = pi * (square(0.07) + 0.2 * std::hypot(0.06, 0.02));
     CHECK(dish.facts.volume == Approx(0.002 * dish_area).epsilon(0.05));
+
+    // A plate with a broad brim keeps its underside. A pot that closes in has the area of its middle surface,
+    // with no flange at its mouth.
+    const auto lowest_and_area = [](const std::vector<glm::dvec2>& profile) {
+        const Asset asset = converted(revolved(profile, 24), walled(0.002));
+        const double lowest = DAabb::around(asset.solid.mesh.nodes).lower.y + asset.facts.origin.y;
+        return std::pair(lowest, asset.facts.volume / 0.002);
+    };
+    CHECK(lowest_and_area({{0, 0},
+                           {0.07, 0},
+                           {0.09, 0.015},
+                           {0.13, 0.015},
+                           {0.13, 0.025},
+                           {0.087, 0.025},
+                           {0.067, 0.01},
+                           {0, 0.01}})
+              .first == Approx(0).margin(1e-4));
+    CHECK(lowest_and_area({{0, 0},
+                           {0.15, 0},
+                           {0.15, 0.1},
+                           {0.08, 0.16},
+                           {0.05, 0.16},
+                           {0.13, 0.09},
+                           {0.13, 0.02},
+                           {0, 0.02}})
+              .second == Approx(pi * (square(0.149) + 0.298 * 0.0986 + 0.228 * 0.0915)).epsilon(0.025));
 }
 
 TEST_CASE("handles that overlap a pot stay on it, as does a post that stands inside") {
@@ -108,6 +136,14 @@ TEST_CASE("what is thinner than two walls stays solid, with a note") {
     CHECK(club.facts.volume == Approx(0.29 * 9e-6 + std::pow(0.04, 3) - std::pow(0.036, 3)).epsilon(0.03));
     CHECK(tet_parts(club.solid.mesh).size() == 1);
     CHECK_THAT(story_of(club), Contains("too thin there"));
+}
+
+TEST_CASE("carving leaves a closed wall that is nowhere thin") {
+    const TetMesh cube = box_tets(DVec3(1), glm::ivec3(6));
+    const TetMesh wall = convert::carved(cube, geometry::TriangleTree(boundary_mesh(cube)), 0.02);
+    const double exact = 1 - std::pow(0.96, 3);
+    CHECK(moments(wall).volume == Approx(1.1 * exact).epsilon(0.1));
+    CHECK(skins_of(mesh_only_asset(wall)) == 2);
 }
 
 TEST_CASE("a mass finds its wall, in a solid, a vessel and an open sheet") {

@@ -29,7 +29,7 @@ tetrachord_library(convert
             mesh/flips.cpp mesh/grid.cpp mesh/interfaces.cpp mesh/lattice.cpp mesh/remesher.cpp mesh/solid.cpp mesh/tetgen.cpp
             repair/chambers.cpp repair/classify.cpp repair/holes.cpp repair/region.cpp repair/repair.cpp
             repair/simplify.cpp repair/soup.cpp repair/thicken.cpp repair/weld.cpp
-            wall/layer.cpp wall/sides.cpp wall/soundings.cpp wall/wall.cpp
+            wall/carve.cpp wall/layer.cpp wall/sides.cpp wall/soundings.cpp wall/wall.cpp
     PUBLIC tetrachord_import)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.html)

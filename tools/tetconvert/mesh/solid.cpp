@@ -20,8 +20,9 @@ constexpr std::size_t max_cut_tets = 1'500'000;
 constexpr std::size_t max_cut_triangles = 100'000;
 constexpr std::size_t cube_budget = 8000;
 constexpr double coarse_cut_error = 1e-3;
-constexpr double poor_solid_tet = 1.7;  // its energy; a roundness of 0.3
-constexpr double sliver = 7;            // 0.1
+constexpr double rough_wall_error = 0.08;  // of its thickness
+constexpr double poor_solid_tet = 1.7;     // its energy; a roundness of 0.3
+constexpr double sliver = 7;               // 0.1
 constexpr double useless_roundness = 1e-7;
 constexpr double dust_share = 1e-6;  // of the volume
 constexpr int max_sweeps = 10;
@@ -151,8 +152,14 @@ std::optional<TetMesh> make_tangled_solid(const TriangleMesh& faces,
                                           const PartAt& part_at) {
     const Tolerances tolerances(thickness, coarse_cut_error);
     const geometry::TriangleTree tree(faces);
-    const auto mesh = mesh_by_cutting({faces, tree, contains}, part_at, tolerances, max_cut_tets);
+    const auto mesh = mesh_by_cutting({faces, tree, contains}, part_at, tolerances, fine_cut_tets);
     return mesh ? std::optional(finished(*mesh, part_at, tolerances)) : std::nullopt;
+}
+
+TetMesh improved_wall(const TetMesh& rough, double thickness, const PartAt& part_at) {
+    Tolerances tolerances(thickness, coarse_cut_error);
+    tolerances.surface = rough_wall_error * thickness;
+    return finished(rough, part_at, tolerances);
 }
 
 Result<TetMesh> make_solid(const Region& region, const PartAt& part_at, const Context& context,

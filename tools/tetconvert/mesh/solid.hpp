@@ -21,4 +21,7 @@ Result<TetMesh> make_clean_solid(const Region& region, const PartAt& part_at, co
                                                         const std::function<bool(const DVec3&)>& contains,
                                                         double thickness, const PartAt& part_at);
 
+/// Coarsens and improves a wall that was meshed roughly.
+[[nodiscard]] TetMesh improved_wall(const TetMesh& rough, double thickness, const PartAt& part_at);
+
 }  // namespace tetrachord::convert

@@ -196,7 +196,7 @@ void Layer::find_buried() {
             solid_.cast(centroid(outer_.vertices, t) + beyond, normalize(beyond));
         if (shallow && hit && hit->distance < 2 * thickness_) solid_share_ += length(outward);
     }
-    solid_share_ /= kept_area();
+    solid_share_ /= area(outer_);
 }
 
 TriangleMesh Layer::surface() const {

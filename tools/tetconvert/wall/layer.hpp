@@ -27,7 +27,8 @@ public:
     /// The share of the kept area under which the solid is no thicker than the walls, and so is all taken.
     [[nodiscard]] double solid_share() const { return solid_share_; }
 
-    [[nodiscard]] double kept_area() const { return area(outer_); }
+    /// Of the faces that the prisms lie under.
+    [[nodiscard]] const geometry::TriangleTree& outer_tree() const { return *outer_tree_; }
 
 private:
     [[nodiscard]] std::vector<Mitre> gather_faces();

@@ -20,6 +20,9 @@ namespace {
 constexpr double rim_reach = 2;
 constexpr double most_rim_turn = 2.2;  // rad
 
+constexpr double lip_cosine = 0.9;
+constexpr double least_mouth_share = 0.005;  // of the inside's area; a tube's two mouths cancel
+
 /// A fold that is crossed only when there is no gentler way on.
 constexpr double steep_fold = 0.7;  // rad
 
@@ -31,19 +34,28 @@ constexpr double least_flat_breadth = 4;
 /// A wall is a vessel's if it holds this share of its own volume. A fat dinner plate holds about a half.
 constexpr double vessel_capacity = 0.25;
 
+/// A wall with less of its piece's surface is an ear or a fin, and stays a closed part of that.
+constexpr double least_wall_share = 0.03;
+
 /// What stands on a dropped side goes with it if its area is under this many squared thicknesses.
 constexpr double crumb_area = 8;
 
 /// One side of a wall, with its rim.
 struct WallSide {
-    std::vector<Index> faces;
-    double border = 0;    // its length
-    double capacity = 0;  // the volume between it and its border; negative if it bulges
+    std::vector<Index> faces;  // the first is its seed
+    double border = 0;         // its length
+    DVec3 border_centre{0};
 
     // Of the wall's own faces, without the rim.
     double area = 0;
-    double volume = 0;
+    DVec3 vector_area{0};
+    double volume = 0;       // behind them
+    double cone_volume = 0;  // between them and the origin
 
+    /// The volume between the wall's faces and a point; negative if they look away from it.
+    [[nodiscard]] double capacity(const DVec3& apex) const {
+        return dot(vector_area, apex) / 3 - cone_volume;
+    }
     [[nodiscard]] double thickness() const { return volume / area; }
     [[nodiscard]] double breadth() const { return 2 * area / (border * thickness()); }
 };
@@ -84,6 +96,33 @@ private:
                dot(soundings_[face].normal, mesh_.vertices[mesh_.triangles[face][0]]) / 3;
     }
 
+    /// Whether a face looks out of the mouth, and has no parallel side under it as a shoulder has.
+    [[nodiscard]] bool is_lip(Index face, const DVec3& mouth) const {
+        const Sounding& own = soundings_[face];
+        const auto parallel = [&](Index other) {
+            return dot(own.normal, soundings_[other].normal) < -lip_cosine;
+        };
+        return dot(own.normal, mouth) > lip_cosine && !(own.on_wall() && own.share(parallel) >= 0.5);
+    }
+
+    /// The wall face that lies most squarely behind the bulk of a side, and so is on neither a rim nor a
+    /// handle.
+    [[nodiscard]] Index opposite_of(const WallSide& side) const {
+        std::vector<double> votes(soundings_.size());
+        for (const Index face : side.faces) {
+            const Sounding& own = soundings_[face];
+            for (const Index other : own.opposites) {
+                if (other == none || !kept(other) || !own.on_wall() || !soundings_[other].on_wall()) continue;
+                const double squareness = std::pow(dot(own.normal, soundings_[other].normal), 8);
+                votes[other] += squareness * std::min(own.width, 1.0) * own.area /
+                                static_cast<double>(own.opposites.size());
+            }
+        }
+        for (const Index face : side.faces) votes[face] = 0;
+        const auto best = std::ranges::max_element(votes);
+        return *best > 0 ? static_cast<Index>(best - votes.begin()) : none;
+    }
+
     void set_fate(std::span<const Index> faces, Fate fate) {
         for (const Index face : faces) sides_.fates[face] = fate;
     }
@@ -98,10 +137,17 @@ private:
         return pieces;
     }
 
+    /// It also measures the shells.
     void drop_cavities() {
+        shell_areas_.resize(soundings_.size());
         for (const std::vector<Index>& shell : kept_pieces().sets()) {
             double volume = 0;
-            for (const Index face : shell) volume += cone_volume(face);
+            double area = 0;
+            for (const Index face : shell) {
+                volume += cone_volume(face);
+                area += soundings_[face].area;
+            }
+            for (const Index face : shell) shell_areas_[face] = area;
             if (volume < 0) set_fate(shell, Fate::dropped);
         }
     }
@@ -115,8 +161,9 @@ private:
         return std::min(runs[corner], std::lerp(runs[a], runs[b], foot) + distance(out, foot * along));
     }
 
-    /// Leaves the fates as they were.
-    WallSide grow(Index seed) {
+    /// Leaves the fates as they were. `mouth` is the way that a vessel opens, if that is known: a rim that
+    /// looks that way is taken even where the wall leans in under it.
+    WallSide grow(Index seed, const DVec3& mouth = DVec3(0)) {
         struct Step {
             double run;  // from the wall
             int steep_folds;
@@ -132,21 +179,23 @@ private:
         for (front.push({.face = seed}); !front.empty();) {
             const Step step = front.top();
             front.pop();
-            if (!kept(step.face) || behind_dropped(step.face)) continue;
+            if (!kept(step.face) || (behind_dropped(step.face) && !is_lip(step.face, mouth))) continue;
             sides_.fates[faces.emplace_back(step.face)] = Fate::dropped;
-            const bool on_wall = soundings_[step.face].on_wall();
+            const bool on_wall = soundings_[step.face].on_wall() && !is_lip(step.face, mouth);
             for (const Index corner : mesh_.triangles[step.face])
                 runs[corner] = on_wall ? 0 : std::min(runs[corner], step.run);
             for (Side side = 3 * step.face; side < 3 * step.face + 3; ++side) {
                 const Index next = hinges_.across(side);
                 const double turn = (on_wall ? 0 : step.turn) + hinges_.angle(side);
-                if (next == none || !kept(next) || turn > most_rim_turn) continue;
+                if (next == none || !kept(next) || (turn > most_rim_turn && !is_lip(next, mouth))) continue;
                 const Sounding& there = soundings_[next];
+                const bool lip = is_lip(next, mouth);
+                const bool goes_on = there.on_wall() && !lip;
                 const auto [a, b] = hinges_.ends(side);
-                const double run = there.on_wall() ? std::min(runs[a], runs[b])
-                                                   : run_across(side, hinges_.far_corner(side), runs);
+                const double run =
+                    goes_on ? std::min(runs[a], runs[b]) : run_across(side, hinges_.far_corner(side), runs);
                 const int steep_folds = step.steep_folds + (hinges_.angle(side) > steep_fold ? 1 : 0);
-                if (there.on_wall() || run <= rim_reach * std::min(there.depth, there.width))
+                if (goes_on || run <= rim_reach * (lip ? there.width : std::min(there.width, there.depth)))
                     front.push({run, steep_folds, faces.size(), next, turn});
             }
         }
@@ -158,41 +207,44 @@ private:
     /// The faces must be dropped.
     WallSide measure_side(std::vector<Index> faces) {
         WallSide grown{std::move(faces)};
-        DVec3 border_sum(0);
-        DVec3 facing(0);
         for (const Index face : grown.faces) {
-            const Sounding& own = soundings_[face];
             tried_[face] = true;
-            grown.area += own.on_wall() ? own.area : 0;
-            grown.volume += own.on_wall() ? own.area * own.depth : 0;
-            facing += own.area * own.normal;
-            grown.capacity -= cone_volume(face);
+            if (const Sounding& own = soundings_[face]; own.on_wall()) {
+                grown.area += own.area;
+                grown.vector_area += own.area * own.normal;
+                grown.volume += own.area * own.depth;
+                grown.cone_volume += cone_volume(face);
+            }
             for (Side side = 3 * face; side < 3 * face + 3; ++side) {
                 if (hinges_.across(side) != none && !kept(hinges_.across(side))) continue;
                 const auto [a, b] = hinges_.ends(side);
                 grown.border += hinges_.length(side);
-                border_sum += hinges_.length(side) * (mesh_.vertices[a] + mesh_.vertices[b]) / 2.0;
+                grown.border_centre += hinges_.length(side) * (mesh_.vertices[a] + mesh_.vertices[b]) / 2.0;
             }
         }
-        if (grown.border > 0) grown.capacity += dot(facing, border_sum / grown.border) / 3;
+        if (grown.border > 0) grown.border_centre /= grown.border;
         return grown;
     }
 
     void try_wall(Index seed, bool insist) {
-        const std::vector<Index>& opposites = soundings_[seed].opposites;
-        const auto opposite = std::ranges::find_if(
-            opposites, [&](Index face) { return face != none && kept(face) && soundings_[face].on_wall(); });
-        if (opposite == opposites.end()) return;
         WallSide inside = grow(seed);
-        WallSide outside = grow(*opposite);
+        const Index opposite = opposite_of(inside);
+        if (opposite == none) return;
+        WallSide outside = grow(opposite);
+        // The first seed may have been on a handle, from which either side can be reached.
+        if (const Index back = opposite_of(outside); back != none) inside = grow(back);
         if (inside.area == 0 || outside.area == 0) return;
-        // Of two sides that hold nothing, the outside is the larger: it has the dome, the knob or the legs.
-        const bool holds_nothing = std::max(inside.capacity, outside.capacity) <= 0;
-        if (holds_nothing ? outside.area < inside.area : outside.capacity > inside.capacity)
-            std::swap(inside, outside);
-        const double holds = std::clamp(inside.capacity / (vessel_capacity * inside.volume), 0.0, 1.0);
+        const DVec3 apex = (inside.border_centre + outside.border_centre) / 2.0;
+        const double capacity =
+            (inside.capacity(apex) - outside.capacity(apex)) / (inside.volume + outside.volume);
+        const double holds = std::min(std::abs(capacity) / vessel_capacity, 1.0);
+        // Of two sides that hold little, the outside is the larger: it has the dome, the knob or the legs.
+        if (holds < 0.5 ? outside.area < inside.area : capacity < 0) std::swap(inside, outside);
         const double needed = std::lerp(least_flat_breadth, least_vessel_breadth, insist ? 1 : holds);
         if (std::max(inside.breadth(), outside.breadth()) < needed) return;
+        if (inside.area < least_wall_share * shell_areas_[seed]) return;
+        if (holds == 1 && length(inside.vector_area) > least_mouth_share * inside.area)
+            inside = grow(inside.faces.front(), normalize(inside.vector_area));
         if (!drop(inside) && (holds == 1 || !drop(outside))) return;
         ++(holds == 1 ? sides_.vessel_walls : sides_.flat_walls);
         if (holds == 1 && inside.area > sides_.vessel_area) {
@@ -274,6 +326,7 @@ private:
     const TriangleMesh& mesh_;
     Hinges hinges_;
     std::vector<Sounding> soundings_;
+    std::vector<double> shell_areas_;  // of the closed surface that each face is in
     std::vector<bool> tried_;
     Sides sides_;
 };

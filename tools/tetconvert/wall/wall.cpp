@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include "tools/tetconvert/repair/simplify.hpp"
-#include "tools/tetconvert/wall/layer.hpp"
+#include "tools/tetconvert/wall/carve.hpp"
 
 namespace tetrachord::convert {
 namespace {
 
+constexpr std::size_t most_layer_triangles = 5000;
+constexpr double chip_share = 2e-3;  // of the volume
 constexpr double all_solid_share = 0.98;
 constexpr double notable_solid_share = 0.01;
 
@@ -28,7 +30,7 @@ double mean_thickness(const TetMesh& solid) {
 TriangleMesh surface_for_wall(const TetMesh& solid) {
     TriangleMesh surface = boundary_mesh(solid);
     const double thickness = mean_thickness(solid);
-    const std::array<SimplifyStage, 3> stages{{{5000, std::min(0.1 * thickness, 4e-3)},
+    const std::array<SimplifyStage, 3> stages{{{most_layer_triangles, std::min(0.1 * thickness, 4e-3)},
                                                {2500, std::min(0.03 * thickness, 1e-3)},
                                                {0, std::min(0.005 * thickness, 1e-4)}}};
     std::vector<Index> tags(surface.triangles.size());
@@ -37,10 +39,31 @@ TriangleMesh surface_for_wall(const TetMesh& solid) {
     return surface;
 }
 
+/// Drops the smallest pieces, if there are more than the solid had and they are only chips off a border.
+TetMesh without_chips(TetMesh mesh, std::size_t solid_pieces) {
+    std::vector<std::pair<double, std::vector<Index>>> pieces;
+    for (std::vector<Index>& tets : tet_parts(mesh)) {
+        double volume = 0;
+        for (const Index tet : tets) volume += signed_volume(mesh.corners(mesh.tets[tet]));
+        pieces.emplace_back(volume, std::move(tets));
+    }
+    std::ranges::sort(pieces, std::greater<>());
+    const double chip = chip_share * moments(mesh).volume;
+    while (pieces.size() > solid_pieces && pieces.back().first < chip) pieces.pop_back();
+    std::vector<Tet> kept;
+    for (const auto& [volume, tets] : pieces) {
+        for (const Index tet : tets) kept.push_back(mesh.tets[tet]);
+    }
+    return {keep_used(mesh.nodes, kept), kept};
+}
+
 }  // namespace
 
 Hollower::Hollower(const TetMesh& solid, Interior interior)
-    : surface_(surface_for_wall(solid)), interior_(interior), sides_(find_sides(surface_, interior)) {}
+    : solid_(solid),
+      surface_(surface_for_wall(solid)),
+      interior_(interior),
+      sides_(find_sides(surface_, interior)) {}
 
 double Hollower::kept_area() const {
     double sum = 0;
@@ -61,19 +84,30 @@ Result<TetMesh> Hollower::wall(double thickness, double metres, const PartAt& pa
         return TetMesh{};
     }
     report(thickness * metres, layer.solid_share(), log);
+    Result<TetMesh> mesh = mesh_layer(layer, thickness, part_at, context);
+    TETRACHORD_TRY(mesh);
+    if (mesh->tets.empty()) {
+        log.warnings.emplace_back(
+            "The shape is too intricate for an even wall, so the mass and pitch are rough. "
+            "Remove hidden or very small parts to get them right.");
+        mesh = improved_wall(carved(solid_, layer.outer_tree(), thickness), thickness, part_at);
+    }
+    return without_chips(*std::move(mesh), tet_parts(solid_).size());
+}
+
+/// Empty if the surface is too intricate.
+Result<TetMesh> Hollower::mesh_layer(const Layer& layer, double thickness, const PartAt& part_at,
+                                     const Context& context) const {
     const TriangleMesh surface = layer.surface();
     if (layer.is_simple()) {
         Shells shells{{surface.vertices}};
         shells.add(surface.triangles, Shells::Facing::wall);
-        const Result<TetMesh> mesh = make_clean_solid(Region(std::move(shells)), part_at, context);
+        Result<TetMesh> mesh = make_clean_solid(Region(std::move(shells)), part_at, context);
         if (mesh || !mesh.error().place.empty()) return mesh;
     }
+    if (surface_.triangles.size() > most_layer_triangles) return TetMesh{};
     const auto contains = [&](const DVec3& point) { return layer.contains(point); };
-    std::optional<TetMesh> mesh = make_tangled_solid(surface, contains, thickness, part_at);
-    if (mesh && !mesh->tets.empty()) return *std::move(mesh);
-    return Error::of(
-        fmt::format("the surface is too intricate to be given a wall of {:.3g} m", thickness * metres),
-        "Remove hidden or very small parts, or cook it as drawn");
+    return make_tangled_solid(surface, contains, thickness, part_at).value_or(TetMesh{});
 }
 
 void Hollower::report(double wall_m, double solid_share, RepairLog& log) const {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "tools/tetconvert/mesh/solid.hpp"
-#include "tools/tetconvert/wall/sides.hpp"
+#include "tools/tetconvert/wall/layer.hpp"
 
 namespace tetrachord::convert {
 
-/// A solid that is about 1 long, ready to be given a wall of any thickness.
+/// A solid that is about 1 long, ready to be given a wall of any thickness. It must outlive this.
 class Hollower {
 public:
     Hollower(const TetMesh& solid, Interior interior);
@@ -19,8 +19,11 @@ public:
                          RepairLog& log) const;
 
 private:
+    Result<TetMesh> mesh_layer(const Layer& layer, double thickness, const PartAt& part_at,
+                               const Context& context) const;
     void report(double wall_m, double solid_share, RepairLog& log) const;
 
+    const TetMesh& solid_;
     TriangleMesh surface_;  // the boundary, without detail too fine for a wall to follow
     Interior interior_;
     Sides sides_;
