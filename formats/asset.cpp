@@ -28,6 +28,7 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("COLL", asset.collision);
     visit("WALL", asset.wall);
     visit("PART", asset.parts, asset.solid, asset.surface, asset.modes);
+    visit("AIRM", asset.air, asset.surface, asset.modes);
 }
 
 template <class Part>

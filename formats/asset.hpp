@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/acoustics.hpp"
+#include "formats/air.hpp"
 #include "formats/collision.hpp"
 #include "formats/imperfection.hpp"
 #include "formats/makeup.hpp"
@@ -42,6 +43,9 @@ struct Asset {
     Parts parts;
 
     Upright upright;  // from tetconvert
+
+    // From springgen, where there is a hollow.
+    Air air;
 
     [[nodiscard]] double mass() const { return facts.volume * material.density; }
 

@@ -16,6 +16,34 @@ void scale_all(std::vector<T>& values, double factor) {
     }
 }
 
+/// The boundary layers are as thick as the root of the period, and so count for less in a larger hollow.
+void scale_resonance(AirResonance& resonance, float factor) {
+    resonance.frequency_hz /= factor;
+    resonance.mouth_rate /= factor;
+    resonance.boundary_rate /= factor * std::sqrt(factor);
+}
+
+void scale_air(Air& air, float factor) {
+    const float root = std::sqrt(factor);
+    for (Hollow& hollow : air.hollows) {
+        hollow.volume *= factor * factor * factor;
+        hollow.corner *= factor;
+        hollow.cell *= factor;
+        for (ColumnMode& mode : hollow.columns) scale_resonance(mode, factor);
+    }
+    for (AirMode& mode : air.modes) {
+        scale_resonance(mode, factor);
+        mode.force *= root;
+        mode.torque *= factor * root;
+        mode.translation /= factor * root;
+        mode.rotation /= factor * factor * root;
+        mode.wall_rate /= factor;
+    }
+    scale_all(air.pressure_scales, 1 / (factor * root));
+    scale_all(air.mouth_patterns, 1 / root);
+    scale_all(air.patterns, 1 / root);
+}
+
 }  // namespace
 
 double longest_side(const Facts& facts) {
@@ -63,6 +91,7 @@ void scale_geometry(Asset& asset, double factor) {
         clamp = {clamp.lower * factor, clamp.upper * factor, clamp.radius * factor};
     asset.acoustics.click_volume *= std::pow(factor, 3);
     asset.acoustics.click_radius *= static_cast<float>(factor);
+    scale_air(asset.air, static_cast<float>(factor));
     if (!asset.collision.empty()) scale_geometry(asset.collision, factor);
 }
 
@@ -74,6 +103,13 @@ void scale_vibration(Asset& asset, const Similarity& by) {
     modes.solved.young *= by.young;
     modes.solved.density *= by.density;
     modes.solved.complete_to_hz *= by.frequency();
+
+    const auto recoil = static_cast<float>(1 / std::sqrt(by.density));
+    scale_all(asset.air.wall_shares, recoil);
+    for (AirMode& mode : asset.air.modes) {
+        mode.translation *= recoil;
+        mode.rotation *= recoil;
+    }
 
     Springs& springs = asset.springs;
     scale_all(springs.node_masses, by.mass());

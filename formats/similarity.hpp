@@ -24,7 +24,7 @@ struct Similarity {
 
 void scale_geometry(Collision& collision, double factor);
 
-/// Scales every mesh and measurement, the clamps, the click and the collision shape.
+/// Scales every mesh and measurement, the clamps, the click, the air and the collision shape.
 void scale_geometry(Asset& asset, double factor);
 
 /// Scales the modes and the springs. Dampers, decays and radiation follow no such law, and are the caller's.

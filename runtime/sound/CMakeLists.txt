@@ -10,7 +10,7 @@ tetrachord_library(sound_core
             modal/friction_exciter.cpp modal/impact_filter.cpp modal/modal_voice.cpp modal/model.cpp
             modal/profile.cpp modal/strike.cpp modal/surface_grid.cpp
             resonator/bank.cpp resonator/carrier_plan.cpp resonator/reference.cpp
-            sources/bubble_voice.cpp sources/oscillator_voice.cpp sources/player_voice.cpp
+            sources/bubble_voice.cpp sources/oscillator_voice.cpp sources/player_voice.cpp sources/vessel_air.cpp
     SIMD mix/kernels.cpp resonator/kernels.cpp
     PUBLIC tetrachord_base tetrachord_wav
     PRIVATE hwy::hwy)

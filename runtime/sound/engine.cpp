@@ -36,7 +36,7 @@ AddedVoice Engine::add(const PlayerDef& player) {
 
 AddedVoice Engine::add(const WaterDef& water) {
     TETRACHORD_TRY(check(water.voice));
-    return state_->adopt(std::make_unique<BubbleVoice>(water));
+    return state_->adopt(std::make_unique<BubbleVoice>(water, state_->water_seeds.next()));
 }
 
 AddedVoice Engine::add(const RoomDef& room) {
@@ -75,6 +75,14 @@ bool Engine::post(VoiceId water, const Bubble& bubble) {
 
 bool Engine::post(VoiceId body, const FluidLoading& loading) {
     return state_->send(is_usable(loading), loading.start, body, loading);
+}
+
+bool Engine::post(VoiceId body, const VesselFill& fill) {
+    return state_->send(is_usable(fill), fill.start, body, fill);
+}
+
+bool Engine::post(VoiceId water, const AirColumn& column) {
+    return state_->send(is_usable(column), column.start, water, column);
 }
 
 bool Engine::set_pose(VoiceId voice, const Pose& pose, Frame when) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/result.hpp"
+#include "runtime/base/air_column.hpp"
 #include "runtime/base/bubble.hpp"
 #include "runtime/base/events.hpp"
 #include "runtime/base/mode_load.hpp"
@@ -60,6 +61,8 @@ public:
     bool post(const VoiceContact& contact);
     bool post(VoiceId water, const Bubble& bubble);  // a null voice is the engine's own water
     bool post(VoiceId body, const FluidLoading& loading);
+    bool post(VoiceId body, const VesselFill& fill);
+    bool post(VoiceId water, const AirColumn& column);
     bool post(VoiceId soft, const NodeForce& force);
     bool post(VoiceId soft, const Retune& retune);
     bool set_pose(VoiceId voice, const Pose& pose, Frame when = 0);
@@ -88,6 +91,7 @@ public:
     bool set_occlusion(VoiceId voice, float occlusion, Frame when = 0);
 
     /// Rings one of a body's solved modes alone, peaking at `level` of full scale whether it radiates or not.
+    /// Its air modes are numbered on from the last of those.
     bool audition(VoiceId body, std::size_t mode, float level = 0.25F);
 
     /// For live play. Call it before posting each tick's events, with the time at which that tick starts. The

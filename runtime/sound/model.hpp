@@ -18,10 +18,15 @@ public:
     /// Fails if springgen has not run on the asset.
     static Result<std::shared_ptr<const Model>> create(std::shared_ptr<const Asset> asset);
 
+    /// What a resonator stands for. Those of a kind lie together, ascending, and the kinds in this order.
+    enum class Kind : std::uint8_t { solved, air };
+
     struct Resonator {
         float frequency_hz;
         float decay_rate;  // 1/s
         float rms_gain;    // of its pattern over all directions, Pa m per (sqrt(kg) m/s)
+        Kind kind = Kind::solved;
+        Index number = 0;  // in the asset: of its strongest solved mode, or among those of its kind
     };
 
     [[nodiscard]] const Asset& asset() const noexcept { return *asset_; }
@@ -43,6 +48,12 @@ public:
 
 private:
     explicit Model(std::shared_ptr<const Asset> asset);
+
+    /// Of values for all the resonators, those of one kind.
+    [[nodiscard]] std::span<float> of_kind(Kind kind, std::span<float> all) const noexcept;
+
+    /// Copies values for the asset's air modes to those that have resonators.
+    void take_air(std::span<const float> by_mode, std::span<float> all) const noexcept;
 
     std::shared_ptr<const Asset> asset_;
     SurfaceGrid grid_;

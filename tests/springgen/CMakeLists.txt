@@ -11,3 +11,4 @@ if(NOT TETRACHORD_SOLVER STREQUAL "eigen")  # the solver that this build does no
 endif()
 
 add_subdirectory(acoustics)
+add_subdirectory(air)

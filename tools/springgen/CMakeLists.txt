@@ -31,6 +31,7 @@ endif()
 
 tetrachord_library(springgen
     SOURCES description.cpp elasticity.cpp medium.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
+            air/air.cpp air/column.cpp air/grid.cpp air/helmholtz.cpp air/survey.cpp air/volumes.cpp air/wave_field.cpp
             fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/adaptive_mesh.cpp fem/error_estimate.cpp
             fem/improve.cpp fem/quadratic.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp

@@ -6,6 +6,7 @@
 
 #include "formats/similarity.hpp"
 #include "tools/springgen/acoustics/acoustics.hpp"
+#include "tools/springgen/air/air.hpp"
 #include "tools/springgen/collision/collision.hpp"
 #include "tools/springgen/rescale.hpp"
 #include "tools/springgen/springs/linkage.hpp"
@@ -119,6 +120,22 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     return {};
 }
 
+/// The air depends on the shape alone, so any that the asset has is kept. A stripped asset has only its
+/// Surface.
+void cook_air(Asset& asset, Report& report) {
+    const Surface& surface = asset.surface;
+    if (asset.air.empty()) {
+        asset.air = solve_air(
+            asset.solid.empty()
+                ? TriangleMesh{{surface.positions.begin(), surface.positions.end()}, surface.triangles}
+                : boundary_mesh(asset.solid.mesh),
+            surface);
+    }
+    if (asset.air.empty()) return;
+    report.lines.push_back(fmt::format("Air modes: {}, from {:.0f} Hz; hollows: {}.", asset.air.count(),
+                                       asset.air.modes.front().frequency_hz, asset.air.hollows.size()));
+}
+
 }  // namespace
 
 std::string Options::recipe() const {
@@ -132,6 +149,9 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
     problem->progress = stage_of(progress, 0, 0.65);
     Report report;
     TETRACHORD_TRY(cook_mechanics(asset, *problem, report));
+
+    if (progress) progress("solving the air", 0.65);
+    cook_air(asset, report);
 
     const Progress radiating = stage_of(progress, 0.7, 0.93);
     const AcousticsReport heard =

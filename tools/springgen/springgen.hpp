@@ -40,8 +40,8 @@ struct Report {
     bool rescaled = false;           // the modes needed no eigensolve
 };
 
-/// Fills the springs, surface, modes, acoustics and collision shape from the solid, lattice and material, and
-/// renumbers the lattice's nodes. Modes that the asset already has are rescaled if they can be.
+/// Fills the springs, surface, modes, air, acoustics and collision shape from the solid, lattice and
+/// material, and renumbers the lattice's nodes. Modes that the asset already has are rescaled if they can be.
 /// The result depends on nothing but the arguments. Any thread.
 Result<Report> cook(Asset& asset, const Options& options = {}, const Progress& progress = {});
 

@@ -33,6 +33,16 @@ std::vector<ModeFacts> mode_facts(const Asset& asset) {
     return modes;
 }
 
+std::string air_line(const Air& air) {
+    std::string line =
+        fmt::format("{} modes from {}, in", air.count(), with_unit(air.modes.front().frequency_hz, "Hz"));
+    for (const Hollow& hollow : air.hollows) {
+        line += fmt::format("{} {:.3g} l {}", &hollow == air.hollows.data() ? "" : ",", 1000 * hollow.volume,
+                            hollow.sealed() ? "sealed" : "open");
+    }
+    return line;
+}
+
 QualityHistogram quality_histogram(const TetMesh& mesh) {
     QualityHistogram counts{};
     for (const Tet& tet : mesh.tets) {
@@ -77,6 +87,7 @@ std::vector<Fact> summary(const AssetFile& file) {
                                                 with_unit(asset.springs.stable_rate_hz, "Hz"))});
     }
     lines.push_back({"Modes", modes_line(asset)});
+    if (!asset.air.empty()) lines.push_back({"Air", air_line(asset.air)});
     if (asset.modes.error_estimate > 0) {
         lines.push_back(
             {"Pitch", fmt::format("estimated to be within {:.2g}%", 100 * asset.modes.error_estimate)});
@@ -117,6 +128,15 @@ std::string modes_text(const std::vector<ModeFacts>& modes) {
     return text;
 }
 
+std::string air_modes_text(const std::vector<ModeFacts>& modes) {
+    std::string text = modes.empty() ? "" : "\n Air    Frequency  Note        Ring (T60)\n";
+    for (std::size_t number = 0; const ModeFacts& mode : modes) {
+        text += fmt::format("{:>4} {:>9.1f} Hz  {:<11} {:>10}\n", ++number, mode.frequency_hz,
+                            note_name(mode.frequency_hz), with_unit(mode.t60_s, "s"));
+    }
+    return text;
+}
+
 }  // namespace
 
 Result<AssetFile> open_asset_file(const Path& path) {
@@ -137,15 +157,27 @@ FactSheet fact_sheet(const AssetFile& file) {
                     file.chunks,
                     mode_facts(asset)};
     sheet.warnings.insert(sheet.warnings.end(), asset.modes.warnings.begin(), asset.modes.warnings.end());
+    for (const AirMode& mode : asset.air.modes)
+        sheet.air_modes.push_back({mode.frequency_hz, t60_times_decay / mode.decay_rate()});
     return sheet;
 }
 
 std::string chunk_title(const std::string& tag) {
-    static const std::map<std::string, std::string> titles{
-        {"FACT", "facts"},     {"MATL", "material"},    {"DRAW", "drawn surface"},    {"SOLI", "solid"},
-        {"LATT", "lattice"},   {"SPRG", "springs"},     {"SURF", "sounding surface"}, {"MODE", "modes"},
-        {"ACOU", "acoustics"}, {"COLL", "collision"},   {"WALL", "envelope"},         {"PART", "parts"},
-        {"UPAX", "up axis"},   {"IMPF", "imperfection"}};
+    static const std::map<std::string, std::string> titles{{"FACT", "facts"},
+                                                           {"MATL", "material"},
+                                                           {"DRAW", "drawn surface"},
+                                                           {"SOLI", "solid"},
+                                                           {"LATT", "lattice"},
+                                                           {"SPRG", "springs"},
+                                                           {"SURF", "sounding surface"},
+                                                           {"MODE", "modes"},
+                                                           {"ACOU", "acoustics"},
+                                                           {"COLL", "collision"},
+                                                           {"WALL", "envelope"},
+                                                           {"PART", "parts"},
+                                                           {"UPAX", "up axis"},
+                                                           {"IMPF", "imperfection"},
+                                                           {"AIRM", "air"}};
     const auto found = titles.find(tag);
     return found == titles.end() ? "unknown" : found->second;
 }
@@ -179,7 +211,7 @@ std::string facts_text(const AssetFile& file) {
     for (const ChunkSize& chunk : file.chunks) {
         text += fmt::format("  {:<17} {:>10} bytes\n", chunk_title(chunk.tag), chunk.bytes);
     }
-    return text + modes_text(sheet.modes);
+    return text + modes_text(sheet.modes) + air_modes_text(sheet.air_modes);
 }
 
 }  // namespace tetrachord::view

@@ -44,6 +44,7 @@ struct FactSheet {
     QualityHistogram lattice_quality{};
     std::vector<ChunkSize> chunks;
     std::vector<ModeFacts> modes;
+    std::vector<ModeFacts> air_modes;  // with no efficiency
 };
 
 [[nodiscard]] FactSheet fact_sheet(const AssetFile& file);

@@ -76,6 +76,8 @@ std::string facts_json(const AssetFile& file) {
     json["frequency_error_estimate"] = asset.modes.error_estimate;
     json["resonators"] = asset.acoustics.resonator_count();
     json["modes"] = modes_json(sheet.modes);
+    json["air_modes"] = modes_json(sheet.air_modes);
+    for (Json& mode : json["air_modes"]) mode.erase("radiation_efficiency");
     json["spring_frequencies_hz"] = asset.springs.frequencies_hz;
     json["up"] = std::string(1, "xyz"[asset.upright.axis]);
     json["file"] = file.path.string();

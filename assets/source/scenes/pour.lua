@@ -1,4 +1,4 @@
--- A tap fills a wine glass, whose note falls as the water rises
+-- A tap fills a wine glass, whose air rings higher, and whose wall lower, as the water rises
 gain { db = 6 }
 listener { position = { 0.12, 0.3, 0.42 }, look_at = { 0, 0.15, 0 } }
 ground { material = "wood", sound = "none" }

@@ -21,6 +21,10 @@ constexpr float thickest_film = 5e-4F;  // m
 constexpr float least_stir = 0.1F;      // m/s; gentler meetings trap nothing
 constexpr float full_stir = 0.6F;
 
+// A stream on a dry solid spreads as a sheet a few millimetres deep, and folds air into that.
+constexpr float largest_in_sheet = 0.002F;  // m, of a bubble's radius
+constexpr float sheet_wetness = 0.4F;       // more, a spacing above the solid, is a pool
+
 // The starting speed of a 1 mm bubble's wall. Surface tension drives it, so it goes as r^(-1/2).
 constexpr float least_wall_speed = 0.03F;  // m/s
 constexpr float wall_speed_range = 20;     // from the least to the most, evenly in decibels
@@ -37,7 +41,10 @@ bool is_clear_of_walls(const Fluid& fluid, Index particle, Vec3 point) {
 }  // namespace
 
 Air::Air(const Scale& scale, std::uint64_t seed)
-    : spacing_(scale.spacing), sizes_(std::clamp(0.8F * scale.spacing, 0.006F, 0.03F)), random_(seed) {}
+    : spacing_(scale.spacing),
+      sizes_(std::clamp(0.8F * scale.spacing, 0.006F, 0.03F)),
+      shallow_sizes_(largest_in_sheet),
+      random_(seed) {}
 
 void Air::sense(const Fluid& fluid, Parcel& parcel) const noexcept {
     Nearby found;
@@ -103,6 +110,14 @@ void Air::trap(const Pocket& pocket) {
     if (pocket.stir > least_stir) pockets_.push_back(pocket);
 }
 
+void Air::land(const Fluid& fluid, Vec3 point, float speed) {
+    Parcel above{point};
+    sense(fluid, above);
+    Nearby found;
+    if (above.wetness < sheet_wetness && fluid.neighbours().near(point, support, found).size() > 1)
+        trap({point, speed / 2, fluid.states()[above.nearest].source, 1, true});
+}
+
 void Air::follow(Fluid& fluid, float seconds) {
     fluid.workers().run((parcels_.size() + chunk_size - 1) / chunk_size, [&](std::size_t chunk) {
         for (std::size_t i = chunk * chunk_size; i < std::min(parcels_.size(), (chunk + 1) * chunk_size); ++i)
@@ -128,10 +143,11 @@ void Air::follow(Fluid& fluid, float seconds) {
 
 void Air::release(const Scale& scale, Frame start, Frame end, std::vector<Trapped>& bubbles) {
     bubbles.clear();
+    const auto sizes = [&](const Pocket& pocket) { return pocket.shallow ? shallow_sizes_ : sizes_; };
     const auto expected = [&](const Pocket& pocket) {
         const float film =
             thickest_film * std::min((pocket.stir - least_stir) / (full_stir - least_stir), 1.0F);
-        return pocket.area * square(spacing_) * film / sizes_.mean_volume();
+        return pocket.area * square(spacing_) * film / sizes(pocket).mean_volume();
     };
     float total = 0;
     for (const Pocket& pocket : pockets_) total += expected(pocket);
@@ -139,7 +155,7 @@ void Air::release(const Scale& scale, Frame start, Frame end, std::vector<Trappe
     for (const Pocket& pocket : pockets_) {
         for (auto count = static_cast<int>(expected(pocket) / thinning + random_.uniform()); count > 0;
              --count) {
-            const float radius = sizes_.draw(random_);
+            const float radius = sizes(pocket).draw(random_);
             const Vec3 scatter{random_.uniform(-0.5F, 0.5F), random_.uniform(-0.5F, 0.5F),
                                random_.uniform(-0.5F, 0.5F)};
             bubbles.push_back(

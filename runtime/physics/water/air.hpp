@@ -40,9 +40,14 @@ public:
         Vec3 point;
         float stir;  // m/s
         Index source;
-        float area = 1;  // of its film
+        float area = 1;        // of its film
+        bool shallow = false;  // it lies in a sheet of water on a solid, which has no room for large bubbles
     };
     void trap(const Pocket& pocket);
+
+    /// Traps the air under a particle that has run into a solid at this speed (m/s), unless it did so alone
+    /// or under water. `point` is a spacing above the place.
+    void land(const Fluid& fluid, Vec3 point, float speed);
 
 private:
     void sense(const Fluid& fluid, Parcel& parcel) const noexcept;
@@ -51,6 +56,7 @@ private:
 
     float spacing_;  // m
     BubbleSizes sizes_;
+    BubbleSizes shallow_sizes_;
     Random random_;
     std::vector<Parcel> parcels_;
     std::vector<bool> covered_;  // by particle

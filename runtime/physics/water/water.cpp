@@ -93,6 +93,12 @@ void Water::State::advance(std::span<const Obstacle> obstacles) {
             air.follow(fluid, std::exchange(air_age, 0.0F));
     }
     reactions = gather_reactions(fluid, solids, scale);
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+        for (const Splash& splash : reactions[i].splashes) {
+            const Vec3 above = splash.point_local / scale.spacing + splash.normal_local;
+            air.land(fluid, solids[i].position + solids[i].axes * above, splash.speed);
+        }
+    }
     if (settings.sleeping && taps.empty()) sleep_timer.count(fluid, length(gravity), obstacles);
 }
 

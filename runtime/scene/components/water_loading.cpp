@@ -33,7 +33,7 @@ float soak_towards(float value, float goal, float close) {
 WaterLoading::WaterLoading(std::shared_ptr<const sound::Model> model, bool as_one)
     : model_(std::move(model)), as_one_(as_one) {
     const Asset& asset = model_->asset();
-    modes_.resize(as_one ? std::min(ModeLoad::size, asset.modes.count()) : model_->resonators().size());
+    modes_.resize(as_one ? std::min(ModeLoad::size, asset.modes.count()) : asset.acoustics.resonator_count());
     for (Index i = 0; i < modes_.size(); ++i)
         modes_[i].number = as_one ? i : asset.acoustics.members[asset.acoustics.member_starts[i]];
     next_batch_ = batches();

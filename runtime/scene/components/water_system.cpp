@@ -81,23 +81,34 @@ void WaterSystem::after_step(Scene& scene) {
         if (entity == nullptr) continue;
         sound_.splash(scene, *world.view(entity->body), reactions[i], settings_, tick.start);
         sound_.wet(scene, *entity, reactions[i]);
+        vessels_.note(*entity, *world.view(entity->body));
     }
     sound_.end_tick(scene, *water_);
+    vessels_.measure(scene, *water_,
+                     [&](physics::water::Source source) { return sounding_source(scene, source); });
     post_bubbles(scene);
+    vessels_.end_tick();
     if (water_->steps() > 0) fill_figures(scene);
     scene.tally.oscillation_ms += stopwatch.milliseconds();
 }
 
+/// A source's entity, or null. It is given a voice if it has none, and there is one to spare.
+Entity* WaterSystem::sounding_source(Scene& scene, physics::water::Source source) {
+    Entity* entity = source < sources_.size() ? scene.find(sources_[source].entity) : nullptr;
+    if (entity != nullptr && !entity->voice)
+        static_cast<void>(
+            scene.adopt_voice(*entity, scene.engine().add(sound::WaterDef{scene.voice_def(*entity)})));
+    return entity;
+}
+
 void WaterSystem::post_bubbles(Scene& scene) {
     for (auto [bubble, source] : water_->bubbles()) {
-        Entity* entity = source < sources_.size() ? scene.find(sources_[source].entity) : nullptr;
+        Entity* entity = sounding_source(scene, source);
         if (entity == nullptr) continue;
-        // With no voice to spare, the engine's own sounds them.
-        if (!entity->voice)
-            static_cast<void>(
-                scene.adopt_voice(*entity, scene.engine().add(sound::WaterDef{scene.voice_def(*entity)})));
+        // With no voice at all, the engine's own sounds them.
+        const VoiceId in_vessel = vessels_.voice_at(scene, *entity, bubble.position);
         bubble.start = scene.heard_at(bubble.start);
-        scene.engine().post(entity->voice_id(), bubble);
+        scene.engine().post(in_vessel ? in_vessel : entity->voice_id(), bubble);
         ++scene.tally.bubbles;
     }
 }

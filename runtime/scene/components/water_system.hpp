@@ -3,6 +3,7 @@
 
 #include "runtime/physics/water/rigid_coupling.hpp"
 #include "runtime/scene/components/water_soft.hpp"
+#include "runtime/scene/components/water_vessels.hpp"
 #include "runtime/scene/part.hpp"
 
 namespace tetrachord {
@@ -43,6 +44,7 @@ private:
     };
 
     void post_bubbles(Scene& scene);
+    [[nodiscard]] Entity* sounding_source(Scene& scene, physics::water::Source source);
     void fill_figures(Scene& scene);
 
     physics::water::Settings settings_;
@@ -50,6 +52,7 @@ private:
     physics::water::RigidCoupling rigid_;
     SoftCoupling soft_;
     WaterSound sound_;
+    WaterVessels vessels_;
     std::vector<Enrolled> sources_;  // by the entity's slot
 };
 

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "runtime/base/air_column.hpp"
 #include "runtime/base/bubble.hpp"
 #include "runtime/base/mode_load.hpp"
 #include "runtime/base/soft_events.hpp"
@@ -57,9 +58,10 @@ struct SetSprings {
 };
 
 struct Command {
-    using What = std::variant<SetPose, SetControls, SetListener, SetGain, SetPropagation, SetPaused,
-                              SetTimeScale, SetOcclusion, SetBus, SetBusControls, Audition, VoiceImpact,
-                              VoiceContact, Bubble, NodeForce, SetSprings, FluidLoading>;
+    using What =
+        std::variant<SetPose, SetControls, SetListener, SetGain, SetPropagation, SetPaused, SetTimeScale,
+                     SetOcclusion, SetBus, SetBusControls, Audition, VoiceImpact, VoiceContact, Bubble,
+                     NodeForce, SetSprings, FluidLoading, VesselFill, AirColumn>;
 
     Frame when = 0;  // on the audio clock
     VoiceId voice;   // null unless it is for one voice

@@ -18,7 +18,8 @@ struct Engine::State {
           ids(chosen.max_voices),
           voices(chosen.max_voices),
           clock(chosen.sample_rate),
-          soft_seeds(chosen.seed) {}
+          soft_seeds(chosen.seed),
+          water_seeds(~chosen.seed) {}
 
     /// Frees the voices that the audio thread has finished with.
     void collect() {
@@ -69,6 +70,7 @@ struct Engine::State {
     FrameClock clock;
     bool propagation = false;
     Random soft_seeds;  // one for each soft voice, so that no two scrape alike
+    Random water_seeds;
     std::atomic<std::uint64_t> events_dropped = 0;
 };
 

@@ -63,6 +63,19 @@ bool is_usable(const FluidLoading& load) noexcept {
     });
 }
 
+bool is_usable(const VesselFill& fill) noexcept {
+    return within(fill.liquid, 0, farthest);
+}
+
+bool is_usable(const AirColumn& column) noexcept {
+    return is_bounded(column.position, farthest) && within(column.flow, 0, 1000) &&
+           within(column.speed, 0, 1000) &&
+           std::ranges::all_of(column.resonances, [](const AirColumn::Resonance& resonance) {
+               return within(resonance.frequency_hz, 0.01, 1e9) && within(resonance.decay_rate, 1e-6, 1e20) &&
+                      within(resonance.gain, 0, 1e4);
+           });
+}
+
 bool is_usable(const Controls& controls) noexcept {
     return within(controls.gain, 0, 1000) && within(controls.pitch, 1.0 / 64, 64) &&
            within(controls.decay, 0.000999, 1000) && within(controls.brightness, -24, 24);

@@ -70,6 +70,7 @@ ModalVoice::ModalVoice(const BodyDef& def)
 
 void ModalVoice::apply(RenderContext& context, const Command& command) noexcept {
     if (const auto* loading = std::get_if<FluidLoading>(&command.what)) set_loading(*loading);
+    if (const auto* fill = std::get_if<VesselFill>(&command.what)) set_fill(*fill);
     if (const auto* solo = std::get_if<Audition>(&command.what)) audition(context, solo->mode, solo->level);
 }
 
@@ -117,14 +118,36 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
 }
 
 void ModalVoice::set_loading(const FluidLoading& loading) noexcept {
-    for (std::size_t r = loading.first; r < loadings_.size() && r - loading.first < FluidLoading::size; ++r)
-        loadings_[r] = loading.factors[r - loading.first];
+    if (!model_) return;
+    const std::span resonators = model_->resonators();
+    for (std::size_t r = loading.first; r < resonators.size() && r - loading.first < FluidLoading::size;
+         ++r) {
+        if (resonators[r].kind != Model::Kind::air) loadings_[r] = loading.factors[r - loading.first];
+    }
+    tuned_.pitch = 0;
+}
+
+void ModalVoice::set_fill(const VesselFill& fill) noexcept {
+    if (!model_) return;
+    const Air& air = model_->asset().air;
+    const std::span resonators = model_->resonators();
+    for (std::size_t r = 0; r < resonators.size(); ++r) {
+        const Index number = resonators[r].number;
+        if (resonators[r].kind != Model::Kind::air || air.modes[number].hollow != fill.hollow) continue;
+        const auto [pitch, rate] = air.filled(number, fill.liquid);
+        loadings_[r] = {pitch, 1 / rate};
+    }
     tuned_.pitch = 0;
 }
 
 void ModalVoice::audition(const RenderContext& context, std::size_t mode, float level) noexcept {
-    if (!model_ || mode >= model_->asset().modes.count()) return;
-    const double hz = model_->asset().modes.frequencies_hz[mode] * controls().pitch;
+    if (!model_) return;
+    const Asset& asset = model_->asset();
+    if (mode >= asset.modes.count() + asset.air.count()) return;
+    const AirMode* air = mode < asset.modes.count() ? nullptr : &asset.air.modes[mode - asset.modes.count()];
+    const double hz =
+        (air != nullptr ? air->frequency_hz : asset.modes.frequencies_hz[mode]) * controls().pitch;
+    const float rate = air != nullptr ? air->decay_rate() : asset.acoustics.decay_rates[mode];
     const double omega = 2 * pi * hz / context.sample_rate;
     if (omega > highest_omega || !(loudness(context) > 0)) return;
     catch_up(context);
@@ -132,8 +155,7 @@ void ModalVoice::audition(const RenderContext& context, std::size_t mode, float 
     const ModeArrays& modes = bank_.modes();
     bank_.tune(spare, omega);
     bands_[spare] = band_of(static_cast<float>(hz));
-    modes.decay[spare] = std::min(
-        max_decay, model_->asset().acoustics.decay_rates[mode] / (controls().decay * context.sample_rate));
+    modes.decay[spare] = std::min(max_decay, rate / (controls().decay * context.sample_rate));
     modes.re[spare] = 0;
     modes.im[spare] = -1;
     modes.weight[spare] = modes.gain[spare] = level / loudness(context);
@@ -151,7 +173,8 @@ void ModalVoice::retune(const RenderContext& context) noexcept {
         if (playable) bank_.tune(r, omega);
         const float tilt_db = controls().brightness * std::log2(hz / 1000);
         tilts_[r] = !playable ? 0 : (tilt_db == 0 ? 1 : std::pow(10.0F, tilt_db / 20)) / full_scale_pa;
-        tilts_[r] *= square(loadings_[r].pitch);
+        // A wet mode is heavier. A filled vessel's air has the same flow at its mouth, at a higher pitch.
+        tilts_[r] *= loadings_[r].pitch * std::min(loadings_[r].pitch, 1.0F);
         bands_[r] = band_of(hz);
     }
 }

@@ -74,6 +74,7 @@ private:
     void reset() noexcept override;
 
     void set_loading(const FluidLoading& loading) noexcept;
+    void set_fill(const VesselFill& fill) noexcept;
     void audition(const RenderContext& context, std::size_t mode, float level) noexcept;
     void expire_contacts(const RenderContext& context) noexcept;
     void follow_controls(const RenderContext& context) noexcept;

@@ -32,7 +32,7 @@ std::vector<float> mean_square_patterns(const Acoustics& acoustics) {
 Result<std::shared_ptr<const Model>> Model::create(std::shared_ptr<const Asset> asset) {
     if (!asset->can_sound())
         return Error::of("the asset has no modes: it was cooked with --mesh-only", "Run springgen on it");
-    if (asset->modes.count() > max_modes) {
+    if (asset->modes.count() + asset->air.count() > max_modes) {
         return Error::of("the asset has more than " + std::to_string(max_modes) + " modes",
                          "Cook it with a smaller --modes");
     }
@@ -52,8 +52,27 @@ Model::Model(std::shared_ptr<const Asset> asset)
         for (float& share : shares) share = power > 0 ? share / power : 1.0F / shares.size();
         const Index mode = acoustics.members[first];
         resonators_.push_back({static_cast<float>(asset_->imperfection.ringing_hz(asset_->modes, mode)),
-                               acoustics.decay_rates[mode], std::sqrt(power)});
+                               acoustics.decay_rates[mode], std::sqrt(power), Kind::solved, mode});
     }
+    const Air& air = asset_->air;
+    for (Index number = 0; number < air.count(); ++number) {
+        const AirMode& mode = air.modes[number];
+        if (mode.frequency_hz < lowest_audible_hz || mode.frequency_hz > highest_audible_hz) continue;
+        float power = 0;
+        for (std::size_t at = number; at < air.patterns.size(); at += air.count())
+            power += square(air.patterns[at]);
+        resonators_.push_back(
+            {mode.frequency_hz, mode.decay_rate(), std::sqrt(power) / Air::pattern_side, Kind::air, number});
+    }
+}
+
+std::span<float> Model::of_kind(Kind kind, std::span<float> all) const noexcept {
+    const auto own = std::ranges::equal_range(resonators_, kind, {}, &Resonator::kind);
+    return all.subspan(own.begin() - resonators_.begin(), own.size());
+}
+
+void Model::take_air(std::span<const float> by_mode, std::span<float> all) const noexcept {
+    for (float& value : of_kind(Kind::air, all)) value = by_mode[resonators_[&value - all.data()].number];
 }
 
 float Model::radius() const noexcept {
@@ -87,7 +106,7 @@ void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<f
     for (std::size_t i = 0; i < count; ++i) along[i] *= modes.shape_scales[i];
 
     const Acoustics& acoustics = asset_->acoustics;
-    for (std::size_t r = 0; r < resonators_.size(); ++r) {
+    for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {
         const Index first = acoustics.member_starts[r];
         const Index end = acoustics.member_starts[r + 1];
         out[r] = along[acoustics.members[first]];
@@ -96,6 +115,10 @@ void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<f
         for (Index m = first; m < end; ++m) energy += member_shares_[m] * square(along[acoustics.members[m]]);
         out[r] = std::copysign(std::sqrt(energy), out[r]);
     }
+    if (asset_->air.empty()) return;
+    std::array<float, Air::max_modes> of_air;
+    asset_->air.excitation(position(at), direction_local, std::span(along).first(count), of_air);
+    take_air(of_air, out);
 }
 
 void Model::radiation(Vec3 direction_local, std::span<float> out) const noexcept {
@@ -109,12 +132,15 @@ void Model::radiation(Vec3 direction_local, std::span<float> out) const noexcept
         gains[m] = acoustics.pattern_scales[m] * (weights[0] * rows[0][m] + weights[1] * rows[1][m] +
                                                   weights[2] * rows[2][m] + weights[3] * rows[3][m]);
     }
-    for (std::size_t r = 0; r < resonators_.size(); ++r) {
+    for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {
         float power = 0;
         for (Index m = acoustics.member_starts[r]; m < acoustics.member_starts[r + 1]; ++m)
             power += square(gains[m]);
         out[r] = std::sqrt(power);
     }
+    if (asset_->air.empty()) return;
+    asset_->air.radiation(direction_local, gains);
+    take_air(gains, out);
 }
 
 }  // namespace tetrachord::sound

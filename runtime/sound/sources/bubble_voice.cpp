@@ -17,18 +17,20 @@ float squared_amplitude(const ModeArrays& modes, Index slot) {
 
 }  // namespace
 
-BubbleVoice::BubbleVoice(const WaterDef& def)
+BubbleVoice::BubbleVoice(const WaterDef& def, std::uint64_t seed)
     : Voice(def.voice, 0),
       ears_(def.voice.tap == Tap::mono ? 1 : 2),
       banks_{ResonatorBank(capacity), ResonatorBank(capacity)},
       bubbles_(capacity),
-      bands_(capacity) {
+      bands_(capacity),
+      vessel_(seed) {
     live_.reserve(capacity);
     for (Index slot = capacity; slot > 0; --slot) free_.push_back(slot - 1);
 }
 
 void BubbleVoice::apply(RenderContext& context, const Command& command) noexcept {
     const auto* bubble = std::get_if<Bubble>(&command.what);
+    if (const auto* column = std::get_if<AirColumn>(&command.what)) vessel_.set(*column);
     if (bubble == nullptr) return;
     const double metres =
         context.propagation && ears_ == 2 ? distance(bubble->position, context.listener.position) : 0;
@@ -51,6 +53,10 @@ bool BubbleVoice::start(const Bubble& bubble, Frame when) noexcept {
     return true;
 }
 
+Vec2 BubbleVoice::gains_at(const RenderContext& context, Vec3 position) const noexcept {
+    return ears_ == 1 ? Vec2(1) : ear_gains(context.listener, position, bubble_near_radius);
+}
+
 /// Sets the pitch and the gains for the coming block. The phase carries on, so a step in pitch is no click.
 void BubbleVoice::follow(const RenderContext& context, Index slot) noexcept {
     LiveBubble& live = bubbles_[slot];
@@ -64,8 +70,7 @@ void BubbleVoice::follow(const RenderContext& context, Index slot) noexcept {
         live.omega = omega;
         bands_[slot] = band_of(hz);
     }
-    const Vec2 gains =
-        ears_ == 1 ? Vec2(1) : ear_gains(context.listener, bubble.position, bubble_near_radius);
+    const Vec2 gains = gains_at(context, bubble.position);
     for (std::size_t ear = 0; ear < ears_; ++ear) {
         if (retune) banks_[ear].tune(slot, omega);
         banks_[ear].modes().gain[slot] = gains[static_cast<int>(ear)];
@@ -122,6 +127,10 @@ void BubbleVoice::place_in_room(const RenderContext& context) noexcept {
         power += own;
         heard += own * square(left.gain[slot] + banks_[1].modes().gain[slot]);
     }
+    if (vessel_.sounding() && heard == 0) {  // a stream alone
+        const Vec2 gains = gains_at(context, vessel_.position());
+        spatializer().send_from(vessel_.position(), 1 / (gains.x + gains.y));
+    }
     if (heard > 0) spatializer().send_from(moment / power, static_cast<float>(std::sqrt(power / heard)));
 }
 
@@ -141,7 +150,7 @@ void BubbleVoice::release_faded(const RenderContext& context) noexcept {
 }
 
 Channels BubbleVoice::render(RenderContext& context, StereoBlock& out) noexcept {
-    if (live_.empty()) return Channels::silent;
+    if (live_.empty() && !vessel_.sounding()) return Channels::silent;
     const auto due = [&](Index slot) { return bubbles_[slot].bubble.start < context.start + block_frames; };
     for (const Index slot : live_) {
         if (due(slot)) follow(context, slot);
@@ -154,6 +163,8 @@ Channels BubbleVoice::render(RenderContext& context, StereoBlock& out) noexcept 
     }
     if (context.room != nullptr) place_in_room(context);
     release_faded(context);
+    vessel_.render(context.sample_rate, controls().pitch,
+                   gains_at(context, vessel_.position()) / full_scale_pa, out);
     return ears_ == 2 ? Channels::stereo : Channels::mono;
 }
 
@@ -176,6 +187,7 @@ void BubbleVoice::reset() noexcept {
     for (ResonatorBank& bank : banks_) bank.silence();
     for (const Index slot : live_) free_.push_back(slot);
     live_.clear();
+    vessel_.reset();
 }
 
 }  // namespace tetrachord::sound

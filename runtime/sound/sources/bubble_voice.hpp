@@ -7,6 +7,7 @@
 #include "runtime/base/bubble.hpp"
 #include "runtime/sound/mix/voice.hpp"
 #include "runtime/sound/resonator/bank.hpp"
+#include "runtime/sound/sources/vessel_air.hpp"
 
 namespace tetrachord::sound {
 
@@ -14,7 +15,7 @@ class BubbleVoice final : public Voice {
 public:
     static constexpr std::size_t capacity = 768;  // ringing at once; past it, new ones are dropped
 
-    explicit BubbleVoice(const WaterDef& def = {});
+    explicit BubbleVoice(const WaterDef& def = {}, std::uint64_t seed = 0);
 
     void apply(RenderContext& context, const Command& command) noexcept override;
     void enlist(Budget& budget) noexcept override;
@@ -44,6 +45,7 @@ private:
     void begin(const RenderContext& context, Index slot, StereoBlock& out) noexcept;
     void place_in_room(const RenderContext& context) noexcept;
     void release_faded(const RenderContext& context) noexcept;
+    [[nodiscard]] Vec2 gains_at(const RenderContext& context, Vec3 position) const noexcept;
 
     std::size_t ears_;  // 1 when the host does the placing
     std::array<ResonatorBank, 2> banks_;
@@ -51,6 +53,7 @@ private:
     std::vector<std::uint8_t> bands_;
     std::vector<Index> live_;
     std::vector<Index> free_;
+    VesselAir vessel_;
 };
 
 }  // namespace tetrachord::sound

@@ -91,7 +91,7 @@ TEST_CASE("a struck glass rings lower as it is filled, by French's formula, and 
     Take take("local mesh = [[" + (work / "tumbler.obj").string() + R"(]]
         listener { position = { 0.3, 0.15, 0.05 }, look_at = { 0, 0.05, 0 } }
         local glass = body { name = 'glass', mesh = mesh, material = { base = 'glass', density = 2500 }, origin = { 0, 0, 0 },
-                             fixed = true, modes = 2, tolerance = 0.1, tets = 100, pitch = 1.5 }
+                             fixed = true, modes = 2, tolerance = 0.1, tets = 100, pitch = 1.5, imperfection = 0 }
         local bead = { shape = 'sphere', size = 0.01, material = 'abs', sound = 'none', lifetime = 0.1,
                        position = { 0.055, 0.07, 0 }, velocity = { -1, 0, 0 } }
         local held
@@ -122,6 +122,38 @@ TEST_CASE("a struck glass rings lower as it is filled, by French's formula, and 
     CHECK(fall_db(wet) > 2 * fall_db(empty));
     CHECK(pitch(ring()) == Approx(pitch(empty)).epsilon(1e-3));
     CHECK(take.entity("glass").controls.pitch == 1.5F);
+}
+
+/// The mean power within 3% of a frequency.
+double band_power(Signal sound, double hz) {
+    double sum = 0;
+    for (int step = -6; step <= 6; ++step) sum += square(amplitude_at(sound, hz * (1 + 0.005 * step)));
+    return sum / 13;
+}
+
+TEST_CASE("a glass under a tap is loud from the start, and has a ridge that rises as a quarter wave's") {
+    constexpr double radius = 0.02;
+    constexpr double height = 0.16;
+    constexpr double flow = 3e-5;
+    const Workspace work;
+    work.write("tall.obj", tumbler(radius + 0.001, 0.002, height));
+    Take take("local mesh = [[" + (work / "tall.obj").string() + R"(]]
+        listener { position = { 0.1, 0.3, 0.35 }, look_at = { 0, 0.1, 0 } }
+        body { mesh = mesh, material = 'glass', origin = { 0, 0, 0 }, fixed = true, modes = 2, tolerance = 0.1, tets = 100 }
+        tap { position = { 0, 0.2, 0 }, spacing = 0.006, flow = 3e-5, duration = 4, threads = 1 })");
+    const std::vector<float> sound = take.record(4);
+    constexpr double landing = 0.16;  // s
+    CHECK(to_db(rms(between(sound, landing + 0.1, landing + 0.3)) / rms(between(sound, 1.5, 4))) > -10);
+    for (const double time : {0.6, 2.0, 3.5}) {
+        const double depth = height - flow * (time - landing) / (pi * square(radius));
+        const double hz = sound_speed / (4 * (depth + 0.62 * radius));
+        const Signal part = between(sound, time - 0.2, time + 0.2);
+        INFO(time << " s, " << hz << " Hz");
+        CHECK(pitch_near(part, hz, 0.3) == Approx(hz).epsilon(0.05));
+        CHECK(band_power(part, hz) > 10 * std::max(band_power(part, 0.7 * hz), band_power(part, 1.4 * hz)));
+    }
+    take.record(2);
+    CHECK(peak(take.record(0.2)) == 0);
 }
 
 TEST_CASE("a soft body splashes, and floats or sinks by its density") {

@@ -1,7 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 tetrachord_library(acoustics
-    SOURCES acoustics.cpp asymptotic.cpp boundary_elements.cpp compression.cpp panel.cpp radiation.cpp
+    SOURCES acoustics.cpp air_coupling.cpp asymptotic.cpp boundary_elements.cpp compression.cpp panel.cpp radiation.cpp
             radiator.cpp remesh.cpp surface.cpp
     PUBLIC tetrachord_geometry
     PRIVATE Eigen3::Eigen)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "tools/springgen/acoustics/air_coupling.hpp"
 #include "tools/springgen/acoustics/compression.hpp"
 #include "tools/springgen/acoustics/radiation.hpp"
 
@@ -106,7 +107,8 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
     std::vector<Motion> motions;
     for (std::size_t mode = 0; mode < asset.modes.count(); ++mode)
         motions.push_back(motion_of(asset, radiator, mode));
-    const Radiation radiation = radiate(radiator, motions, directions, progress);
+    Radiation radiation = radiate(radiator, motions, directions, progress);
+    couple_air(asset, radiator, directions, radiation.far_fields);
 
     Acoustics acoustics = directions.grid;
     std::vector<Partial> partials;

@@ -20,8 +20,8 @@ struct AcousticsReport {
     std::size_t asymptotic = 0;  // modes above the reach of the boundary elements
 };
 
-/// Fills `asset.acoustics` from the facts, material, surface and modes; there may be no modes. `progress`
-/// hears the share that is done, from 0 to 1.
+/// Fills `asset.acoustics` from the facts, material, surface and modes; there may be no modes. Joins
+/// `asset.air` to the walls. `progress` hears the share that is done, from 0 to 1.
 AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress = {});
 
 }  // namespace tetrachord::springgen

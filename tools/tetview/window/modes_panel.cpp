@@ -92,6 +92,33 @@ void show_mode_row(Workbench& bench, int index) {
     }
 }
 
+void show_air_row(Workbench& bench, int index) {
+    const ModeFacts& mode = bench.facts.air_modes[index];
+    ImGui::TableNextColumn();
+    if (ImGui::Selectable(fmt::format("{}##air", index + 1).c_str(), false,
+                          ImGuiSelectableFlags_SpanAllColumns))
+        bench.ring_air_mode(index);
+    for (const std::string& cell : {fmt::format("{:.1f}", mode.frequency_hz), note_name(mode.frequency_hz),
+                                    with_unit(mode.t60_s, "s")}) {
+        ImGui::TableNextColumn();
+        gui::text(cell, gui::plain);
+    }
+}
+
+void show_air_list(Workbench& bench) {
+    constexpr int shown_rows = 4;
+    const int count = static_cast<int>(bench.facts.air_modes.size());
+    const float row = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+    const ImVec2 size(0, row * static_cast<float>(1 + std::min(count, shown_rows)) + 1);
+    if (count == 0 || !ImGui::BeginTable("air", 4, ImGuiTableFlags_ScrollY, size)) return;
+    ImGui::TableSetupScrollFreeze(0, 1);
+    for (const auto& [title, weight] : {std::pair{"Air", 2.2F}, {"Hz", 4.6F}, {"Note", 4.8F}, {"T60", 9.2F}})
+        ImGui::TableSetupColumn(title, ImGuiTableColumnFlags_WidthStretch, weight);
+    ImGui::TableHeadersRow();
+    for (int index = 0; index < count; ++index) show_air_row(bench, index);
+    ImGui::EndTable();
+}
+
 void show_mode_list(Workbench& bench) {
     const int chosen = static_cast<int>(bench.choices.mode);
     const bool newly_chosen =
@@ -122,6 +149,7 @@ void show_mode_list(Workbench& bench) {
 void show_modes(Workbench& bench) {
     const Asset& asset = bench.subject->asset();
     if (!asset.can_sound()) return gui::wrapped("Its modes have not been solved yet.", gui::faint);
+    if (bench.facts.modes.empty() && !bench.facts.air_modes.empty()) return show_air_list(bench);
     if (bench.facts.modes.empty()) {
         return gui::wrapped(
             "None of its modes can be heard. All that an impact gives is the click of its sudden motion.",
@@ -130,6 +158,7 @@ void show_modes(Workbench& bench) {
     show_spectrum(bench);
     gui::text(fmt::format("Where mode {} sends its sound", bench.choices.mode + 1), gui::faint);
     show_polar_plots(bench);
+    show_air_list(bench);
     show_mode_list(bench);
 }
 

@@ -120,6 +120,11 @@ void Workbench::pick_mode(std::size_t mode) {
     audition.ring_alone(mode);
 }
 
+void Workbench::ring_air_mode(std::size_t mode) {
+    drop.reset();
+    audition.ring_alone(facts.modes.size() + mode);
+}
+
 void Workbench::remake(const Material& material, double size) {
     message.clear();
     subject->remake(material, size);

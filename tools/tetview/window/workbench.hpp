@@ -33,6 +33,7 @@ public:
     void strike(Vec3 point_local);
     void strike_again() { strike(struck_point()); }
     void pick_mode(std::size_t mode);
+    void ring_air_mode(std::size_t mode);
     void remake(const Material& material, double size);
     void resize(double factor);
     void save_copy();
