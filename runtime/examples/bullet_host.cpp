@@ -1,5 +1,5 @@
 // Bullet drives Tetrachord's sound: copies of a cooked asset, as boxes, tumble onto a floor and come to rest.
-// Every contact point of every tick is passed on as it is; the library finds the blows among them.
+// Every contact point of every tick is passed on as it is; the library finds the true impacts among them.
 //
 //     bullet_host bar.tetc tumble.raw [TICKS_PER_SECOND] && ffplay -f f32le -ar 48000 -ac 2 tumble.raw
 #include <btBulletDynamicsCommon.h>

@@ -1,5 +1,6 @@
 // Holds the dependency rules of docs/architecture.md.
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "tests/support/catch.hpp"
@@ -31,6 +32,41 @@ const std::map<std::string, Folders> may_use{
     {"runtime/examples/", {"runtime/"}},
 };
 
+/// What a library's lower folders may not include of its others.
+const std::map<std::string, Folders> may_not_use{
+    {"formats/wav/", {"formats/os/"}},
+    {"runtime/physics/collision/",
+     {"runtime/physics/rigid/", "runtime/physics/soft/", "runtime/physics/water/"}},
+    {"runtime/physics/rigid/", {"runtime/physics/soft/", "runtime/physics/water/"}},
+    {"runtime/sound/", {"formats/os/"}},
+    {"runtime/sound/dsp/", {"runtime/sound/mix/", "runtime/sound/modal/", "runtime/sound/resonator/"}},
+    {"runtime/sound/resonator/", {"runtime/sound/mix/", "runtime/sound/modal/"}},
+    {"runtime/sound/mix/", {"runtime/sound/soft/"}},
+    {"runtime/sound/modal/", {"runtime/sound/soft/"}},
+    {"runtime/sound/c/", {"runtime/sound/soft/"}},
+};
+
+/// About twenty is a full folder.
+constexpr std::size_t most_modules = 26;
+
+/// The product's C++ files, from the root.
+std::vector<std::string> product_files() {
+    std::vector<std::string> files;
+    for (const char* top : {"formats", "tools", "runtime"}) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / top)) {
+            if (entry.path().extension() == ".cpp" || entry.path().extension() == ".hpp")
+                files.push_back(entry.path().lexically_relative(source_folder()).generic_string());
+        }
+    }
+    REQUIRE(files.size() > 100);
+    return files;
+}
+
+bool lies_in(const std::string& header, const Folders& folders) {
+    return std::ranges::any_of(folders,
+                               [&](const std::string& folder) { return header.starts_with(folder); });
+}
+
 Folders project_includes(const Path& file) {
     const std::string_view opening = "#include \"";
     std::istringstream lines(must(read_file(file, max_asset_bytes)));
@@ -42,26 +78,37 @@ Folders project_includes(const Path& file) {
 }
 
 TEST_CASE("the cooks and the runtime meet only in formats, and sound and physics never meet") {
-    int checked = 0;
-    for (const char* top : {"formats", "tools", "runtime"}) {
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / top)) {
-            if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
-            const std::string file = entry.path().lexically_relative(source_folder()).generic_string();
-            const auto rule =
-                std::ranges::find_if(may_use, [&](const auto& row) { return file.starts_with(row.first); });
-            INFO(file);
-            REQUIRE(rule != may_use.end());
-            Folders allowed = rule->second;
-            allowed.insert(allowed.end(), {rule->first, "formats/"});
-            for (const std::string& header : project_includes(entry.path())) {
-                INFO(header);
-                CHECK(std::ranges::any_of(
-                    allowed, [&](const std::string& folder) { return header.starts_with(folder); }));
-                ++checked;
+    for (const std::string& file : product_files()) {
+        const auto rule =
+            std::ranges::find_if(may_use, [&](const auto& row) { return file.starts_with(row.first); });
+        INFO(file);
+        REQUIRE(rule != may_use.end());
+        for (const std::string& header : project_includes(source_folder() / file)) {
+            INFO(header);
+            CHECK((lies_in(header, rule->second) || lies_in(header, {rule->first, "formats/"})));
+        }
+    }
+}
+
+TEST_CASE("a library's lower folders know nothing of those above them") {
+    for (const std::string& file : product_files()) {
+        for (const auto& [folder, barred] : may_not_use) {
+            if (!file.starts_with(folder)) continue;
+            for (const std::string& header : project_includes(source_folder() / file)) {
+                INFO(file << " includes " << header);
+                CHECK(!lies_in(header, barred));
             }
         }
     }
-    CHECK(checked > 100);
+}
+
+TEST_CASE("no folder is too full to take in at a glance") {
+    std::map<Path, std::set<Path>> modules;
+    for (const Path file : product_files()) modules[file.parent_path()].insert(file.stem());
+    for (const auto& [folder, names] : modules) {
+        INFO(folder);
+        CHECK(names.size() <= most_modules);
+    }
 }
 
 }  // namespace
