@@ -29,6 +29,8 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("WALL", asset.wall);
     visit("PART", asset.parts, asset.solid, asset.surface, asset.modes);
     visit("AIRM", asset.air, asset.surface, asset.modes);
+    visit("COVR", asset.coverage, asset.surface);
+    visit("TAIL", asset.tail, asset.surface, asset.acoustics);
 }
 
 template <class Part>

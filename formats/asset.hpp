@@ -16,6 +16,7 @@
 #include "formats/result.hpp"
 #include "formats/shape.hpp"
 #include "formats/springs.hpp"
+#include "formats/tail.hpp"
 
 namespace tetrachord {
 
@@ -37,6 +38,8 @@ struct Asset {
     Acoustics acoustics;
     Collision collision;
     Imperfection imperfection;
+    Coverage coverage;
+    Tail tail;
 
     // From tetconvert, where it was told of them.
     Wall wall;

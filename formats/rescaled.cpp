@@ -24,7 +24,7 @@ double efficiency_at(double efficiency, double ka_ratio) {
 }
 
 /// It leaves the materials' share out of the solved modes' decay.
-void scale_radiation(Asset& asset, const Similarity& by, [[maybe_unused]] const Material& material) {
+void scale_radiation(Asset& asset, const Similarity& by, const Material& material) {
     Acoustics& acoustics = asset.acoustics;
     std::vector<double> radiation_ratios;
     for (std::size_t i = 0; i < acoustics.decay_rates.size(); ++i) {
@@ -34,6 +34,17 @@ void scale_radiation(Asset& asset, const Similarity& by, [[maybe_unused]] const 
         acoustics.efficiencies[i] *= ratio;
         acoustics.decay_rates[i] = to_air * ratio / (by.density * by.length);
         radiation_ratios.push_back(ratio);
+    }
+    for (TailResonator& resonator : asset.tail.resonators) {
+        const double efficiency =
+            2 * resonator.radiation_rate / (air_density * sound_speed * resonator.normal_square);
+        const double ratio = efficiency > 0 ? efficiency_at(efficiency, by.wave_speed()) / efficiency : 1;
+        const double before = asset.material.decay_rate(resonator.frequency_hz);
+        const double own = before > 0 ? (resonator.decay_rate - resonator.radiation_rate) / before
+                                      : 1;  // a part's may differ
+        resonator.radiation_rate *= ratio / (by.density * by.length);
+        resonator.decay_rate =
+            own * material.decay_rate(resonator.frequency_hz * by.frequency()) + resonator.radiation_rate;
     }
     // Pressure goes as the root of the power: of efficiency, area and the squared mass-normalised shape.
     for (std::size_t member = 0; member < acoustics.members.size(); ++member) {

@@ -103,6 +103,17 @@ void scale_vibration(Asset& asset, const Similarity& by) {
     modes.solved.young *= by.young;
     modes.solved.density *= by.density;
     modes.solved.complete_to_hz *= by.frequency();
+    asset.coverage.left_out_hz *= by.frequency();
+    scale_all(asset.coverage.complete_to_hz, by.frequency());
+
+    Tail& tail = asset.tail;
+    scale_all(tail.edges_hz, by.frequency());
+    tail.top_strength /= static_cast<float>(by.mass());
+    for (TailResonator& resonator : tail.resonators) {
+        resonator.frequency_hz *= static_cast<float>(by.frequency());
+        resonator.normal_square *= static_cast<float>(square(by.length) / by.mass());
+        resonator.wavevector /= by.length;
+    }
 
     const auto recoil = static_cast<float>(1 / std::sqrt(by.density));
     scale_all(asset.air.wall_shares, recoil);

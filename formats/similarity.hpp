@@ -27,7 +27,8 @@ void scale_geometry(Collision& collision, double factor);
 /// Scales every mesh and measurement, the clamps, the click, the air and the collision shape.
 void scale_geometry(Asset& asset, double factor);
 
-/// Scales the modes and the springs. Dampers, decays and radiation follow no such law, and are the caller's.
+/// Scales the modes, the tail and the springs. Dampers, decays and radiation follow no such law, and are the
+/// caller's.
 void scale_vibration(Asset& asset, const Similarity& by);
 
 }  // namespace tetrachord

@@ -8,7 +8,7 @@ namespace {
 
 struct CookKey {
     /// `texts` is one text or a list of them, and `table` gives the flag a NAME=VALUE for each entry.
-    enum class Type { number, whole_number, vector, choice, texts, table };
+    enum class Type { number, whole_number, vector, choice, on_off, texts, table };
 
     /// What may have it: everything, all but a .tetc, or only a source mesh.
     enum class Scope { any, uncooked, mesh };
@@ -38,6 +38,7 @@ const std::vector<CookKey>& cook_keys() {
         {"skip", texts, mesh},
         {.key = "up", .type = choice, .scope = mesh, .choices = {"x", "y", "z"}},
         {"modes", whole_number, any, {1, 1000}},
+        {.key = "tail", .type = on_off, .scope = any},
         {"tets", whole_number, uncooked, {1, 1e6}},
         {"tolerance", number, any, {1e-4, 0.5}},
         {"imperfection", number, any, {0, Imperfection::largest}},
@@ -71,6 +72,15 @@ Result<Texts> read_texts(lua_State* lua, int index, const char* key, bool named)
     return texts;
 }
 
+/// A boolean, or the flag's own word.
+Result<std::string> read_on_off(lua_State* lua, int index, const char* key) {
+    if (lua_isboolean(lua, index)) return std::string(lua_toboolean(lua, index) != 0 ? "on" : "off");
+    Result<std::string> word = read_text(lua, index, key);
+    if (word && (*word == "on" || *word == "off")) return word;
+    return Error::of(fmt::format("{} must be true or false", key),
+                     "Write one of those, or \"on\" or \"off\"");
+}
+
 Texts read_values(Fields& fields, const CookKey& row) {
     const auto one = [](const auto& value) { return value ? Texts{fmt::format("{}", *value)} : Texts{}; };
     if (row.type == CookKey::Type::number) return one(fields.number(row.key, row.range));
@@ -83,6 +93,7 @@ Texts read_values(Fields& fields, const CookKey& row) {
         const std::optional<std::size_t> chosen = fields.choice(row.key, row.choices);
         return chosen ? Texts{std::string(row.choices[*chosen])} : Texts{};
     }
+    if (row.type == CookKey::Type::on_off) return one(fields.get(row.key, read_on_off));
     const auto read = [&](lua_State* lua, int index, const char* key) {
         return read_texts(lua, index, key, row.type == CookKey::Type::table);
     };

@@ -6,6 +6,7 @@
 
 #include "formats/asset.hpp"
 #include "runtime/sound/modal/surface_grid.hpp"
+#include "runtime/sound/modal/tail_resonators.hpp"
 
 namespace tetrachord::sound {
 
@@ -19,7 +20,7 @@ public:
     static Result<std::shared_ptr<const Model>> create(std::shared_ptr<const Asset> asset);
 
     /// What a resonator stands for. Those of a kind lie together, ascending, and the kinds in this order.
-    enum class Kind : std::uint8_t { solved, air };
+    enum class Kind : std::uint8_t { solved, tail, air };
 
     struct Resonator {
         float frequency_hz;
@@ -27,6 +28,7 @@ public:
         float rms_gain;    // of its pattern over all directions, Pa m per (sqrt(kg) m/s)
         Kind kind = Kind::solved;
         Index number = 0;  // in the asset: of its strongest solved mode, or among those of its kind
+        float modes = 1;   // that it stands for. It takes the energy of them all, but moves as one does
     };
 
     [[nodiscard]] const Asset& asset() const noexcept { return *asset_; }
@@ -57,6 +59,7 @@ private:
 
     std::shared_ptr<const Asset> asset_;
     SurfaceGrid grid_;
+    TailResonators tail_;
     std::vector<Resonator> resonators_;
     std::vector<float> member_shares_;  // of their resonator's radiated power
 };

@@ -3,7 +3,7 @@ find_package(hwy REQUIRED)
 tetrachord_test(sound
     SOURCES modal/modal_voice_test.cpp c/api_test.cpp c/library_test.cpp c/mixing_test.cpp
             mix/mixer_test.cpp mix/propagation_test.cpp mix/room_test.cpp
-            resonator/bank_test.cpp
+            modal/tail_test.cpp resonator/bank_test.cpp
     PRIVATE tetrachord_sound tetrachord hwy::hwy)
 
 # A program of its own, as it replaces the allocator.

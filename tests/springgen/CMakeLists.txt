@@ -12,3 +12,4 @@ endif()
 
 add_subdirectory(acoustics)
 add_subdirectory(air)
+add_subdirectory(tail)

@@ -63,7 +63,8 @@ TEST_CASE("a point outside the mesh turns with it") {
     const auto rigid = [](const DVec3& point) { return DVec3(3, 2, 1) + cross(DVec3(1, -2, 0.5), point); };
     for (const DVec3& point : {DVec3(0.1, 0.2, 0.01), DVec3(0.3, -0.1, 0.4), DVec3(2, 2, 2)}) {
         DVec3 moved(0);
-        for (const Tap& tap : finder.linear_stencil(point)) moved += tap.weight * rigid(mesh.nodes[tap.node]);
+        for (const auto& [node, weight] : finder.linear_stencil(point))
+            moved += weight * rigid(mesh.nodes[node]);
         CHECK(distance(moved, rigid(point)) < 1e-12);
     }
 }

@@ -38,7 +38,7 @@ tetrachord_library(springgen
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
             springs/compliance_fit.cpp springs/linkage.cpp springs/load_cases.cpp springs/network.cpp springs/node_order.cpp
     PUBLIC tetrachord_formats tetrachord_geometry
-    PRIVATE tetrachord_os tetrachord_acoustics tetrachord_collision_cook tetrachord_algebra_${TETRACHORD_SOLVER})
+    PRIVATE tetrachord_os tetrachord_acoustics tetrachord_tail tetrachord_collision_cook tetrachord_algebra_${TETRACHORD_SOLVER})
 
 tetrachord_program(springgen
     SOURCES main.cpp

@@ -89,6 +89,9 @@ private:
             .add("--imperfection", options.object.imperfection, "SHARE",
                  "How far pairs of equal modes are split when they ring (default 0.002)")
             ->check(between(0.0, Imperfection::largest));
+        settings.add_function<std::string>("--tail", "on|off",
+                                           "Carry the band above the solved modes statistically (default on)",
+                                           [this](const std::string& word) { set_tail(word); });
         settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
     }
 
@@ -97,6 +100,13 @@ private:
         name_ = name;
         overrides_ = {};
         options.object.grain.reset();
+    }
+
+    /// A settings file may also say true or false.
+    void set_tail(const std::string& word) {
+        options.tail = word == "on" || word == "true";
+        if (!options.tail && word != "off" && word != "false")
+            throw CLI::ValidationError("--tail", "'" + word + "' is not on or off");
     }
 
     void set_model(const std::string& name) {

@@ -11,6 +11,7 @@
 #include "tools/springgen/rescale.hpp"
 #include "tools/springgen/springs/linkage.hpp"
 #include "tools/springgen/stored_modes.hpp"
+#include "tools/springgen/tail/tail.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -20,10 +21,20 @@ constexpr std::array solvers{fem_modes, spring_modes, shell_modes, particle_mode
 /// A point within this share of the size from a clamped region is in it.
 constexpr double clamp_slack = 5e-5;
 
+/// In Pa: above rubber and cork, and below any hard plastic.
+constexpr double stiffest_soft_body = 1e8;
+
 Progress stage_of(const Progress& whole, double from, double to) {
     return [=](std::string_view stage, double share) {
         if (whole) whole(stage, from + share * (to - from));
     };
+}
+
+/// A soft body moves by its lowest modes, heard or not.
+Wanted wanted_modes(const Options& options, const Material& material) {
+    if (options.modes > 0) return Wanted::lowest(options.modes);
+    if (material.young < stiffest_soft_body) return {0, audible_mode_cap, highest_audible_hz};
+    return {0, audible_mode_cap, highest_audible_hz, lowest_audible_hz, audible_mode_cap};
 }
 
 Result<Problem> pose(const Asset& asset, const Options& options) {
@@ -32,8 +43,7 @@ Result<Problem> pose(const Asset& asset, const Options& options) {
     TETRACHORD_TRY(description);
     const Elasticity elasticity(asset.material, effective_grain(*description, asset.material));
     const Clamping clamping{description->clamps, clamp_slack * longest_side(asset.facts)};
-    const Wanted wanted =
-        options.modes > 0 ? Wanted::lowest(options.modes) : Wanted{0, audible_mode_cap, highest_audible_hz};
+    const Wanted wanted = wanted_modes(options, asset.material);
     return Problem{asset,  options,      elasticity, clamping,
                    wanted, *description, {},         std::make_shared<Medium>(asset, description->grain)};
 }
@@ -59,8 +69,8 @@ Status solve(Asset& asset, const Problem& problem, Report& report) {
     const bool shared = problem.description.model == Model::fem && problem.clamping.clamps.empty();
     Problem main = problem;
     if (shared) {
-        main.wanted = {std::max(problem.wanted.least, fitted_modes),
-                       std::max(problem.wanted.most, fitted_modes), problem.wanted.max_hz};
+        main.wanted.least = std::max(main.wanted.least, fitted_modes);
+        main.wanted.most = std::max(main.wanted.most, fitted_modes);
     }
     const auto fit_apart = [&]() -> Status {
         const Problem free{asset,
@@ -97,13 +107,14 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     const Solved& before = asset.modes.solved;
     if (before.recipe == now.recipe && std::min({before.size, before.young, before.density}) > 0 &&
         !asset.springs.empty()) {
-        std::erase(asset.modes.warnings, range_warning(asset.modes));
+        std::erase_if(asset.modes.warnings, is_range_warning);
         rescale_mechanics(asset, now);
     } else {
         asset.springs = {};
         asset.modes = {.solved = now};
+        asset.coverage = {};
     }
-    report.rescaled = has_all(asset.modes, problem.wanted);
+    report.rescaled = has_all(asset, problem.wanted);
     if (report.rescaled) {
         drop_unwanted(asset, problem.wanted);
         report.lines.push_back(
@@ -115,7 +126,7 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
         TETRACHORD_TRY(solve(asset, problem, report));
     }
     store_description(problem.description, asset);
-    if (const std::string warning = range_warning(asset.modes); !warning.empty())
+    if (const std::string warning = range_warning(asset, problem.options); !warning.empty())
         asset.modes.warnings.push_back(warning);
     return {};
 }
@@ -139,7 +150,7 @@ void cook_air(Asset& asset, Report& report) {
 }  // namespace
 
 std::string Options::recipe() const {
-    return fmt::format("{} {} {} {} {}", modes, tolerance, effort, strip, object.recipe());
+    return fmt::format("{} {} {} {} {} {}", modes, tolerance, effort, strip, tail, object.recipe());
 }
 
 Result<Report> cook(Asset& asset, const Options& options, const Progress& progress) {
@@ -158,6 +169,13 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
         cook_acoustics(asset, [&](double share) { radiating("solving radiation", share); });
     report.lines.push_back(fmt::format("{} modes ring as {} resonators: {} merged, {} never heard.",
                                        heard.modes, heard.resonators, heard.merged, heard.dropped));
+    const ShellWall shell = problem->description.model == Model::shell ? shell_wall(*problem) : ShellWall();
+    asset.tail = options.tail ? cook_tail(asset, shell) : Tail();
+    if (!asset.tail.empty()) {
+        report.lines.push_back(
+            fmt::format("About {:.0f} more modes, from {:.0f} Hz up, ring as a tail of {} resonators.",
+                        asset.tail.mode_count(), asset.tail.edges_hz.front(), asset.tail.resonators.size()));
+    }
     if (asset.collision.empty() && !asset.solid.empty()) {
         if (progress) progress("measuring the collision shape", 0.93);
         const TriangleMesh& envelope = asset.wall.envelope;

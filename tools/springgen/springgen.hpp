@@ -23,6 +23,7 @@ struct Options {
     double tolerance = 0.01;  // of the frequencies, relative
     double effort = 1;        // multiplies the budget of work within which the mesh is refined
     bool strip = false;
+    bool tail = true;  // carry the audible modes that are not solved statistically
 
     /// Text that differs whenever the cooked result would.
     [[nodiscard]] std::string recipe() const;
@@ -40,7 +41,7 @@ struct Report {
     bool rescaled = false;           // the modes needed no eigensolve
 };
 
-/// Fills the springs, surface, modes, air, acoustics and collision shape from the solid, lattice and
+/// Fills the springs, surface, modes, air, acoustics, tail and collision shape from the solid, lattice and
 /// material, and renumbers the lattice's nodes. Modes that the asset already has are rescaled if they can be.
 /// The result depends on nothing but the arguments. Any thread.
 Result<Report> cook(Asset& asset, const Options& options = {}, const Progress& progress = {});

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "tools/springgen/acoustics/remesh.hpp"
+
 namespace tetrachord::springgen {
 namespace {
 
@@ -18,19 +20,81 @@ std::vector<std::vector<Vec3>> stored_shapes(const Asset& asset, std::size_t cou
     return shapes;
 }
 
+double pitch_error(std::span<const float> errors) {
+    return errors.empty() ? 0 : std::ranges::max(errors.first(std::min(pitch_modes, errors.size())));
+}
+
+constexpr std::string_view inaudible_opening = "No mode is audible";
+constexpr std::string_view capped_opening = "The cap of";
+
+std::size_t count_below(const std::vector<double>& hz, double limit) {
+    return std::ranges::lower_bound(hz, limit) - hz.begin();
+}
+
+/// Whether some connected piece of the surface, not all clamped, moves in none of the modes.
+bool has_silent_part(const Asset& asset) {
+    const Surface& surface = asset.surface;
+    const std::size_t row = 3 * asset.modes.count();
+    const auto accounted_for = [&](Index vertex) {
+        const auto holds = [&](const Clamp& clamp) { return clamp.distance(surface.positions[vertex]) < 0; };
+        return std::ranges::any_of(std::span(asset.modes.shapes).subspan(vertex * row, row),
+                                   std::identity()) ||
+               std::ranges::any_of(asset.modes.clamps, holds);
+    };
+    const TriangleMesh mesh{{surface.positions.begin(), surface.positions.end()}, surface.triangles};
+    return std::ranges::any_of(connected_parts(mesh).sets(), [&](const std::vector<Index>& part) {
+        return std::ranges::none_of(part, accounted_for);
+    });
+}
+
+/// Keeps the modes from `first` up to `end`.
+void keep_modes(Asset& asset, std::size_t first, std::size_t end) {
+    Modes& modes = asset.modes;
+    if (first == 0 && end == modes.count()) return;
+    if (first > 0) asset.coverage.left_out_hz = modes.frequencies_hz[first - 1];
+    if (end < modes.count()) {
+        const double next_hz = modes.frequencies_hz[end];
+        modes.solved.complete_to_hz = std::min(modes.solved.complete_to_hz, next_hz);
+        for (float& hz : asset.coverage.complete_to_hz) hz = std::min(hz, static_cast<float>(next_hz));
+    }
+    std::vector<std::vector<Vec3>> shapes = stored_shapes(asset, end);
+    const auto trim = [&](auto& values, std::size_t each = 1) {
+        if (!values.empty()) values = {values.begin() + first * each, values.begin() + end * each};
+    };
+    trim(asset.parts.strain_shares, asset.parts.list.size());
+    trim(shapes);
+    trim(modes.frequencies_hz);
+    trim(modes.errors);
+    modes.set_shapes(shapes);
+    if (first > 0) modes.error_estimate = pitch_error(modes.errors);
+}
+
 }  // namespace
 
-bool has_all(const Modes& modes, const Wanted& wanted) {
-    if (modes.empty()) return false;
-    return modes.count() >= wanted.most ||
-           (modes.count() >= wanted.least && modes.solved.complete_to_hz > wanted.max_hz);
+bool has_all(const Asset& asset, const Wanted& wanted) {
+    const Modes& modes = asset.modes;
+    const Coverage& coverage = asset.coverage;
+    if (modes.empty() || (coverage.left_out_hz > 0 && coverage.left_out_hz >= wanted.min_hz)) return false;
+    if (wanted.max_hz == 0) {  // the lowest so many
+        if (coverage.empty()) return modes.count() >= wanted.most;
+        return count_below(modes.frequencies_hz, modes.solved.complete_to_hz) >= wanted.most;
+    }
+    if (modes.solved.complete_to_hz > wanted.max_hz) return true;
+    if (coverage.empty() && modes.count() < wanted.most) return false;
+    // The modes are capped. They are solved again only if they are ill spent, and can be.
+    const bool mostly_heard = 2 * count_below(modes.frequencies_hz, wanted.min_hz) <= modes.count();
+    return asset.solid.empty() || (mostly_heard && (!coverage.complete_to_hz.empty() || modes.count() == 0 ||
+                                                    !has_silent_part(asset)));
 }
 
 void store_modes(Asset& asset, const Problem& problem, const Vibration& vibration) {
     Modes& modes = asset.modes;
     std::vector<double> hz = vibration.spectrum.frequencies_hz;
-    const std::size_t count = problem.wanted.among(hz);
-    std::size_t kept = modes.count() < count ? modes.count() : 0;
+    Wanted wanted = problem.wanted;
+    if (vibration.shared_out) wanted.most = max_modes;
+    const std::size_t count = wanted.among(hz);
+    const bool extends = asset.coverage.empty() && !vibration.shared_out && modes.count() < count;
+    std::size_t kept = extends ? modes.count() : 0;
     while (kept > 0 && hz[kept] < std::max(modes.frequencies_hz[kept - 1], same_frequency * hz[kept - 1]))
         --kept;
 
@@ -45,9 +109,17 @@ void store_modes(Asset& asset, const Problem& problem, const Vibration& vibratio
     std::vector<float> errors = vibration.errors;
     std::copy_n(modes.errors.begin(), std::min({kept, modes.errors.size(), errors.size()}), errors.begin());
 
-    modes.solved.complete_to_hz = count < hz.size() ? hz[count] : vibration.spectrum.complete_to_hz;
-    modes.error_estimate =
-        errors.empty() ? 0 : std::ranges::max(std::span(errors).first(std::min(pitch_modes, errors.size())));
+    const double next_hz = count < hz.size() ? hz[count] : HUGE_VAL;
+    modes.solved.complete_to_hz = std::min(next_hz, vibration.spectrum.complete_to_hz);
+    asset.coverage = {};
+    for (std::size_t vertex = 0; vibration.shared_out && vertex < points.size(); ++vertex) {
+        const Spectrum& own = vibration.parts[vibration.part_at(points[vertex])].spectrum;
+        asset.coverage.complete_to_hz.push_back(static_cast<float>(std::min(next_hz, own.complete_to_hz)));
+    }
+    if (!vibration.shared_out && count < wanted.most &&
+        modes.solved.complete_to_hz < wanted.max_hz)  // given up
+        asset.coverage.complete_to_hz.assign(points.size(), static_cast<float>(modes.solved.complete_to_hz));
+    modes.error_estimate = pitch_error(errors);
     hz.resize(count);
     errors.resize(std::min(count, errors.size()));
     modes.frequencies_hz = hz;
@@ -55,34 +127,37 @@ void store_modes(Asset& asset, const Problem& problem, const Vibration& vibratio
     modes.set_shapes(shapes);
     modes.warnings = vibration.warnings;
 
-    Parts& parts = asset.parts;
-    if (parts.empty()) return;
-    parts.strain_shares = vibration.shares_among(parts.list.size(), count);
-    parts.of_vertices.resize(points.size());
-    std::ranges::transform(points, parts.of_vertices.begin(),
-                           [&](const DVec3& at) { return problem.medium->part_at(at); });
-}
-
-void drop_unwanted(Asset& asset, const Wanted& wanted) {
-    Modes& modes = asset.modes;
-    const std::size_t count = wanted.among(modes.frequencies_hz);
-    if (count == modes.count()) return;
-    modes.set_shapes(stored_shapes(asset, count));
-    modes.solved.complete_to_hz = modes.frequencies_hz[count];
-    modes.frequencies_hz.resize(count);
-    asset.parts.strain_shares.resize(count * asset.parts.list.size());
-    modes.errors.resize(std::min(count, modes.errors.size()));
-}
-
-std::string range_warning(const Modes& modes) {
-    const double lowest = modes.count() > 0 ? modes.frequencies_hz.front() : modes.solved.complete_to_hz;
-    if (lowest > highest_audible_hz) {
-        return fmt::format("No mode is audible: the lowest is at {:.0f} Hz. The object will still click.",
-                           lowest);
+    if (Parts& parts = asset.parts; !parts.empty()) {
+        parts.strain_shares = vibration.shares_among(parts.list.size(), count);
+        parts.of_vertices.resize(points.size());
+        std::ranges::transform(points, parts.of_vertices.begin(),
+                               [&](const DVec3& at) { return problem.medium->part_at(at); });
     }
-    if (modes.count() != audible_mode_cap || modes.solved.complete_to_hz > highest_audible_hz) return "";
-    return fmt::format("The cap of {} modes stops at {:.0f} Hz. Give --modes for more.", audible_mode_cap,
-                       modes.frequencies_hz.back());
+    keep_modes(asset, count_below(hz, wanted.min_hz), count);
+}
+
+void drop_unwanted(Asset& asset, Wanted wanted) {
+    const std::vector<double>& hz = asset.modes.frequencies_hz;
+    if (wanted.max_hz == 0) asset.coverage = {};
+    if (!asset.coverage.complete_to_hz.empty()) wanted.most = max_modes;
+    const std::size_t first = count_below(hz, wanted.min_hz);
+    wanted.most_below = first;
+    keep_modes(asset, first, wanted.among(hz));
+}
+
+std::string range_warning(const Asset& asset, const Options& options) {
+    const Modes& modes = asset.modes;
+    const double lowest = modes.count() > 0 ? modes.frequencies_hz.front() : modes.solved.complete_to_hz;
+    if (lowest > highest_audible_hz)
+        return fmt::format("{}: the lowest is at {:.0f} Hz. The object will still click.", inaudible_opening,
+                           lowest);
+    if (options.tail || options.modes > 0 || modes.solved.complete_to_hz > highest_audible_hz) return "";
+    return fmt::format("{} {} modes stops at {:.0f} Hz. Give --modes for more, or --tail on.", capped_opening,
+                       audible_mode_cap, modes.solved.complete_to_hz);
+}
+
+bool is_range_warning(const std::string& warning) {
+    return warning.starts_with(inaudible_opening) || warning.starts_with(capped_opening);
 }
 
 }  // namespace tetrachord::springgen

@@ -5,14 +5,16 @@
 
 namespace tetrachord::springgen {
 
-[[nodiscard]] bool has_all(const Modes& modes, const Wanted& wanted);
+/// Whether the modes that the asset has will do, with no solve.
+[[nodiscard]] bool has_all(const Asset& asset, const Wanted& wanted);
 
 /// Takes a solve's modes. Those that the asset already has stay as they are, up to a gap in the spectrum.
 void store_modes(Asset& asset, const Problem& problem, const Vibration& vibration);
 
-void drop_unwanted(Asset& asset, const Wanted& wanted);
+void drop_unwanted(Asset& asset, Wanted wanted);
 
 /// What there is to say about how the modes sit in the range of hearing; empty if nothing.
-[[nodiscard]] std::string range_warning(const Modes& modes);
+[[nodiscard]] std::string range_warning(const Asset& asset, const Options& options);
+[[nodiscard]] bool is_range_warning(const std::string& warning);
 
 }  // namespace tetrachord::springgen

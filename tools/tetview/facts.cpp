@@ -16,7 +16,7 @@ std::string mesh_line(std::size_t nodes, std::size_t tets, double least_deg) {
 std::string modes_line(const Asset& asset) {
     if (asset.modes.empty()) return "not solved yet; run springgen on the asset";
     const std::vector<double>& hz = asset.modes.frequencies_hz;
-    if (hz.empty()) return "none that can be heard";
+    if (hz.empty()) return asset.tail.empty() ? "none that can be heard" : "none solved";
     return fmt::format("{} by {}, {} to {}, in {} resonators", hz.size(), asset.modes.model,
                        with_unit(hz.front(), "Hz"), with_unit(hz.back(), "Hz"),
                        asset.acoustics.resonator_count());
@@ -88,6 +88,12 @@ std::vector<Fact> summary(const AssetFile& file) {
     }
     lines.push_back({"Modes", modes_line(asset)});
     if (!asset.air.empty()) lines.push_back({"Air", air_line(asset.air)});
+    if (!asset.tail.empty()) {
+        lines.push_back(
+            {"Tail",
+             fmt::format("about {:.0f} more modes from {}, in {} resonators", asset.tail.mode_count(),
+                         with_unit(asset.tail.edges_hz.front(), "Hz"), asset.tail.resonators.size())});
+    }
     if (asset.modes.error_estimate > 0) {
         lines.push_back(
             {"Pitch", fmt::format("estimated to be within {:.2g}%", 100 * asset.modes.error_estimate)});

@@ -78,6 +78,9 @@ std::string facts_json(const AssetFile& file) {
     json["modes"] = modes_json(sheet.modes);
     json["air_modes"] = modes_json(sheet.air_modes);
     for (Json& mode : json["air_modes"]) mode.erase("radiation_efficiency");
+    json["tail"] = {{"from_hz", asset.tail.empty() ? 0 : asset.tail.edges_hz.front()},
+                    {"modes", std::lround(asset.tail.mode_count())},
+                    {"resonators", asset.tail.resonators.size()}};
     json["spring_frequencies_hz"] = asset.springs.frequencies_hz;
     json["up"] = std::string(1, "xyz"[asset.upright.axis]);
     json["file"] = file.path.string();

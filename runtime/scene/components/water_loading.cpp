@@ -16,8 +16,9 @@ constexpr std::size_t work_of_a_probe = 6;
 constexpr float edge_losses = 3;  // the water line and surface ripples, with the shear, as a multiple of it
 constexpr float sunken_power = 0.04F;  // of its sound that a body under water still gets into the air
 
-constexpr float soaking_rate = 0.15F;   // in a tick; it hides the graininess of the particles
-constexpr float least_change = 0.002F;  // in a pitch, for the voice to be told: 3 cents
+constexpr float soaking_rate = 0.15F;       // in a tick; it hides the graininess of the particles
+constexpr float least_change = 0.002F;      // in a pitch, for the voice to be told: 3 cents
+constexpr float least_tail_change = 0.01F;  // the tail has no pitch to follow
 
 bool differs(float told, float now, float share) {
     return now == 1 ? told != 1 : std::abs(now / told - 1) > share;
@@ -33,10 +34,28 @@ float soak_towards(float value, float goal, float close) {
 WaterLoading::WaterLoading(std::shared_ptr<const sound::Model> model, bool as_one)
     : model_(std::move(model)), as_one_(as_one) {
     const Asset& asset = model_->asset();
-    modes_.resize(as_one ? std::min(ModeLoad::size, asset.modes.count()) : asset.acoustics.resonator_count());
-    for (Index i = 0; i < modes_.size(); ++i)
-        modes_[i].number = as_one ? i : asset.acoustics.members[asset.acoustics.member_starts[i]];
+    for (Index i = 0; as_one && i < std::min(ModeLoad::size, asset.modes.count()); ++i)
+        modes_.push_back(
+            {i, static_cast<float>(asset.modes.frequencies_hz[i]), asset.acoustics.decay_rates[i]});
+    solved_count_ = modes_.size();
+    for (const sound::Model::Resonator& resonator : model_->resonators()) {
+        if (as_one || resonator.kind > sound::Model::Kind::tail) break;
+        modes_.push_back({resonator.number, resonator.frequency_hz, resonator.decay_rate});
+        solved_count_ += resonator.kind == sound::Model::Kind::solved ? 1 : 0;
+    }
     next_batch_ = batches();
+}
+
+/// A bending wave moves a layer of water 1 / k thick, over the share of the surface that is wet.
+void WaterLoading::load_tail() {
+    const Asset& asset = model_->asset();
+    const auto wet_share = static_cast<float>(wet_.area() / asset.facts.area);
+    for (Mode& mode : std::span(modes_).subspan(solved_count_)) {
+        const TailResonator& resonator = asset.tail.resonators[mode.number];
+        const float layer = 1 / std::max(length(resonator.wavevector), 1 / model_->radius());
+        mode.measured = {wet_share * resonator.normal_square * layer, layer};
+        if (!std::exchange(mode.known, true)) mode.volume = mode.measured.volume;
+    }
 }
 
 std::size_t WaterLoading::survey(const physics::water::Water& water, const Pose& pose, Vec3 gravity) {
@@ -53,6 +72,7 @@ std::size_t WaterLoading::survey(const physics::water::Water& water, const Pose&
             found.wetness - water_line_wetness,
             rise > 0 ? rise / (standoff + found.pressure / (liquid.density * weight)) : 0};
     });
+    load_tail();
     seen_at_rest_ = water.asleep();
     next_batch_ = 0;
     return work_of_a_probe * probes;
@@ -60,8 +80,8 @@ std::size_t WaterLoading::survey(const physics::water::Water& water, const Pose&
 
 std::size_t WaterLoading::measure(const physics::water::Water& water, const Pose& pose, Vec3 gravity) {
     const std::size_t work = next_batch_ == batches() ? survey(water, pose, gravity) : 0;
-    if (modes_.empty()) return work;
-    const std::span rest = std::span(modes_).subspan(next_batch_++ * ModeLoad::size);
+    if (solved_count_ == 0) return work;
+    const std::span rest = std::span(modes_).first(solved_count_).subspan(next_batch_++ * ModeLoad::size);
     std::vector<Index> numbers;
     for (const Mode& mode : rest.first(std::min(rest.size(), ModeLoad::size))) numbers.push_back(mode.number);
     const physics::water::WetSurface::AddedMasses loads = wet_.added_masses(model_->asset().modes, numbers);
@@ -80,12 +100,11 @@ void WaterLoading::dry() {
 }
 
 ModeLoad::Factors WaterLoading::factors(const Mode& mode, const physics::water::Settings& liquid) const {
-    const Asset& asset = model_->asset();
     const float added = liquid.density * mode.volume;
     const float pitch = std::max(1 / std::sqrt(1 + added), 1.0F / 64);
-    const float rate = asset.acoustics.decay_rates[mode.number];
+    const float rate = mode.decay_rate;
     if (!(added > 0 && mode.measured.layer > 0 && rate > 0)) return {pitch};
-    const float omega = pitch * static_cast<float>(2 * pi * asset.modes.frequencies_hz[mode.number]);
+    const float omega = pitch * static_cast<float>(2 * pi * mode.hz);
     const float shear_depth = std::sqrt(2 * liquid.viscosity / (liquid.density * omega));
     const float loss = edge_losses * std::min(shear_depth / mode.measured.layer, 1.0F) * added / (1 + added);
     // The material loses the same share of its energy in each cycle, and the cycles are now longer.
@@ -108,7 +127,8 @@ std::vector<ModeLoad> WaterLoading::ease(const physics::water::Settings& liquid)
             mode.volume = soak_towards(mode.volume, mode.measured.volume, least_change / liquid.density);
             dry_ &= mode.volume == 0;
             load.factors[i] = factors(mode, liquid);
-            worth_telling |= differs(mode.told.pitch, load.factors[i].pitch, least_change);
+            const float noticed = first + i < solved_count_ ? least_change : least_tail_change;
+            worth_telling |= differs(mode.told.pitch, load.factors[i].pitch, noticed);
             if (!as_one_) continue;
             whole.pitch *= std::pow(load.factors[i].pitch, 1 / static_cast<float>(run.size()));
             whole.decay *= std::pow(load.factors[i].decay, 1 / static_cast<float>(run.size()));

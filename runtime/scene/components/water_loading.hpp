@@ -39,7 +39,9 @@ public:
 
 private:
     struct Mode {
-        Index number = 0;
+        Index number = 0;  // among the solved modes, or in the tail
+        float hz = 0;
+        float decay_rate = 0;
         physics::water::WetSurface::AddedMass measured;
         float volume = 0;  // as it is heard
         bool known = false;
@@ -47,14 +49,16 @@ private:
     };
 
     [[nodiscard]] std::size_t batches() const noexcept {
-        return (modes_.size() + ModeLoad::size - 1) / ModeLoad::size;
+        return (solved_count_ + ModeLoad::size - 1) / ModeLoad::size;
     }
+    void load_tail();
     std::size_t survey(const physics::water::Water& water, const Pose& pose, Vec3 gravity);
     [[nodiscard]] ModeLoad::Factors factors(const Mode& mode, const physics::water::Settings& liquid) const;
 
     std::shared_ptr<const sound::Model> model_;
     bool as_one_;
-    std::vector<Mode> modes_;  // by resonator
+    std::vector<Mode> modes_;       // by resonator
+    std::size_t solved_count_ = 0;  // the rest of them are the tail
     physics::water::WetSurface wet_;
     std::size_t next_batch_ = 0;
     bool seen_at_rest_ = false;

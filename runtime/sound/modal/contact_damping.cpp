@@ -47,7 +47,8 @@ void ContactDamping::rates(const Model& model, std::span<float> out) noexcept {
         const float rate = rate_under_own_weight *
                            std::sqrt(std::min(support.load / (mass * standard_gravity), heaviest_load));
         model.excitation(model.locate(support.point), support.push, motion);
-        for (std::size_t r = 0; r < out.size(); ++r) out[r] += rate * mass * square(motion[r]);
+        for (std::size_t r = 0; r < out.size(); ++r)
+            out[r] += rate * mass * square(motion[r]) / model.resonators()[r].modes;
     }
 }
 

@@ -32,7 +32,7 @@ std::vector<float> mean_square_patterns(const Acoustics& acoustics) {
 Result<std::shared_ptr<const Model>> Model::create(std::shared_ptr<const Asset> asset) {
     if (!asset->can_sound())
         return Error::of("the asset has no modes: it was cooked with --mesh-only", "Run springgen on it");
-    if (asset->modes.count() + asset->air.count() > max_modes) {
+    if (asset->modes.count() + asset->tail.resonators.size() + asset->air.count() > max_modes) {
         return Error::of("the asset has more than " + std::to_string(max_modes) + " modes",
                          "Cook it with a smaller --modes");
     }
@@ -42,6 +42,7 @@ Result<std::shared_ptr<const Model>> Model::create(std::shared_ptr<const Asset> 
 Model::Model(std::shared_ptr<const Asset> asset)
     : asset_(std::move(asset)),
       grid_(asset_->surface),
+      tail_(*asset_),
       member_shares_(mean_square_patterns(asset_->acoustics)) {
     const Acoustics& acoustics = asset_->acoustics;
     for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {
@@ -54,6 +55,8 @@ Model::Model(std::shared_ptr<const Asset> asset)
         resonators_.push_back({static_cast<float>(asset_->imperfection.ringing_hz(asset_->modes, mode)),
                                acoustics.decay_rates[mode], std::sqrt(power), Kind::solved, mode});
     }
+    for (Index number = 0; const TailResonator& r : asset_->tail.resonators)
+        resonators_.push_back({r.frequency_hz, r.decay_rate, r.rms_pattern(), Kind::tail, number++, r.modes});
     const Air& air = asset_->air;
     for (Index number = 0; number < air.count(); ++number) {
         const AirMode& mode = air.modes[number];
@@ -115,6 +118,7 @@ void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<f
         for (Index m = first; m < end; ++m) energy += member_shares_[m] * square(along[acoustics.members[m]]);
         out[r] = std::copysign(std::sqrt(energy), out[r]);
     }
+    tail_.excitation(at, position(at), direction_local, of_kind(Kind::tail, out));
     if (asset_->air.empty()) return;
     std::array<float, Air::max_modes> of_air;
     asset_->air.excitation(position(at), direction_local, std::span(along).first(count), of_air);
@@ -138,6 +142,7 @@ void Model::radiation(Vec3 direction_local, std::span<float> out) const noexcept
             power += square(gains[m]);
         out[r] = std::sqrt(power);
     }
+    tail_.radiation({nodes, weights}, of_kind(Kind::tail, out));
     if (asset_->air.empty()) return;
     asset_->air.radiation(direction_local, gains);
     take_air(gains, out);

@@ -149,18 +149,18 @@ std::vector<AsymptoticRadiation::Wave> AsymptoticRadiation::spectrum(const Motio
     return waves;
 }
 
-/// Sends each triangle's share into a cone `tilt` radians about its exit. The result has no set scale.
-FarField AsymptoticRadiation::spread(const Motion& motion, double tilt) const {
+FarField AsymptoticRadiation::spread(const std::vector<double>& squares, double wavenumber,
+                                     double tilt) const {
     const std::size_t count = directions_.units.size();
     std::vector<double> leaving(count);
     for (const auto& [face, node] : exits_) {
         const Triangle& t = radiator_.mesh.triangles[face];
         const double size = length(vector_area(radiator_.mesh.vertices, t));
         if (size == 0) continue;
-        for (const Index i : t) leaving[node] += size * square(motion.fluxes[i] / radiator_.areas[i]);
+        for (const Index i : t) leaving[node] += size * squares[i];
     }
     // Diffraction widens the cone, and its tail keeps a shadow from being silent.
-    const double width = std::max(narrowest_lobe, 1 / std::sqrt(motion.wavenumber * radiator_.radius()));
+    const double width = std::max(narrowest_lobe, 1 / std::sqrt(wavenumber * radiator_.radius()));
     std::array<double, 181> lobe{};
     for (std::size_t degree = 0; degree < lobe.size(); ++degree) {
         const double off = (glm::radians(static_cast<double>(degree)) - tilt) / width;
@@ -186,7 +186,10 @@ FarField AsymptoticRadiation::far_field(const Motion& motion) const {
         power += part;
         tilts += part * std::asin(std::min(wave.wavenumber / motion.wavenumber, 1.0));
     }
-    FarField field = spread(motion, power > 0 ? tilts / power : 0);
+    std::vector<double> squares(motion.fluxes.size());
+    for (std::size_t i = 0; i < squares.size(); ++i)
+        squares[i] = square(motion.fluxes[i] / radiator_.areas[i]);
+    FarField field = spread(squares, motion.wavenumber, power > 0 ? tilts / power : 0);
     const double sum = directions_.integral(field);
     for (double& value : field) value = sum > 0 ? value * power / sum : power / (4 * pi);
     return field;

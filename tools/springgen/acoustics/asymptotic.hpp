@@ -15,6 +15,10 @@ public:
 
     [[nodiscard]] FarField far_field(const Motion& motion) const;
 
+    /// Sends each triangle's share of the squared normal velocities at the vertices into a cone `tilt`
+    /// radians about its exit. The result has no set scale.
+    [[nodiscard]] FarField spread(const std::vector<double>& squares, double wavenumber, double tilt) const;
+
 private:
     struct Coupling {
         Edge vertices;
@@ -28,7 +32,6 @@ private:
     void assemble_laplacian();
     void trace_exits();
     [[nodiscard]] std::vector<Wave> spectrum(const Motion& motion) const;
-    [[nodiscard]] FarField spread(const Motion& motion, double tilt) const;
 
     const Radiator& radiator_;
     const Directions& directions_;

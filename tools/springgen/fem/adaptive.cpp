@@ -16,9 +16,14 @@ constexpr std::size_t first_part_tets = 100;
 constexpr std::size_t tets_per_mode = 8;
 
 /// The Work of all solves of a part that has every mode. One with a share of them gets the root of that
-/// share. It stretches while the pitch itself is out of tolerance.
+/// share. It stretches while the pitch itself is out of tolerance, and less far if that is too low to be
+/// kept.
 constexpr double plain_budget = 3.3;
 constexpr double longest_stretch = 6;
+
+/// A pitch that is this many times its tolerance after the plain budget leaves the upper modes unresolved.
+/// The tail stands for those better, so unless they were asked for, half are given up.
+constexpr double hopeless_excess = 4;
 
 /// With 128 modes, this many take about 1.5 GB.
 constexpr double most_unknowns = 210'000;
@@ -74,17 +79,28 @@ void judge(const Problem& problem, const Portion& portion, const Trial& coarser,
         round.tet_errors[at / count] += weights[at % count] * round.shares[at];
 }
 
+/// How many times its unknowns there is memory for. Modes that are only passed on the way up take their
+/// share.
+double room_to_grow(const Problem& problem, const Spectrum& spectrum) {
+    const double extra =
+        std::max(1.0, static_cast<double>(spectrum.count()) /
+                          static_cast<double>(std::max<std::size_t>(problem.wanted.most, audible_mode_cap)));
+    return most_unknowns / extra / static_cast<double>(spectrum.unknowns);
+}
+
 /// How many times the tets the next mesh should have; 0 to stop.
 double next_growth(const Problem& problem, const Round& round, double share, double spent) {
     const double excess = std::max(round.excess, round.pitch_excess * error_margin);
     if (excess <= 1) return 0;
-    const double budget = problem.options.effort * plain_budget * std::sqrt(share) *
-                          std::clamp(std::pow(round.pitch_excess, 0.85), 1.0, longest_stretch);
+    const std::vector<double>& hz = round.spectrum.frequencies_hz;
+    const bool pitch_heard = hz[std::min(pitch_modes, hz.size()) - 1] >= problem.wanted.min_hz;
+    const double stretch =
+        std::clamp(std::pow(round.pitch_excess, 0.85), 1.0, longest_stretch / (pitch_heard ? 1 : 1.5));
+    const double budget = problem.options.effort * plain_budget * std::sqrt(share) * stretch;
     const Work& work = round.spectrum.work;
     // In a solid the error falls as tets^(-4/3), and in a wall faster.
     double growth = std::clamp(std::pow(1.25 * excess, 0.75), least_growth, most_growth);
-    growth = std::min(growth,
-                      problem.options.effort * most_unknowns / static_cast<double>(round.spectrum.unknowns));
+    growth = std::min(growth, problem.options.effort * room_to_grow(problem, round.spectrum));
     while (growth >= least_growth &&
            spent + work.factorising * std::pow(growth, 1.6) + work.iterating * std::pow(growth, 1.15) >
                budget) {
@@ -123,7 +139,8 @@ TetMesh refined_for(const Problem& problem, const TetMesh& mesh, const std::vect
     return refined(mesh, errors, tets, problem.clamping, problem.medium->parts_of(mesh));
 }
 
-Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion) {
+Refinement refine_part(const Problem& asked, const TetMesh& part, const Portion& portion) {
+    Problem problem = asked;
     TetMesh mesh = refined_for(problem, part, {}, first_tet_count(problem.wanted, portion.share));
     Round round;
     double spent = 0;
@@ -147,12 +164,17 @@ Refinement refine_part(const Problem& problem, const TetMesh& part, const Portio
                 judge(problem, portion, solve_round(same_modes, witness).trial, round);
                 growth = next_growth(problem, round, portion.share, spent);
             } else {
-                const double room = std::max(problem.options.effort, 1.0) * most_unknowns /
-                                    static_cast<double>(round.spectrum.unknowns);
+                const double room =
+                    std::max(problem.options.effort, 1.0) * room_to_grow(problem, round.spectrum);
                 growth = std::clamp(room, least_growth, witness_ratio);
             }
         }
         if (growth == 0) break;
+        if (asked.wanted.min_hz > 0 && asked.options.tail && round.pitch_excess > hopeless_excess &&
+            spent > plain_budget * asked.options.effort) {
+            problem.wanted.most = std::max(asked.wanted.most / 2, asked.wanted.least);
+            problem.wanted.most_below = asked.wanted.most_below + asked.wanted.most / 2;
+        }
         mesh = refined_for(problem, mesh, round.tet_errors, static_cast<std::size_t>(growth * tets));
     }
     for (float& error : round.errors) error *= error_margin;

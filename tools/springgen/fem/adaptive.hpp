@@ -38,6 +38,6 @@ struct Refinement {
     std::vector<float> strain_shares;
 };
 
-[[nodiscard]] Refinement refine_part(const Problem& problem, const TetMesh& part, const Portion& portion);
+[[nodiscard]] Refinement refine_part(const Problem& asked, const TetMesh& part, const Portion& portion);
 
 }  // namespace tetrachord::springgen

@@ -1,5 +1,5 @@
 // Quadratic finite elements on the solid. Each separate part is an eigenproblem of its own, with its own mesh
-// and budget; the parts share only the frequency up to which modes are wanted.
+// and budget; the parts share only the number of modes that are wanted.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -89,6 +89,8 @@ std::vector<std::string> budget_warnings(const Problem& problem, const Vibration
 struct Part {
     TetMesh mesh;
     std::vector<double> frequencies_hz;  // its lowest, as far as they are known; none is flat
+    Vibration vibration;
+    std::size_t tets = 0;  // of the mesh that it was solved on
 };
 
 std::vector<Part> split_parts(const TetMesh& mesh, const std::vector<std::vector<Index>>& members) {
@@ -137,7 +139,7 @@ double highest_wanted_hz(const std::vector<Part>& parts, const Wanted& wanted) {
     std::ranges::sort(hz);
     const std::size_t count = wanted.among(hz);
     const double last = count == 0 ? 0 : hz[count - 1];
-    return count == wanted.most ? last : std::max(last, wanted.max_hz);
+    return count == wanted.limit(hz) ? last : std::max(last, wanted.max_hz);
 }
 
 Vibration vibration_of(Refinement refinement) {
@@ -174,10 +176,25 @@ void merge_parts(Vibration& body, const Wanted& wanted) {
     body.errors.resize(count);
 }
 
-/// The parts with the most modes go first, as their refinement lowers the cutoff for the others.
-Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size_t& tets) {
-    problem.progress(fmt::format("surveying {} parts", parts.size()), 0);
-    survey(problem, parts);
+/// Refines one part, and notes what it found.
+void solve_part(const Problem& problem, const Wanted& wanted, const Portion& portion, Part& part) {
+    Problem own = problem;
+    own.progress = [](std::string_view, double) {};
+    own.wanted = wanted;
+    Refinement refinement = refine_part(own, part.mesh, portion);
+    part.tets = refinement.mesh.tets.size();
+    part.frequencies_hz = refinement.spectrum.frequencies_hz;
+    part.vibration = vibration_of(std::move(refinement));
+}
+
+void announce(const Problem& problem, std::size_t done, std::size_t parts) {
+    problem.progress(fmt::format("solving modes of part {} of {}", done + 1, parts),
+                     static_cast<double>(done) / static_cast<double>(parts));
+}
+
+/// The body's lowest modes, whichever parts have them. The parts with the most go first, as their refinement
+/// lowers the cutoff for the others.
+void solve_lowest(const Problem& problem, std::vector<Part>& parts) {
     std::vector<std::size_t> order(parts.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater<>(),
@@ -185,25 +202,62 @@ Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size
     double surveyed = 0;
     for (const Part& part : parts) surveyed += static_cast<double>(part.frequencies_hz.size());
 
-    Vibration body;
-    body.parts.resize(parts.size());
     for (std::size_t done = 0; done < parts.size(); ++done) {
-        problem.progress(fmt::format("solving modes of part {} of {}", done + 1, parts.size()),
-                         static_cast<double>(done) / static_cast<double>(parts.size()));
+        announce(problem, done, parts.size());
         Part& part = parts[order[done]];
-        const double cutoff_hz = highest_wanted_hz(parts, problem.wanted);
-        const Wanted below_cutoff{1, problem.wanted.most, cutoff_hz};
-        Problem own = problem;
-        own.progress = [](std::string_view, double) {};
-        own.wanted = {std::max<std::size_t>(below_cutoff.among(part.frequencies_hz), 1), problem.wanted.most,
-                      cutoff_hz};
-        const double share = static_cast<double>(own.wanted.least) / std::max(surveyed, 1.0);
-        Refinement refinement = refine_part(own, part.mesh, {share, cutoff_hz});
-        tets += refinement.mesh.tets.size();
-        part.frequencies_hz = refinement.spectrum.frequencies_hz;
-        body.parts[order[done]] = vibration_of(std::move(refinement));
+        Wanted own = problem.wanted;
+        own.least = 1;
+        own.max_hz = highest_wanted_hz(parts, problem.wanted);
+        own.least =
+            std::min(own.among(part.frequencies_hz), own.most) + (part.frequencies_hz.empty() ? 1 : 0);
+        solve_part(problem, own, {static_cast<double>(own.least) / std::max(surveyed, 1.0), own.max_hz},
+                   part);
     }
-    merge_parts(body, problem.wanted);
+}
+
+/// An equal share of the modes for each part, and never less than its fundamental. The parts with the fewest
+/// go first, and leave what they cannot use to the rest. Each also keeps those of the body's lowest that it
+/// has.
+void solve_shares(const Problem& problem, std::vector<Part>& parts) {
+    const Wanted& wanted = problem.wanted;
+    const double lowest_hz = highest_wanted_hz(parts, Wanted::lowest(wanted.least));
+    std::vector<std::pair<double, std::size_t>> order;
+    for (const Part& part : parts)  // by a plate's modal density
+        order.emplace_back(square(area(boundary_mesh(part.mesh))) / moments(part.mesh).volume, order.size());
+    std::ranges::sort(order);
+    std::size_t left = wanted.most;
+    for (std::size_t done = 0; done < parts.size(); ++done) {
+        announce(problem, done, parts.size());
+        Part& part = parts[order[done].second];
+        Wanted own = wanted;
+        own.least = std::max<std::size_t>(Wanted{0, wanted.least, lowest_hz}.among(part.frequencies_hz), 1);
+        own.most = own.most_below = std::max(left / (parts.size() - done), own.least);
+        const double share = static_cast<double>(own.most) / static_cast<double>(wanted.most);
+        const double sure = static_cast<double>(std::max(part.frequencies_hz.size(), own.least)) /
+                            static_cast<double>(wanted.most);
+        solve_part(problem, own, {std::min(share, sure), wanted.max_hz}, part);
+        const auto heard = [&](double hz) { return hz >= wanted.min_hz && hz <= wanted.max_hz; };
+        left -= std::min<std::size_t>(left, std::ranges::count_if(part.frequencies_hz, heard));
+    }
+}
+
+Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size_t& tets) {
+    problem.progress(fmt::format("surveying {} parts", parts.size()), 0);
+    survey(problem, parts);
+    Wanted wanted = problem.wanted;
+    Vibration body;
+    body.shared_out = highest_wanted_hz(parts, wanted) < wanted.max_hz;
+    if (body.shared_out) {
+        solve_shares(problem, parts);
+        wanted.most = max_modes;
+    } else {
+        solve_lowest(problem, parts);
+    }
+    for (Part& part : parts) {
+        tets += part.tets;
+        body.parts.push_back(std::move(part.vibration));
+    }
+    merge_parts(body, wanted);
     return body;
 }
 

@@ -9,6 +9,7 @@
 #include "tools/springgen/solver/spectrum.hpp"
 #include "tools/springgen/springgen.hpp"
 #include "tools/springgen/stencil.hpp"
+#include "tools/springgen/tail/tail.hpp"
 
 namespace tetrachord::springgen {
 
@@ -37,6 +38,7 @@ struct Vibration {
     // Where parts are solved apart, they hold the shapes and stencils, and the body only the frequencies.
     std::vector<Vibration> parts;
     std::function<std::size_t(const DVec3& point_local)> part_at;
+    bool shared_out = false;  // each part has its own share of the modes, and not those below one limit
     std::vector<std::size_t> ranks;  // of a part: the place of each of its modes among the body's
 
     /// The first `count` shapes at some points, as shapes[mode][point].
@@ -51,6 +53,9 @@ Result<Vibration> fem_modes(const Problem& problem);
 Result<Vibration> spring_modes(const Problem& problem);  // of problem.asset.springs
 Result<Vibration> shell_modes(const Problem& problem);
 Result<Vibration> particle_modes(const Problem& problem);
+
+/// The wall that shell_modes gives the body.
+[[nodiscard]] ShellWall shell_wall(const Problem& problem);
 
 /// Holds the nodes within `reach` of the clamping. Each region must catch three of them and leave some free.
 Status hold_nodes(System& system, const Clamping& clamping, double reach);

@@ -191,13 +191,21 @@ private:
 
 }  // namespace
 
-Result<Vibration> shell_modes(const Problem& problem) {
+ShellWall shell_wall(const Problem& problem) {
     const Solid& solid = problem.asset.solid;
     const Facts& facts = problem.asset.facts;
-    const bool open = area(solid.sheet) * solid.sheet_thickness > facts.volume / 2;
+    const double skin = facts.volume / facts.area;
+    // A stripped asset has lost its sheet, but only a sheet is this thin for its size.
+    const bool open = solid.empty() ? skin < 0.01 * std::sqrt(facts.area)
+                                    : area(solid.sheet) * solid.sheet_thickness > facts.volume / 2;
+    if (problem.description.shell_thickness > 0) return {problem.description.shell_thickness, open};
+    return {!open ? skin : solid.empty() ? 2 * skin : solid.sheet_thickness, open};
+}
+
+Result<Vibration> shell_modes(const Problem& problem) {
+    const Solid& solid = problem.asset.solid;
+    const auto [thickness, open] = shell_wall(problem);
     Vibration vibration;
-    double thickness = problem.description.shell_thickness;
-    if (thickness == 0) thickness = open ? solid.sheet_thickness : facts.volume / facts.area;
     if (!open) {
         vibration.warnings.push_back(
             fmt::format("The shell model hears this closed body as a hollow skin {:.3g} mm thick. Give "

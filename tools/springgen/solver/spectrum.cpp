@@ -37,7 +37,9 @@ double cutoff_hz(const std::vector<PartMode>& modes, const Wanted& wanted) {
                : n <= modes.size() ? modes[n - 1].hz
                                    : to_hz(std::numeric_limits<double>::infinity());
     };
-    return std::min(nth(wanted.most), std::max(nth(wanted.least), wanted.max_hz));
+    std::vector<double> hz(modes.size());
+    std::ranges::transform(modes, hz.begin(), &PartMode::hz);
+    return std::min(nth(wanted.limit(hz)), std::max(nth(wanted.least), wanted.max_hz));
 }
 
 void extend_all(std::vector<Lanczos>& solvers, const Wanted& wanted) {
@@ -72,9 +74,14 @@ void store_shapes(const Lanczos& solver, const std::vector<Index>& nodes,
 
 }  // namespace
 
+std::size_t Wanted::limit(const std::vector<double>& frequencies_hz) const {
+    const std::size_t too_low = std::ranges::lower_bound(frequencies_hz, min_hz) - frequencies_hz.begin();
+    return most + std::min(too_low, most_below);
+}
+
 std::size_t Wanted::among(const std::vector<double>& frequencies_hz) const {
     const std::size_t below = std::ranges::upper_bound(frequencies_hz, max_hz) - frequencies_hz.begin();
-    return std::min(std::clamp(below, least, most), frequencies_hz.size());
+    return std::min(std::clamp(below, least, limit(frequencies_hz)), frequencies_hz.size());
 }
 
 Spectrum solve_spectrum(System system, const Wanted& wanted) {

@@ -5,15 +5,21 @@
 
 namespace tetrachord::springgen {
 
-/// Which modes to solve: those below `max_hz`, but at least `least` and at most `most`.
+/// Which modes to solve: those below `max_hz`, but at least `least` and at most `most`. Those below `min_hz`
+/// must be found on the way up, so a number of them do not count towards `most`.
 struct Wanted {
     std::size_t least = 0;
     std::size_t most = 0;
     double max_hz = 0;
+    double min_hz = 0;
+    std::size_t most_below = 0;
 
     [[nodiscard]] static Wanted lowest(std::size_t count) { return {count, count}; }
 
-    /// How many of some ascending frequencies are wanted.
+    /// The most that may be solved, given the lowest frequencies.
+    [[nodiscard]] std::size_t limit(const std::vector<double>& frequencies_hz) const;
+
+    /// How many of some ascending frequencies are to be solved.
     [[nodiscard]] std::size_t among(const std::vector<double>& frequencies_hz) const;
 };
 
