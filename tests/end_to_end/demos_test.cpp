@@ -1,3 +1,4 @@
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -41,15 +42,22 @@ TEST_CASE("--list prints each demo's name, and then what it is") {
 }
 
 TEST_CASE("the bowl bounces, and comes to rest upright and silent") {
-    const Recording take = play_demo({}, "bowl", 8);
+    const Recording take = play_demo({}, "bowl", 10);
     CHECK(take.stats["impacts"].size() >= 3);
     CHECK(take.stats["bodies"]["bowl"]["position"][1].get<double>() < 0.035);
-    CHECK(to_db(peak(between(take.left, 7.5, 8))) < -90);
+    CHECK(to_db(peak(between(take.left, 9.5, 10))) < -90);
     CHECK(take.stats["voices"]["at_end"] == 0);
 }
 
 TEST_CASE("the dice play The Entertainer on bars that are within 10 cents") {
-    const Recording take = play_demo({}, "xylophone", 21);
+    play_demo({}, "xylophone", 21);
+
+    // So short a stretch cannot part a note from the last one's reverberation, so pitch is measured in the
+    // open.
+    const std::string script =
+        must(read_file(source_folder() / "assets/source/scenes/xylophone.lua", 1 << 20));
+    const Recording take = record_script(
+        std::regex_replace(script, std::regex(R"(\.\./)"), "tetrachord:") + "find('room'):remove()", 21);
     CHECK(take.stats["impacts"].size() > 350);
 
     const std::map<std::string, int> semitones_from_a4{

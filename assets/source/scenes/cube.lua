@@ -1,6 +1,7 @@
 -- A scripted cube of springs is shot with particles; keys change its stiffness, damping and gravity
-gain { db = -4 }
+gain { db = -7 }
 camera { position = { 0.45, 0.5, 0.95 }, look_at = { 0, 0.17, 0 } }
+room { size = { 5, 2.6, 4 }, t60 = 0.4, treble = 0.6, position = { 0.7, 0, 0.4 } }
 ground { material = { base = "stone", colour = "#55585e" }, sound = "none" }
 
 local cube = network { name = "cube", radius = 0.012, colour = "#f0b541", position = { 0, 0.24, 0 }, rotation = { 2, 0, 3 }, pitch = 6 }

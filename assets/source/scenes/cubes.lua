@@ -1,6 +1,7 @@
 -- Spheres fall on wooden cubes of different sizes: the larger the cube, the lower its knock
-gain { db = -13 }
+gain { db = -14 }
 listener { position = { 0.1, 1.0, 1.9 }, look_at = { 0, 0.25, 0 } }
+room { size = { 11, 4, 8 }, t60 = 0.7, treble = 0.6, position = { 1.3, 0, 0.8 } }
 ground { material = { base = "foam", colour = "#55585e" }, restitution = 0.1, sound = "none" }
 
 -- Pitch goes as one over size, so these five play a pentatonic scale.

@@ -1,6 +1,7 @@
 -- Glass marbles circle and clatter in a bowl
-gain { db = -5 }
+gain { db = -9 }
 listener { position = { 0.05, 0.3, 0.26 }, look_at = { 0, 0.03, 0 } }
+room { size = { 5, 2.6, 4 }, t60 = 0.4, treble = 0.6, position = { 0.7, 0, 0.4 } }
 ground { material = "stone" }
 body { name = "bowl", mesh = "../meshes/bowl.obj", material = "ceramic", origin = { 0, 0, 0 }, gain = 10 }
 

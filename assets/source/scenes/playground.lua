@@ -1,6 +1,7 @@
 -- Fly about and shoot steel, glass, wood, rubber and jelly at bells, bars, crockery and stacks
-gain { db = -19 }
+gain { db = -23 }
 camera { position = { 0.28, 1.25, 1.15 }, look_at = { 0, 0.96, -0.1 } }
+room { size = { 7, 2.8, 5.5 }, t60 = 0.5, treble = 0.6, position = { 0.9, 0, 0.5 } }
 ground { material = "stone" }
 
 local top = 0.74 -- of the table

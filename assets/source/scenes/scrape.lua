@@ -1,6 +1,7 @@
 -- A block is dragged over steel, wood and stone, slowly and then fast
-gain { db = 16 }
+gain { db = 8 }
 listener { position = { 0.05, 0.45, 0.65 }, look_at = { 0, 0, 0 } }
+room { size = { 5, 2.6, 4 }, t60 = 0.4, treble = 0.6, position = { 0.7, 0, 0.4 } }
 ground { material = "stone", gain = 13 }
 
 local block_size, reach = { 0.07, 0.025, 0.045 }, 0.22

@@ -1,6 +1,7 @@
 -- Stone, wood, steel and rubber fall into a tank: each traps its own bubbles, and sinks or floats
 gain { db = 13 }
 listener { position = { 0.1, 0.36, 0.5 }, look_at = { 0, 0.07, 0 } }
+room { size = { 5, 2.6, 4 }, t60 = 0.4, treble = 0.6, position = { 0.7, 0, 0.4 } }
 ground { material = "stone", sound = "none" }
 
 local width, height, breadth, wall, depth = 0.28, 0.18, 0.16, 0.006, 0.09

@@ -1,6 +1,7 @@
 -- Dice play The Entertainer on wooden bars that are tuned by their length alone
-gain { db = -1 }
+gain { db = -5 }
 listener { position = { 0, 0.7, 0.95 }, look_at = { 0, 0.27, 0 } }
+room { size = { 11, 4, 8 }, t60 = 0.7, treble = 0.6, position = { 1.3, 0, 0.8 } }
 ground { material = { base = "foam", colour = "#27523c" }, restitution = 0.15, sound = "none" }
 
 local rosewood = { base = "wood", name = "rosewood", young = 17e9, density = 900, poisson = 0.3, loss = 0.004,
