@@ -1,5 +1,6 @@
 #include "formats/asset.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <set>
 
@@ -33,6 +34,37 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("TAIL", asset.tail, asset.surface, asset.acoustics);
 }
 
+/// Material::contact_loss for the body and then each of its parts, or -1 for none.
+struct ContactLosses {
+    static constexpr const char* tag = "LOSS";
+    std::vector<double> values;
+
+    static void for_each_material(auto& asset, auto&& visit) {
+        visit(asset.material);
+        for (auto& part : asset.parts.list) visit(part.material);
+    }
+    static void fields(auto& self, auto& visit) { visit(self.values); }
+    [[nodiscard]] bool empty() const { return values.empty(); }
+
+    static ContactLosses of(const Asset& asset) {
+        ContactLosses losses;
+        for_each_material(
+            asset, [&](const Material& each) { losses.values.push_back(each.contact_loss.value_or(-1)); });
+        return std::ranges::max(losses.values) < 0 ? ContactLosses{} : losses;
+    }
+    Status give_to(Asset& asset) const {
+        if (empty()) return {};
+        if (values.size() != 1 + asset.parts.list.size())
+            return damaged_asset("in chunk LOSS, there is not one value for each material");
+        auto value = values.begin();
+        for_each_material(asset, [&](Material& each) {
+            if (*value != -1) each.contact_loss = *value;
+            ++value;
+        });
+        return {};
+    }
+};
+
 template <class Part>
 concept OptionalPart = requires(const Part& part) { part.empty(); };
 
@@ -42,10 +74,10 @@ bool is_present(const Part& part) {
     return true;
 }
 
-Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset) {
+Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset, ContactLosses& losses) {
     bool known = false;
     Status status;
-    for_each_part(asset, [&](const char* tag, auto& part, const auto&...) {
+    const auto decode = [&](const char* tag, auto& part, const auto&...) {
         if (chunk.tag != tag) return;
         known = true;
         if (chunk.version > chunk_version) {
@@ -55,7 +87,9 @@ Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset
         } else if (!is_present(part)) {
             status = damaged_asset("chunk " + chunk.tag + " is empty");
         }
-    });
+    };
+    for_each_part(asset, decode);
+    decode(ContactLosses::tag, losses);
     if (!known && chunk.required) return too_new_asset("it needs the unknown chunk " + chunk.tag);
     return status;
 }
@@ -76,11 +110,13 @@ Status validate(const Asset& asset) {
 Result<std::vector<std::byte>> encode_asset(const Asset& asset) {
     std::deque<std::string> payloads;
     std::vector<Chunk> chunks;
-    for_each_part(asset, [&]<class Part>(const char* tag, const Part& part, const auto&...) {
+    const auto encode = [&]<class Part>(const char* tag, const Part& part, const auto&...) {
         if (!is_present(part)) return;
         const std::string& bytes = payloads.emplace_back(payload::encode(part));
         chunks.push_back({tag, chunk_version, !OptionalPart<Part>, std::as_bytes(std::span(bytes))});
-    });
+    };
+    for_each_part(asset, encode);
+    encode(ContactLosses::tag, ContactLosses::of(asset));
     std::vector<std::byte> file = pack_chunks(chunks, format_version);
     payloads.clear();
     if (const Result<Asset> reread = decode_asset(file); !reread) {
@@ -100,14 +136,16 @@ Result<Asset> read_asset(std::streambuf& file, std::uint64_t size) {
     TETRACHORD_TRY(directory);
     ChunkReader reader(file, directory->end);
     Asset asset;
+    ContactLosses losses;
     std::set<std::string> seen;
     for (const ChunkEntry& chunk : directory->entries) {
         if (!seen.insert(chunk.tag).second) return damaged_asset("chunk " + chunk.tag + " appears twice");
         reader.begin(chunk);
-        const Status decoded = decode_chunk(chunk, reader, asset);
+        const Status decoded = decode_chunk(chunk, reader, asset, losses);
         TETRACHORD_TRY(reader.finish(chunk));  // a wrong sum explains any other fault
         TETRACHORD_TRY(decoded);
     }
+    TETRACHORD_TRY(losses.give_to(asset));
     TETRACHORD_TRY(validate(asset));
     return asset;
 }

@@ -9,6 +9,8 @@ Fault Material::fault() const {
     if (loss < 0 || alpha < 0 || beta < 0) return "the damping is negative";
     if (friction < 0 || rolling_resistance < 0 || roughness < 0) return "a surface property is negative";
     if (restitution < 0 || restitution > 1) return "the restitution is outside 0 to 1";
+    if (contact_loss && !(*contact_loss >= 0 && *contact_loss <= 1))
+        return "the contact loss is outside 0 to 1";
     return nullptr;
 }
 

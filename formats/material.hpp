@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "formats/checks.hpp"
@@ -32,6 +33,10 @@ struct Material {
     Vec3 colour{0.7F};   // sRGB
     float shine = 0.3F;  // 0 matt, 1 polished
     float metallic = 0;
+
+    // The share of an impact's strain energy that it does not give back. Without one, `restitution` is stated
+    // and decides every bounce. It is not among the `fields`, and has a chunk of its own.
+    std::optional<double> contact_loss;
 
     [[nodiscard]] bool can_have_grain() const { return cross_young_ratio > 0 && shear_ratio > 0; }
 

@@ -29,6 +29,11 @@ void assign(Material& material, double value) {
     material.*Field = value;
 }
 
+void state_restitution(Material& material, double value) {
+    material.restitution = value;
+    material.contact_loss.reset();
+}
+
 // The ranges reach well past aerogel and diamond; a value outside them is a slip, usually of the unit.
 constexpr std::array properties{
     Property{"density", 0.1, 1e6, " kg/m^3", assign<&Material::density>},
@@ -40,7 +45,8 @@ constexpr std::array properties{
     Property{"alpha", 0, 1e5, " per second", assign<&Material::alpha>},
     Property{"beta", 0, 1, " s", assign<&Material::beta>},
     Property{"friction", 0, 10, "", assign<&Material::friction>},
-    Property{"restitution", 0, 1, "", assign<&Material::restitution>},
+    Property{"contact_loss", 0, 1, "", assign<&Material::contact_loss>},
+    Property{"restitution", 0, 1, "", state_restitution},
     Property{"rolling_resistance", 0, 1, "", assign<&Material::rolling_resistance>},
     Property{"roughness", 0, 0.01, " m", assign<&Material::roughness>},
     Property{"roughness_slope", 1, 4, "", assign<&Material::roughness_slope>},
@@ -79,7 +85,7 @@ Result<Material> read_material(std::string_view name, const toml::node& node, co
         return Error{place, fmt::format("'{}' is outside any material", name),
                      "Start each material with a line such as [oak]"};
     }
-    Material material;
+    Material material{.contact_loss = default_contact_loss};
     if (const toml::node* base = table->get("base")) {
         const Result<Material> found = known.find(base->value_or(std::string_view()));
         if (!found) return found.error().in(line_of(file, base->source()));
@@ -90,6 +96,8 @@ Result<Material> read_material(std::string_view name, const toml::node& node, co
         const Status status = read_property(key.str(), value, material);
         if (!status) return status.error().in(line_of(file, value.source()));
     }
+    // Beside a contact loss, a restitution is only for meeting a side that states one.
+    if (const toml::node* loss = table->get("contact_loss")) material.contact_loss = loss->value_or(0.0);
     for (const char* key : {"density", "young", "poisson"}) {
         if (table->contains("base") || table->contains(key)) continue;
         return Error{place, fmt::format("material '{}' has no {}", name, key),

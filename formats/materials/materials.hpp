@@ -13,6 +13,9 @@ namespace tetrachord {
 
 inline constexpr std::string_view default_material = "steel";
 
+/// Of a material that has no base, and gives neither this nor a restitution.
+inline constexpr double default_contact_loss = 0.3;
+
 class MaterialLibrary {
 public:
     /// Starts with the presets of assets/source/materials.toml.

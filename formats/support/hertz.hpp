@@ -3,6 +3,9 @@
 
 namespace tetrachord {
 
+/// In 1/m. Two flat faces never meet quite flat, and are taken to be as round as a ball of 0.2 m radius.
+inline constexpr double least_contact_curvature = 5;
+
 /// Two surfaces at their point of contact.
 struct HertzPair {
     double compliance;  // 1/E*, the sum of both sides' Material::contact_compliance

@@ -39,6 +39,9 @@ struct BasicImpact {
     // When the physics lets the body lie although it would bounce on, too quickly for the tick to follow: the
     // time to the next bounce. Each later bounce and gap is `restitution` times the last. Otherwise 0.
     float rebound_seconds = 0;
+    // Whether the restitution followed from the bodies themselves. The sound then carries no more energy than
+    // the collision lost, and otherwise no more than it had.
+    bool modelled = false;
 };
 
 /// Two bodies that stay in touch, as they are during the tick that begins at `start`. One report for each

@@ -207,6 +207,10 @@ Asset silent_asset(const Primitive& primitive, const Material& material) {
     asset.appearance = primitive_surface(primitive);
     asset.facts.source_name = primitive.description();
     asset.facts.volume = primitive.volume();
+    for (const auto& [a, b, c] : asset.appearance.triangles) {
+        const std::vector<Vec3>& at = asset.appearance.positions;
+        asset.facts.area += length(cross(at[b] - at[a], at[c] - at[a])) / 2;
+    }
     asset.facts.upper = primitive.sides / 2.0F;
     asset.facts.lower = -asset.facts.upper;
     return asset;

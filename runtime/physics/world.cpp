@@ -40,6 +40,15 @@ Status check(const Finish& finish) {
                    "Give a value from 0 to 1");
 }
 
+Status check(const Resilience& resilience) {
+    const Material& material = resilience.material;
+    const bool finite = std::isfinite(material.density + material.young + material.poisson);
+    if (const Fault fault = finite ? material.fault() : "a property is not a number")
+        return Error::of(std::string("in the body's material, ") + fault, "Start from a preset");
+    return require(material.contact_loss.has_value(), "the body's material has no contact loss",
+                   "Give it one, or leave out the resilience");
+}
+
 Status check_push(Vec3 first, Vec3 second) {
     return require(std::isfinite(length(first) + length(second)), "the push is not a finite number",
                    "Check what it was computed from");
@@ -144,6 +153,7 @@ Result<BodyId> World::add(const BodyDef& def) {
     TETRACHORD_TRY(check_pose(def.pose, max_distance));
     TETRACHORD_TRY(check(def.velocity));
     TETRACHORD_TRY(check(def.finish));
+    if (def.resilience) TETRACHORD_TRY(check(*def.resilience));
     Result<Collider> collider = Collider::create(def.shape);
     TETRACHORD_TRY(collider);
     Body body{.motion = def.motion,
@@ -151,6 +161,7 @@ Result<BodyId> World::add(const BodyDef& def) {
               .collider = std::make_unique<Collider>(*std::move(collider)),
               .finish = def.finish};
     TETRACHORD_TRY(give_mass(body, def));
+    if (def.resilience) body.elastic = std::make_unique<ElasticBody>(*def.resilience, body.collider->kind());
     body.set_rotation(normalize(def.pose.rotation));
     if (def.motion != Motion::fixed) set_moving(body, def.velocity);
     const BodyId id = body.id = state_->handles.acquire();
@@ -159,6 +170,7 @@ Result<BodyId> World::add(const BodyDef& def) {
                          "Remove some, or raise its capacity");
     }
     state_->graph.insert(std::move(body));
+    if (def.at_rest && def.motion == Motion::dynamic) state_->stepper.settle_first(id);
     return id;
 }
 
@@ -240,6 +252,7 @@ Status World::set_finish(BodyId id, const Finish& finish) {
     Body* body = state_->find(id);
     if (body == nullptr) return body_is_gone();
     TETRACHORD_TRY(check(finish));
+    if (finish.restitution != body->finish.restitution) body->elastic.reset();
     body->finish = finish;
     ContactGraph& graph = state_->graph;
     for (const Index index : body->pairs) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/collision.hpp"
+#include "formats/material.hpp"
 #include "formats/result.hpp"
 #include "runtime/base/events.hpp"
 #include "runtime/physics/shapes.hpp"
@@ -29,7 +30,7 @@ inline constexpr std::uint32_t max_capacity = 1'000'000;
 struct WorldSettings {
     Vec3 gravity{0, -9.81F, 0};             // m/s^2
     int sample_rate = default_sample_rate;  // Hz, of the clock that stamps the events
-    int sub_steps = 4;                      // in each tick
+    int sub_steps = 4;                      // in each tick; an island that needs more takes more
     bool sleeping = true;                   // whether bodies at rest stop costing time
     std::uint32_t capacity = 16384;         // bodies; `add` refuses more
 };
@@ -65,6 +66,14 @@ struct Wrench {
     Vec3 torque{0};  // N m
 };
 
+/// What a body's rebound follows from. When both sides of an impact have one, it replaces their restitution.
+struct Resilience {
+    Material material;  // it needs a contact loss
+    /// Whose modes and thickness make the body give way, or null for one that does not. A Plane is an endless
+    /// plate as thick as the asset is high.
+    std::shared_ptr<const Asset> asset;
+};
+
 struct BodyDef {
     Shape shape;
     Motion motion = Motion::dynamic;
@@ -73,6 +82,8 @@ struct BodyDef {
     float density = 1000;  // kg/m^3; for a Mesh too, whose own material is not consulted
     float mass = 0;        // kg; if positive, it replaces the density
     Finish finish;
+    bool at_rest = false;  // before its first tick, it is let down in silence until it lies still
+    std::optional<Resilience> resilience;
 };
 
 class Collider;
@@ -127,6 +138,7 @@ struct TickCounts {
     std::uint32_t pairs_dropped = 0;   // for want of room, when very many bodies fill one place
     std::uint32_t blows_absorbed = 0;  // impacts over the budget: stopped without a bounce or a report
     std::uint32_t resets = 0;          // times that a last resort acted on a body
+    std::uint32_t most_sub_steps = 0;  // that any island took
 };
 
 /// One thread at a time may change a world; const calls may run together. The same calls give the same bytes.
@@ -153,6 +165,7 @@ public:
     /// Puts a body somewhere at once, meeting nothing on the way.
     Status set_pose(BodyId id, const Pose& pose);
     Status set_velocity(BodyId id, const Velocity& velocity);
+    /// A change of restitution states it, and ends the body's Resilience.
     Status set_finish(BodyId id, const Finish& finish);
 
     /// Corrects a dynamic body's last tick: moves it a little, and adds `gain` to its velocity. Unlike the

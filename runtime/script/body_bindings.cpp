@@ -22,14 +22,14 @@ constexpr float default_particle = 0.005F;  // m
 Result<Material> read_material_table(Script& script, lua_State* lua, int index) {
     Fields fields(lua, "material", index);
     const std::optional<std::string> base = fields.text("base");
-    Material material;
+    Material material{.contact_loss = default_contact_loss};
     if (base) material = fields.keep("base", script.materials.find(*base)).value_or(material);
     material.name = fields.text("name").value_or(base ? material.name : "custom");
     material.colour = fields.colour().value_or(material.colour);
     if (fields.has("loss")) material.alpha = material.beta = 0;  // as --loss does
     for (const char* key : {"density", "young", "poisson", "cross_young_ratio", "shear_ratio", "loss",
-                            "alpha", "beta", "friction", "restitution", "rolling_resistance", "roughness",
-                            "roughness_slope", "shine", "metallic"}) {
+                            "alpha", "beta", "friction", "restitution", "contact_loss", "rolling_resistance",
+                            "roughness", "roughness_slope", "shine", "metallic"}) {
         const std::optional<double> value = fields.number(key, {-HUGE_VAL, HUGE_VAL});
         if (const Status set = value ? set_property(material, key, *value) : Status{}; !set)
             fields.fail(key, set.error());
@@ -162,9 +162,14 @@ std::unique_ptr<Part> make_rigid(Fields& fields, BodyKeys& body) {
     }
     EntityDef& def = body.placement.def;
     def.recipe->silent = body.surface.silent && !fields.has("wall") && !fields.has("mass");
+    const bool at_rest = fields.flag("at_rest").value_or(false);
+    if (at_rest && (body.velocity.linear != Vec3(0) || body.velocity.angular != Vec3(0)))
+        fields.fail("at_rest", "a body that starts at rest cannot have a velocity or a spin",
+                    "Keep one of them");
     const bool guided = body.placement.move || def.entity.parent;
     return std::make_unique<RigidPart>(
-        RigidDef{body.primitive, body.particle, guided, body.velocity, body.surface}, def.entity.fixed);
+        RigidDef{body.primitive, body.particle, guided, body.velocity, body.surface, at_rest},
+        def.entity.fixed);
 }
 
 void read_origin(Fields& fields, Placement& placement) {

@@ -87,7 +87,7 @@ TEST_CASE("the table of materials is that of the presets") {
     for (std::string row : read_page("docs/materials.md").prose) {
         std::erase_if(row, [](char letter) { return letter == ',' || letter == '`'; });
         const std::vector<std::string> cells = find_all(row, std::regex(R"(([^| ]+))"));
-        if (cells.size() != 10 || !pascals.contains(cells[3])) continue;
+        if (cells.size() != 11 || !pascals.contains(cells[3])) continue;
         INFO(row);
         const Material material = must(presets.find(listed.emplace_back(cells[0])));
         const auto number = [&](int cell) { return Approx(std::stod(cells[cell])).epsilon(0.005); };
@@ -97,8 +97,9 @@ TEST_CASE("the table of materials is that of the presets") {
         CHECK(material.loss == number(5));
         CHECK(t60_times_decay / material.decay_rate(1000) == number(6).epsilon(0.05));  // two figures
         CHECK(material.friction == number(7));
-        CHECK(material.restitution == number(8));
-        CHECK(1e6 * material.roughness == number(9));
+        CHECK(material.contact_loss.value_or(-1) == number(8));
+        CHECK(material.restitution == number(9));
+        CHECK(1e6 * material.roughness == number(10));
     }
     CHECK_THAT(listed, Catch::UnorderedEquals(presets.names()));
 }

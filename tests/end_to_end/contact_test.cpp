@@ -13,7 +13,7 @@ namespace {
 const std::string quiet_floor = R"(
     gain { db = -25 }
     ground { material = "stone" }
-    function ball(t) t.shape, t.size, t.material = "sphere", 0.035, "wood" return body(t) end
+    function ball(t) t.shape, t.size, t.material, t.restitution = "sphere", 0.035, "wood", 0.5 return body(t) end
     function block(t) t.shape, t.size, t.material = "box", { 0.07, 0.025, 0.045 }, "brass" return body(t) end
 )";
 
@@ -56,6 +56,24 @@ TEST_CASE("a scene that comes to rest falls silent, with no voice running") {
     CHECK(to_db(peak(between(take.left, 3.5, 4))) < -90);
     CHECK(take.stats["voices"]["at_end"] == 0);
     CHECK(take.stats["bodies"]["ball"]["position"][1].get<double>() == Approx(0.0175).margin(3e-4));
+}
+
+TEST_CASE("a rebound follows from the bodies, unless the body, its material or the other side states one") {
+    const auto [marble, ground, restitution] = GENERATE(table<std::string, std::string, double>(
+        {{R"(material = "glass")", "", 0.92},
+         {R"(material = "glass", restitution = 0.32)", "", 0.4},
+         {R"(material = { base = "glass", restitution = 0.32 })", "", 0.4},
+         {R"(material = "glass")", "restitution = 0.7", 0.7}}));
+    CAPTURE(marble, ground);
+    const Recording take = record_script(R"(ground { sound = "none", )" + ground + R"( }
+        body { shape = "box", material = "steel", sound = "none", position = { 1, 0.1, 0 }, at_rest = true }
+        body { shape = "sphere", size = 0.016, sound = "none", position = { 0, 0.1, 0 }, )" +
+                                             marble + " }",
+                                         0.45);
+    const nlohmann::json& impacts = take.stats["impacts"];
+    REQUIRE(impacts.size() > 1);
+    CHECK(impacts[1]["speed_m_s"].get<double>() / impacts[0]["speed_m_s"].get<double>() ==
+          Approx(restitution).margin(0.02));
 }
 
 TEST_CASE("the measure of buzz finds impacts that are locked to the tick") {

@@ -105,6 +105,17 @@ TEST_CASE("the marbles stay in their bowl") {
     CHECK(buzz_db(between(take.left, 0.5, 3)) < 10);
 }
 
+TEST_CASE("the drops bounce longest on stone, and hardly on the tray") {
+    const Recording take = play_demo({}, "drops", 17);
+    std::map<std::string, int> counts;
+    for (const nlohmann::json& impact : take.stats["impacts"])
+        ++counts[impact["a"].get<std::string>() + " on " + impact["b"].get<std::string>()];
+    CHECK(counts["ping-pong ball on ground"] > 40);
+    CHECK(counts["marble on ground"] > 2 * counts["marble on board"]);
+    CHECK(counts["marble on board"] > counts["marble on tray"]);
+    CHECK(counts["marble on tray"] > 0);
+}
+
 TEST_CASE("the larger a cube, the lower it sounds") {
     const Workspace work;
     play_demo(work, "cubes", 8, true);

@@ -25,7 +25,7 @@ float NarrowPhase::find_points(const Placed& a, const Placed& b, const Tolerance
         return clearance;
     }
     if (kind_b == ShapeKind::plane) {
-        return kind_a == ShapeKind::mesh ? prober_.collide(a, b, window, points_)
+        return kind_a == ShapeKind::mesh ? prober_.collide_with_plane(a, b, tolerances, points_)
                                          : collide_with_plane(a, b, window, points_);
     }
     if (kind_a != ShapeKind::mesh && kind_b != ShapeKind::mesh)

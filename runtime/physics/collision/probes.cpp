@@ -27,16 +27,35 @@ int freedoms_of(const Probe& probe) noexcept {
     return static_cast<int>(probe.along[0] != Vec3(0)) + static_cast<int>(probe.along[1] != Vec3(0));
 }
 
-/// Whether a probe's own piece of surface has a point nearest to a plane, or only lies on the flank of
-/// another's.
-bool has_minimum(const Probe& probe, Vec3 normal) noexcept {
+/// Where a probe's own piece of surface is lowest along `up`.
+struct Lowest {
+    Vec3 point{0};
+    bool on_flank = false;  // the surface falls on beyond the piece's end
+};
+
+Lowest lowest_point(const Probe& probe, Vec3 up) noexcept {
+    Lowest lowest{probe.point};
     for (int axis = 0; axis < 2; ++axis) {
-        const float excess =
-            std::abs(dot(probe.along[axis], normal)) - std::max(2 * dot(probe.bend[axis], normal), 0.0F);
-        if (excess > 0 && square(excess) > square(level_slope) * dot(probe.along[axis], probe.along[axis]))
-            return false;
+        const float slope = dot(probe.along[axis], up);
+        const float curve = 2 * dot(probe.bend[axis], up);
+        const float excess = std::abs(slope) - std::max(curve, 0.0F);
+        // Past its end, the piece is not to be trusted, and the point draws back to the probe without a jump.
+        const float wanted = curve > 0 ? std::abs(slope) / curve : 2;
+        const float slid = -std::copysign(std::max(1 - std::abs(wanted - 1), 0.0F), slope);
+        lowest.point += slid * (probe.along[axis] + slid * probe.bend[axis]);
+        lowest.on_flank = lowest.on_flank || excess > level_slope * length(probe.along[axis]);
     }
-    return true;
+    return lowest;
+}
+
+/// Whether any other item passes the test. Neighbours in the tree are neighbours in space, so the search
+/// works outward.
+bool any_near(const auto& items, std::size_t index, auto&& test) noexcept {
+    for (std::size_t step = 1; step <= index || index + step < items.size(); ++step) {
+        if (step <= index && test(items[index - step])) return true;
+        if (index + step < items.size() && test(items[index + step])) return true;
+    }
+    return false;
 }
 
 /// A probe on its way to the nearest point.
@@ -132,12 +151,7 @@ bool Prober::has_deeper_neighbour(std::size_t index, float radius) const noexcep
         return dot(apart, apart) < square(std::min(radius, fall / level_slope)) &&
                dot(own.found.normal, other.found.normal) > same_surface_cosine;
     };
-    // Neighbours in the tree are neighbours in space, so the search works outward.
-    for (std::size_t step = 1; step <= index || index + step < candidates_.size(); ++step) {
-        if (step <= index && shadows(candidates_[index - step])) return true;
-        if (index + step < candidates_.size() && shadows(candidates_[index + step])) return true;
-    }
-    return false;
+    return any_near(candidates_, index, shadows);
 }
 
 void Prober::add_candidate(const Probe& probe, const Distance& found) {
@@ -164,48 +178,68 @@ float Prober::gather(const ProbeTree& tree, const Placed& other, float limit) {
     return beyond;
 }
 
-float Prober::gather_on_plane(const ProbeTree& tree, const Placed& plane, float limit) {
+float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const Tolerances& tolerances,
+                                 std::vector<ManifoldPoint>& points) {
+    const ProbeTree& tree = mesh.collider->probes();
+    const float window = tolerances.window;
     const Vec3 normal = plane.axes[1];
-    const float level = dot(normal, plane.origin);
-    float beyond = field::anywhere;
+    const Vec3 up = normal * mesh.axes;
+    const float level = dot(normal, plane.origin - mesh.origin);
+    const float slack = tree.sag;  // by which a piece can lie below its probe
     float least = field::anywhere;
-    const Probe* deepest = nullptr;  // it counts even on a flank
+    Low lowest{.gap = window};
+    lows_.clear();
     walk_tree(
         tree.links,
         [&](Index node) {
-            const float bound = dot(normal, Vec3(tree.balls[node])) - level - tree.balls[node].w;
-            if (bound > limit) beyond = std::min(beyond, bound);
-            return bound <= limit;
+            const float bound = dot(up, Vec3(tree.balls[node])) - level - tree.balls[node].w - slack;
+            if (bound > window) least = std::min(least, bound);
+            return bound <= window;
         },
         [&](Index item) {
             const Probe& probe = tree.probes[item];
-            const float height = dot(normal, probe.point) - level;
-            beyond = std::min(beyond, std::max(height, limit));
-            if (height > limit || dot(normal, probe.normal) > facing_away) return;
-            const bool counts = has_minimum(probe, normal);
-            if (counts) add_candidate(probe, {height, normal});
-            if (height >= least) return;
-            least = height;
-            deepest = counts ? nullptr : &probe;
+            const float bound = dot(up, probe.point) - level - slack;
+            if (bound > window) {
+                least = std::min(least, bound);
+                return;
+            }
+            const auto [point, on_flank] = lowest_point(probe, up);
+            const float gap = dot(up, point) - level;
+            least = std::min(least, gap);
+            if (gap < lowest.gap) lowest = {point, gap, nullptr};
+            if (gap <= window && !on_flank) lows_.push_back({point, gap, &probe});
         });
-    if (deepest != nullptr) add_candidate(*deepest, {least, normal});
-    return beyond;
+
+    float least_kept = field::anywhere;
+    for (std::size_t i = 0; i < lows_.size(); ++i) {
+        const Low& own = lows_[i];
+        // Of the probes that find one minimum, the nearest to it fits the surface best.
+        const float radius =
+            std::min(1.6F * tree.spacing, 4 * length(own.probe->along[0] + own.probe->along[1]));
+        const auto fits_better = [&](const Low& other) {
+            const Vec3 apart = other.point - own.point;
+            return dot(up, other.probe->point - own.probe->point) < 0 && dot(apart, apart) < square(radius);
+        };
+        if (slope_of(*own.probe, up) > level_slope && any_near(lows_, i, fits_better)) continue;
+        points.push_back({mesh.to_shared(own.point), normal, own.gap});
+        least_kept = std::min(least_kept, own.gap);
+    }
+    // On a rough scan those may miss the lowest point, which would then appear at once, deep in the plane.
+    if (lowest.gap < std::min(window, least_kept - tolerances.slop))
+        points.push_back({mesh.to_shared(lowest.point), normal, lowest.gap});
+    return least;
 }
 
 float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points) {
     const ProbeTree& tree = a.collider->probes();
     const Placed other{b.collider, a.to_local(b.origin), transpose(a.axes) * b.axes};
     const float swell = a.collider->kind() == ShapeKind::capsule ? a.collider->rounding() : 0;
-    // Between probes, the surface can be nearer to a plane by its sag, and to anything else by more.
-    const float slack = swell + tree.sag / 2 +
-                        (b.collider->kind() == ShapeKind::plane
-                             ? 0
-                             : tree.spacing / (a.collider->kind() == ShapeKind::mesh ? 4 : 2));
+    // Between probes, the surface can be nearer by its sag, and by more where the other shape is not flat.
+    const float slack = swell + tree.sag / 2 + tree.spacing / (a.collider->kind() == ShapeKind::mesh ? 4 : 2);
     const float limit = window + slack;
 
     candidates_.clear();
-    const float beyond = b.collider->kind() == ShapeKind::plane ? gather_on_plane(tree, other, limit)
-                                                                : gather(tree, other, limit);
+    const float beyond = gather(tree, other, limit);
 
     const bool second_look = !points.empty();
     float least_settled = field::anywhere;

@@ -19,6 +19,10 @@ public:
     /// sure.
     float collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points);
 
+    /// The same for a mesh on a plane, where each probe's lowest point has a closed form.
+    float collide_with_plane(const Placed& mesh, const Placed& plane, const Tolerances& tolerances,
+                             std::vector<ManifoldPoint>& points);
+
     struct Candidate {
         const Probe* probe = nullptr;
         Distance found;     // in A's space
@@ -27,15 +31,21 @@ public:
     };
 
 private:
-    /// Each lists the probes within `limit` of a shape placed in their space, and returns the least distance
+    struct Low {
+        Vec3 point{0};  // in the mesh's space
+        float gap = 0;
+        const Probe* probe = nullptr;
+    };
+
+    /// Lists the probes within `limit` of a shape placed in their space, and returns the least distance
     /// of all that it passes over.
     float gather(const ProbeTree& tree, const Placed& other, float limit);
-    float gather_on_plane(const ProbeTree& tree, const Placed& plane, float limit);
     void add_candidate(const Probe& probe, const Distance& found);
 
     [[nodiscard]] bool has_deeper_neighbour(std::size_t index, float radius) const noexcept;
 
     std::vector<Candidate> candidates_;
+    std::vector<Low> lows_;
 };
 
 /// The same for a sphere, whose centre is its one probe. In a corner of a mesh it finds up to three faces.

@@ -54,6 +54,11 @@ Bounds Body::swept_bounds(float seconds) const noexcept {
             min(now.upper + swing, centre + collider->radius()) + max(max(shift.linear, end), 0.0F)};
 }
 
+float Body::kinetic_energy(const Velocity& at) const noexcept {
+    const Vec3 spin = at.angular * axes;
+    return mass * (dot(at.linear, at.linear) + dot(spin, collider->inertia_per_kg() * spin)) / 2;
+}
+
 void Body::measure_motion_bound(float seconds) noexcept {
     motion_bound =
         (length(velocity.linear) + length(fall) * seconds + length(velocity.angular) * sweep_radius) *

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/physics/collision/collider.hpp"
+#include "runtime/physics/rigid/restitution.hpp"
 #include "runtime/physics/world.hpp"
 
 namespace tetrachord::physics {
@@ -13,6 +14,8 @@ namespace tetrachord::physics {
 /// What a Jacobian applies to: a Velocity gives a speed, and a Displacement a distance.
 template <class T>
 concept Twist = std::same_as<T, Velocity> || std::same_as<T, Displacement>;
+
+inline constexpr int max_refinement = 8;
 
 /// A pose that a body has stayed near, and for how long.
 struct SleepTimer {
@@ -51,16 +54,20 @@ struct Body {
     std::vector<Index> pairs;
     BodyId id;
     Finish finish;
-    Wrench applied;              // by the host, during this tick
-    Wrench applied_at_sleep;     // likewise, when it fell asleep
-    std::optional<Pose> target;  // of `move_to`
-    bool arrived = false;        // at its target, in the last tick
+    std::unique_ptr<ElasticBody> elastic;  // null if its restitution is stated
+    Wrench applied;                        // by the host, during this tick
+    Wrench applied_at_sleep;               // likewise, when it fell asleep
+    std::optional<Pose> target;            // of `move_to`
+    bool arrived = false;                  // at its target, in the last tick
 
     SleepTimer rest;
-    std::array<SleepTimer, 2> rocking_timers;  // with wider leeways
+    float refinement = 1;  // the steps that its contacts need in each of the world's sub-steps
 
     [[nodiscard]] bool dynamic() const noexcept { return motion == Motion::dynamic; }
     [[nodiscard]] bool asleep() const noexcept { return dynamic() && !moving; }
+    [[nodiscard]] bool driven() const noexcept {
+        return motion == Motion::kinematic && (velocity.linear != Vec3(0) || velocity.angular != Vec3(0));
+    }
     [[nodiscard]] bool was_struck() const noexcept {
         return shift.linear != Vec3(0) || shift.angular != Vec3(0);
     }
@@ -78,6 +85,7 @@ struct Body {
     /// The body `time` into the sub-step, with the origin at `origin`.
     [[nodiscard]] Placed placed(float time, const DVec3& origin) const noexcept;
     [[nodiscard]] Bounds bounds() const noexcept;
+    [[nodiscard]] float kinetic_energy(const Velocity& at) const noexcept;
 
     /// All that it will cover in the next `seconds`, if nothing stops it.
     [[nodiscard]] Bounds swept_bounds(float seconds) const noexcept;

@@ -77,12 +77,14 @@ void ContactPatch::forget_impulses() noexcept {
     for (ContactPoint& point : points()) point.impulse = 0;
 }
 
-ContactConstraint::ContactConstraint(ContactPatch& patch, Body& a, Body& b, const Finish& finish) noexcept
+ContactConstraint::ContactConstraint(ContactPatch& patch, Body& a, Body& b, const Finish& finish,
+                                     float contour) noexcept
     : patch_(&patch),
       a_(&a),
       b_(&b),
       friction_(finish.friction),
-      rolling_resistance_(finish.rolling_resistance) {
+      rolling_resistance_(contour * finish.rolling_resistance),
+      spin_weight_(1 / square(contour)) {
     assert(a.dynamic() || b.dynamic());
     if (!patch.prepared) prepare();
 }
@@ -108,12 +110,12 @@ void ContactConstraint::prepare() noexcept {
     patch.prepared = true;
 }
 
-void ContactConstraint::warm_start() noexcept {
+void ContactConstraint::apply(float sign) noexcept {
     PointValues impulses{};
-    for (int i = 0; i < patch_->count; ++i) impulses[i] = patch_->slots[i].impulse;
+    for (int i = 0; i < patch_->count; ++i) impulses[i] = sign * patch_->slots[i].impulse;
     push(*patch_, impulses, a_->inverse_mass, a_->velocity, b_->inverse_mass, b_->velocity);
-    apply_friction(patch_->friction_impulse);
-    apply_rolling(patch_->rolling_impulse);
+    apply_friction(sign * patch_->friction_impulse);
+    apply_rolling(sign * patch_->rolling_impulse);
 }
 
 float ContactConstraint::solve_normals() noexcept {

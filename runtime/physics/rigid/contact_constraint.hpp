@@ -116,10 +116,15 @@ inline constexpr std::size_t usual_patch_bytes =
 /// A patch between its two bodies, for the length of one solve.
 class ContactConstraint {
 public:
-    ContactConstraint(ContactPatch& patch, Body& a, Body& b, const Finish& finish) noexcept;
+    /// `contour` multiplies the resistance to rolling, but not that to spinning on the spot.
+    ContactConstraint(ContactPatch& patch, Body& a, Body& b, const Finish& finish,
+                      float contour = 1) noexcept;
 
     /// Applies the impulses that the patch holds from the last solve.
-    void warm_start() noexcept;
+    void warm_start() noexcept { apply(1); }
+
+    /// Adds those impulses to the bodies, times `sign`.
+    void apply(float sign) noexcept;
 
     /// One pass. Returns the largest change of speed that it made, in m/s.
     float solve() noexcept;
@@ -164,6 +169,7 @@ private:
     Body* b_;
     float friction_;
     float rolling_resistance_;
+    float spin_weight_;  // of the spin about the normal, beside rolling
 };
 
 }  // namespace tetrachord::physics

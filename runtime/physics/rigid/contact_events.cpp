@@ -100,7 +100,8 @@ void record_load(ContactPair& pair, const Body& a, float load, float seconds) no
         if (history.seconds_ago > tick_seconds) history = {.impulse = history.impulse};
         return;
     }
-    if (pair.age > 0) return;
+    if (pair.seated) history.travel = history.normal = Vec3(0);
+    if (pair.age > 0 || pair.seated) return;
     const ContactPatch& patch = heaviest(pair.patches);
     const Vec3 point_local = patch.centre_of_pressure() * a.axes;
     const Vec3 push_local = patch.normal * a.axes;

@@ -72,7 +72,6 @@ void ContactGraph::wake(Index slot) {
         if (!body.asleep()) continue;
         body.moving = true;
         body.rest.ticks = 0;
-        for (SleepTimer& timer : body.rocking_timers) timer.ticks = 0;
         moving.push_back(at);
         for (const Index index : body.pairs) {
             list_as_awake(index);
@@ -80,6 +79,21 @@ void ContactGraph::wake(Index slot) {
                 waking_.push_back(pairs[index].a == at ? pairs[index].b : pairs[index].a);
         }
     }
+}
+
+void ContactGraph::suspend_all() noexcept {
+    for (const Index slot : moving) bodies[slot].moving = false;
+    for (const Index index : awake_pairs) pairs[index].listed = pairs[index].active = false;
+    moving.clear();
+    awake_pairs.clear();
+    active_pairs.clear();
+}
+
+void ContactGraph::resume(Index slot) {
+    assert(bodies[slot].motion != Motion::fixed);
+    if (std::exchange(bodies[slot].moving, true)) return;
+    moving.push_back(slot);
+    for (const Index index : bodies[slot].pairs) list_as_awake(index);
 }
 
 void ContactGraph::update_proxy(Index slot) {
@@ -113,6 +127,7 @@ bool ContactGraph::activate_pair(Index index) {
         return pair.patches.empty() && !pair.stale ? pair.clearance - pair.moved - pair.stale_at : 0;
     };
     if (pair.moved > pair.stale_at && room() < pair.stale_at) pair.stale = true;
+    if (pair.lags()) pair.stale = true;
     // After an impact, a body's path no longer leads back to where it stood, so the test waits for the time
     // of impact.
     if (pair.stale && !a.was_struck() && !b.was_struck()) refresh(pair, 0);
@@ -120,7 +135,7 @@ bool ContactGraph::activate_pair(Index index) {
         pair.parked = true;
         pair.parked_at = odometers;
         pair.parked_until = odometers + room();
-        pair.linked = pair.loaded = false;
+        pair.linked = pair.loaded = pair.seated = pair.rolls = false;
         pair.history = {};
         return false;
     }
@@ -229,18 +244,30 @@ void ContactGraph::list_as_awake(Index pair) {
     if (!std::exchange(pairs[pair].listed, true)) awake_pairs.push_back(pair);
 }
 
-const Manifold& ContactGraph::test(const ContactPair& pair, float time, const Tolerances& tolerances) {
+const Manifold& ContactGraph::test(ContactPair& pair, float time, const Tolerances& tolerances) {
     const Body& a = bodies[pair.a];
     Placed placed_a = a.placed(time, a.position);
     Placed placed_b = bodies[pair.b].placed(time, a.position);
     placed_b.origin -= std::exchange(placed_a.origin, Vec3(0));
-    return narrow_.collide(placed_a, placed_b, tolerances);
+    if (pair.cache && !pair.rolls &&
+        pair.cache->recall(placed_a, placed_b, tolerances.window, pair.stale_at / 2, recalled_))
+        return recalled_;
+    const Manifold& manifold = narrow_.collide(placed_a, placed_b, tolerances);
+    if (pair.probed && pair.loaded && !pair.cache) pair.cache = std::make_unique<ManifoldCache>();
+    if (pair.cache) pair.cache->store(placed_a, placed_b, tolerances.window, manifold);
+    return manifold;
 }
 
 void ContactGraph::refresh(ContactPair& pair, float time) {
     const Tolerances tolerances = pair.tolerances(pair.speed * sub_step);
     pair.window = tolerances.window;
+    const bool first = pair.untested;
     pair.adopt(test(pair, time, tolerances), bodies[pair.a], bodies[pair.b], time, spare_patches_);
+    // What a body that is set down spinning needs is not yet known, and a coin would fall flat before it was.
+    Body& a = bodies[pair.a];
+    if (first && pair.clearance < 4 * pair.slop && a.dynamic() && a.sweep_radius > 0 &&
+        a.velocity.angular != Vec3(0) && a.odometer == 0)
+        a.refinement = max_refinement;
 }
 
 }  // namespace tetrachord::physics

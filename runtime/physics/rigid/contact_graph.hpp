@@ -15,7 +15,8 @@ public:
         : settings(world), sub_step(tick_seconds / world.sub_steps) {}
 
     WorldSettings settings;
-    float sub_step;  // s
+    float sub_step;         // s; less than `world_sub_step` while a refined group is stepped
+    bool settling = false;  // bodies are being let down before their first tick
     TickCounts counts;
     std::vector<Body> bodies;         // by slot
     std::vector<ContactPair> pairs;   // it can grow in `update_proxy`, which ends any reference into it
@@ -23,6 +24,8 @@ public:
     std::vector<Index> awake_pairs;   // the pairs that have such a body
     std::vector<Index> active_pairs;  // those of them that may touch in this sub-step
     float impact_threshold = min_impact_speed;  // m/s, between two dynamic bodies
+
+    [[nodiscard]] float world_sub_step() const noexcept { return tick_seconds / settings.sub_steps; }
 
     /// Whether neither of its bodies sleeps.
     [[nodiscard]] bool awake(const ContactPair& pair) const noexcept {
@@ -51,6 +54,11 @@ public:
     /// Wakes a sleeping body with its whole island, or restarts the wait of one that is awake.
     void wake(Index slot);
 
+    /// Holds every body where it is, as if asleep but with its velocity, so that some can be resumed and
+    /// stepped alone. One that they strike or press on wakes and joins them.
+    void suspend_all() noexcept;
+    void resume(Index slot);
+
     /// Makes sure that a pair exists for everything that the body could meet in this sub-step.
     void update_proxy(Index slot);
 
@@ -67,7 +75,7 @@ public:
 
     /// Tests a pair's shapes as they will stand `time` into the sub-step. The result lasts until the next
     /// test.
-    const Manifold& test(const ContactPair& pair, float time, const Tolerances& tolerances);
+    const Manifold& test(ContactPair& pair, float time, const Tolerances& tolerances);
 
     /// Tests them, and makes the result the pair's own.
     void refresh(ContactPair& pair, float time);
@@ -87,6 +95,7 @@ private:
 
     BroadPhase broad_;
     NarrowPhase narrow_;
+    Manifold recalled_;
     std::vector<Index> planes_;
     std::vector<Index> unpaired_;  // bodies that were added or moved since the last tick
     std::vector<Index> free_pairs_;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace tetrachord::physics {
 namespace {
@@ -33,16 +34,19 @@ Match nearest_point(std::vector<ContactPatch>& patches, Vec3 point, Vec3 normal)
 
 /// On a curved path the contact turns between sub-steps, so the same velocities no longer satisfy it. Merely
 /// cancelling the difference would drain the energy, so half of it is given back, which is the step that
-/// SHAKE takes (Ryckaert et al., 1977). It is never more than a reflection, and so adds no energy.
-float curving_speed(float before, float now, int age) noexcept {
+/// SHAKE takes (Ryckaert et al., 1977). A point also jumps when it passes from probe to probe, so the speed
+/// is held to a reflection, and `spare` more.
+float curving_speed(float before, float now, int age, float spare) noexcept {
     const float wanted = (before - now) / (2.0F * std::max(age, 1));
-    return std::clamp(wanted, std::min(-now, 0.0F), std::max(-now, 0.0F));
+    return std::clamp(wanted, std::min(-now, 0.0F) - spare, std::max(-now, 0.0F) + spare);
 }
 
 void follow_curve(const ContactPatch& old, const ContactPoint& was, const Match& is, const Velocity& a,
                   const Velocity& b, int age) noexcept {
     ContactPatch& patch = *is.patch;
-    is.point->curving = curving_speed(old.separation(was, a, b), patch.separation(*is.point, a, b), age);
+    const float spare = 0.03F * was.impulse / was.mass;  // far too little to lift it off
+    is.point->curving =
+        curving_speed(old.separation(was, a, b), patch.separation(*is.point, a, b), age, spare);
     const Vec3 before = old.slip(was.point, a, b);
     const Vec3 now = patch.slip(is.point->point, a, b);
     if (old.stands()) return;  // a face's points come and go
@@ -64,9 +68,10 @@ void ContactPair::set_scales(const Collider& smaller, const Collider& larger) no
     slop = std::max(std::min(0.003F * size, 1.5e-4F), 2e-5F * size);
     stale_at = 0.01F * size;
     // Probing costs in proportion to the surface within the window.
-    const bool probed = smaller.kind() != ShapeKind::sphere &&
-                        (smaller.kind() == ShapeKind::mesh || larger.kind() == ShapeKind::mesh);
-    widest_window = probed ? std::clamp(depth, 3 * stale_at, 6 * stale_at) : 0.2F * size;
+    const bool on_mesh = smaller.kind() != ShapeKind::sphere &&
+                         (smaller.kind() == ShapeKind::mesh || larger.kind() == ShapeKind::mesh);
+    probed = on_mesh && larger.kind() != ShapeKind::plane;
+    widest_window = on_mesh ? std::clamp(depth, 3 * stale_at, 6 * stale_at) : 0.2F * size;
     const Vec3 half = smaller.half();
     roll_reach = smaller.kind() == ShapeKind::mesh  ? 0.4F * size
                  : smaller.kind() == ShapeKind::box ? 0.5F * std::min({half.x, half.y, half.z})
@@ -80,6 +85,21 @@ void ContactPair::measure_speed(const Body& body_a, const Body& body_b, float se
 
 Tolerances ContactPair::tolerances(float travel) const noexcept {
     return {.window = std::min(3 * stale_at + travel, widest_window), .slop = slop};
+}
+
+void ContactPair::change_step(float seconds) noexcept {
+    const float before = std::exchange(step, seconds);
+    if (before == seconds || before == 0) return;
+    const float ratio = seconds / before;
+    for (ContactPatch& patch : patches) {
+        patch.friction_impulse *= ratio;
+        patch.rolling_impulse *= ratio;
+        patch.curving *= ratio;
+        for (ContactPoint& point : patch.points()) {
+            point.impulse *= ratio;
+            point.curving *= ratio;
+        }
+    }
 }
 
 float ContactPair::moved_by(const Body& body_a, const Body& body_b, float time) const noexcept {
@@ -115,10 +135,12 @@ void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body
             const bool set_down =
                 untested && point.gap < 4 * slop &&
                 std::abs(patch.separation(point, body_a.velocity, body_b.velocity)) < 2 * min_impact_speed;
+            set_down_too_deep = set_down_too_deep || (untested && point.gap < -slop);
             point.idle = set_down ? sustained_idle : idle_near({point.point, patch.normal});
             point.gap -= patch.separation(point, by_a, by_b);
         }
     }
+    float least_turn = pi;  // radians, of any loaded point
     for (const ContactPatch& old : patches) {
         ContactPatch* heir = nullptr;
         for (const ContactPoint& point : old.points()) {
@@ -129,7 +151,8 @@ void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body
             match.point->impulse += point.impulse;
             match.point->idle =
                 std::min(match.point->idle, match.point->gap < 2 * slop ? 0 : ContactPoint::long_idle);
-            if (time > 0 || match.distance_squared > square(roll_reach)) continue;
+            least_turn = std::min(least_turn, std::sqrt(match.distance_squared) / size);
+            if (seated || time > 0 || match.distance_squared > square(roll_reach)) continue;
             follow_curve(old, point, match, body_a.drift, body_b.drift, age);
         }
         if (heir == nullptr) continue;
@@ -138,6 +161,8 @@ void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body
         heir->spread = heir->count > 1 ? old.spread : 0;
         heir->rolling_impulse += old.rolling_impulse;
     }
+    if (time == 0 && age > 0)
+        turn_rates = {turn_rates[1], rolls && least_turn < 1 ? least_turn / (age * step) : 0};
     patches.swap(spare);
     clearance = manifold.clearance;
     moved = 0;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/physics/collision/manifold_cache.hpp"
 #include "runtime/physics/rigid/contact_constraint.hpp"
 
 namespace tetrachord::physics {
@@ -52,21 +53,28 @@ struct ContactPair {
     float depth = 0;  // an overlap that is still far from passing through
 
     std::vector<ContactPatch> patches;
-    float clearance = 0;  // at the last test
-    float window = 0;     // likewise
-    float moved = 0;      // at most, since then
-    float speed = 0;      // m/s: at most how fast it is moving now
-    int age = 0;          // sub-steps since then
-    float tested_at = 0;  // s into its sub-step
+    bool probed = false;  // a mesh meets something other than a sphere or a plane, which is slow to test
+    std::unique_ptr<ManifoldCache> cache;  // of such a pair, once it has borne a load
+    float clearance = 0;                   // at the last test
+    float window = 0;                      // likewise
+    float moved = 0;                       // at most, since then
+    float speed = 0;                       // m/s: at most how fast it is moving now
+    int age = 0;                           // sub-steps since then
+    float tested_at = 0;                   // s into its sub-step
     bool untested = true;
-    bool stale = true;  // whatever the movement
+    bool set_down_too_deep = false;  // it began in an overlap, and is not yet out
+    bool stale = true;               // whatever the movement
 
     bool linked = false;  // solved in the last sub-step, and so part of an island
     bool loaded = false;
-    int impacts = 0;                   // in this sub-step
-    bool over_budget = false;          // by more impacts than can be followed
-    std::uint32_t schedule_stamp = 0;  // counts them, so that an outdated one is known
-    std::size_t last_report = 0;       // among the tick's impacts, if that one is this pair's
+    bool seated = false;  // three patches or more touch, as when one bowl lies in another
+    bool rolls = false;   // on one or two points, in an island small enough to be solved exactly
+    float step = 0;       // s: the sub-step for which the patches' impulses were found
+    std::array<float, 2> turn_rates{};  // rad/s of the loaded points round A's centre, at the last two tests
+    int impacts = 0;                    // in this sub-step
+    bool over_budget = false;           // by more impacts than can be followed
+    std::uint32_t schedule_stamp = 0;   // counts them, so that an outdated one is known
+    std::size_t last_report = 0;        // among the tick's impacts, if that one is this pair's
     ContactHistory history;
 
     void set_scales(const Collider& smaller, const Collider& larger) noexcept;
@@ -75,6 +83,15 @@ struct ContactPair {
     /// sub-step, like an impact but in silence.
     [[nodiscard]] float plunge() const noexcept { return std::max(0.4F * depth, 4 * slop); }
     [[nodiscard]] Tolerances tolerances(float travel) const noexcept;
+
+    /// Whether a rolling contact must be found again. Points that lag behind the motion delay the restoring
+    /// torque, which pumps up any rocking, so the lag is kept well within what rolling resistance absorbs.
+    [[nodiscard]] bool lags() const noexcept {
+        return rolls && moved > 0.25F * finish.rolling_resistance * size;
+    }
+
+    /// Scales the impulses that it holds to suit a sub-step of another length.
+    void change_step(float seconds) noexcept;
 
     /// At most how far the bodies will have moved since the last test, `time` into the sub-step; huge if
     /// unknown.

@@ -5,6 +5,7 @@
 
 #include "runtime/physics/rigid/gauss_seidel.hpp"
 #include "runtime/physics/rigid/islands.hpp"
+#include "runtime/physics/rigid/support_sweep.hpp"
 
 namespace tetrachord::physics {
 
@@ -26,12 +27,16 @@ private:
     void gather(ContactGraph& graph, Islands& islands);
     void sort_by_island(const Islands& islands);
     void solve_island(ContactGraph& graph, std::span<const Entry> entries);
+    void pay_for_lift(ContactGraph& graph);
 
     std::vector<Entry> gathered_;
     std::vector<Entry> sorted_;
     std::vector<Index> starts_;
     std::vector<ContactConstraint> constraints_;
+    std::vector<ContactPair*> pairs_;  // of the island that is being solved
+    std::vector<Index> members_;       // its bodies
     GaussSeidel solver_;
+    SupportSweep support_sweep_;
 };
 
 }  // namespace tetrachord::physics

@@ -106,8 +106,9 @@ float ContactConstraint::solve_friction(float load) noexcept {
 void ContactConstraint::solve_rolling(float load) noexcept {
     ContactPatch& patch = *patch_;
     const float limit = rolling_resistance_ * load * patch.rolling_arm;
-    Vec3 rolling_impulse =
-        patch.rolling_impulse - (a_->velocity.angular - b_->velocity.angular) * patch.rolling_mass;
+    Vec3 spin = a_->velocity.angular - b_->velocity.angular;
+    spin -= patch.normal * ((1 - spin_weight_) * dot(spin, patch.normal));
+    Vec3 rolling_impulse = patch.rolling_impulse - spin * patch.rolling_mass;
     if (const float squared = dot(rolling_impulse, rolling_impulse); squared > limit * limit)
         rolling_impulse *= limit / std::sqrt(squared);
     apply_rolling(rolling_impulse - patch.rolling_impulse);

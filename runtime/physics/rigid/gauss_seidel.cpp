@@ -1,20 +1,23 @@
 #include "runtime/physics/rigid/gauss_seidel.hpp"
 
+#include <cassert>
+
 namespace tetrachord::physics {
 
-void GaussSeidel::solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance) {
+float GaussSeidel::solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance) {
+    assert(most_passes > 0);
     constexpr int plain_passes = 3;  // which is all that most groups need
-    for (int pass = 0; pass < std::min(most_passes, plain_passes); ++pass) {
+    for (int pass = 0; pass < plain_passes; ++pass) {
         float largest = 0;
         for (std::size_t i = 0; i < constraints.size(); ++i) {
             if (i + 4 < constraints.size()) constraints[i + 4].fetch();
             largest = std::max(largest, constraints[i].solve());
         }
-        if (largest < tolerance) return;
+        if (largest < tolerance || pass == most_passes - 1) return largest;
     }
-    if (most_passes > plain_passes) conjugates_.assign(constraints.size(), {});
+    conjugates_.assign(constraints.size(), {});
     float last_energy = 0;
-    for (int pass = plain_passes; pass < most_passes; ++pass) {
+    for (int pass = plain_passes;; ++pass) {
         float largest = 0;
         float energy = 0;
         for (std::size_t i = 0; i < constraints.size(); ++i) {
@@ -27,7 +30,7 @@ void GaussSeidel::solve(std::span<ContactConstraint> constraints, int most_passe
                       constraints[i].inverse_mass();
         }
         // It must end on a plain pass, as only that leaves every impulse within its bounds.
-        if (largest < tolerance || pass == most_passes - 1) return;
+        if (largest < tolerance || pass == most_passes - 1) return largest;
         const float momentum = energy < last_energy ? energy / last_energy : 0;
         last_energy = energy;
         for (std::size_t i = 0; i < constraints.size(); ++i) {

@@ -12,8 +12,9 @@ namespace tetrachord::physics {
 
 class GaussSeidel {
 public:
-    /// Stops when a pass changes no speed by more than `tolerance`, in m/s.
-    void solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance);
+    /// Stops when a pass changes no speed by more than `tolerance`, in m/s. Returns the largest change
+    /// of the last pass.
+    float solve(std::span<ContactConstraint> constraints, int most_passes, float tolerance);
 
 private:
     struct Conjugate {

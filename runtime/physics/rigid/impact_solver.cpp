@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "runtime/physics/rigid/contact_events.hpp"
 #include "runtime/physics/rigid/time_of_impact.hpp"
@@ -71,7 +72,6 @@ void ImpactSolver::resolve(ContactGraph& graph, double start, std::vector<Impact
         graph.fetch_ahead(graph.active_pairs, i, false);
         schedule(graph, graph.active_pairs[i], 0);
     }
-    int struck = 0;
     std::size_t budget = 256 + 4 * graph.bodies.size();
     while (!queue_.empty()) {
         const Scheduled due = queue_.top();
@@ -84,15 +84,17 @@ void ImpactSolver::resolve(ContactGraph& graph, double start, std::vector<Impact
             continue;
         }
         --budget;
-        ++struck;
+        ++struck_;
         if (std::optional<Impact> impact = strike(graph, due.pair, due.time)) {
             impact->start = static_cast<Frame>(start + double{due.time} * graph.settings.sample_rate);
             report_impact(graph.pairs[due.pair], *impact, graph.settings.sample_rate, impacts);
         }
         follow_through(graph, due.pair, due.time);
     }
-    // In an avalanche the gentlest impacts, which the others mask, are left to the contact solver.
-    const bool busy = struck > busy_impacts_per_second * graph.sub_step;
+}
+
+void ImpactSolver::adapt_threshold(ContactGraph& graph) noexcept {
+    const bool busy = std::exchange(struck_, 0) > busy_impacts_per_second * graph.world_sub_step();
     graph.impact_threshold =
         std::clamp(graph.impact_threshold * (busy ? 1.5F : 0.95F), min_impact_speed, max_impact_threshold);
 }
@@ -121,13 +123,30 @@ std::optional<Impact> ImpactSolver::strike(ContactGraph& graph, Index index, flo
     }
     take_supports(graph, index);
 
+    const Body& body_a = graph.bodies[pair.a];
+    const Body& body_b = graph.bodies[pair.b];
+    const std::span<const ContactPatch> struck(patches_.data(), striking);
+    const auto total_impulse = [&] {
+        float sum = 0;
+        for (const ContactPatch& patch : struck) sum += patch.load();
+        return sum;
+    };
+    compress(graph, time);
+    const bool audible = fastest.audible && total_impulse() > 0 && !graph.settling;
+    const bool modelled = audible && body_a.elastic && body_b.elastic;
+    float restitution = pair.finish.restitution;
+    if (modelled) {
+        const auto [a, b] = touches(body_a, body_b, heaviest(struck), time);
+        restitution = modelled_restitution(body_a.elastic->at(a), body_b.elastic->at(b),
+                                           total_impulse() / fastest.speed, fastest.speed);
+    }
+
     // A bounce too brief for the sub-steps to follow is left to the sound, and the body lies still.
-    const float restitution = pair.finish.restitution;
     const std::optional<float> flight =
         flight_seconds(graph, pair, fastest.normal, restitution * fastest.speed);
-    const bool lies = flight && *flight < std::max(4 * graph.sub_step, tick_seconds / 2);
-    const bool bounces = fastest.audible && !lies;
-    solve(graph, striking, bounces ? restitution : 0, time);
+    const bool lies = flight && *flight < std::max(4 * graph.world_sub_step(), tick_seconds / 2);
+    const bool bounces = audible && !lies;
+    rebound(graph, striking, bounces ? restitution : 0, time);
     resurface(pair, graph.bodies[pair.a], graph.bodies[pair.b], time);
     if (bounces && restitution > 0) {
         for (ContactPatch& patch : pair.patches) {
@@ -136,17 +155,16 @@ std::optional<Impact> ImpactSolver::strike(ContactGraph& graph, Index index, flo
         }
     }
 
-    const std::span<const ContactPatch> struck(patches_.data(), striking);
-    float impulse = 0;
-    for (const ContactPatch& patch : struck) impulse += patch.load();
-    if (!fastest.audible || !(impulse > 0)) return {};
-    const auto [a, b] = touches(graph.bodies[pair.a], graph.bodies[pair.b], heaviest(struck), time);
+    const float impulse = total_impulse();
+    if (!audible || !(impulse > 0)) return {};
+    const auto [a, b] = touches(body_a, body_b, heaviest(struck), time);
     return Impact{.a = a,
                   .b = b,
                   .impulse = lies ? impulse * (1 + restitution) : impulse,
                   .speed = fastest.speed,
                   .restitution = restitution,
-                  .rebound_seconds = lies ? *flight : 0};
+                  .rebound_seconds = lies ? *flight : 0,
+                  .modelled = modelled};
 }
 
 ImpactSolver::Approach ImpactSolver::take_striking_patches(const ContactGraph& graph, const ContactPair& pair,
@@ -211,9 +229,12 @@ void ImpactSolver::take_supports(const ContactGraph& graph, Index struck) {
     }
 }
 
-void ImpactSolver::solve(ContactGraph& graph, std::size_t striking, float restitution, float time) {
+void ImpactSolver::solve() {
     constexpr float tolerance = 2e-4F;  // m/s
-    const int most_passes = patches_.size() > 4 ? 6 : 24;
+    solver_.solve(constraints_, patches_.size() > 4 ? 6 : 24, tolerance);
+}
+
+void ImpactSolver::compress(ContactGraph& graph, float time) {
     for (const Member& member : members_) graph.bodies[member.slot].turn_to_time(time);
     constraints_.clear();
     for (std::size_t i = 0; i < patches_.size(); ++i) {
@@ -223,14 +244,17 @@ void ImpactSolver::solve(ContactGraph& graph, std::size_t striking, float restit
     }
     for (const Member& member : members_)
         graph.bodies[member.slot].velocity = graph.bodies[member.slot].velocity_at_time(time);
-    solver_.solve(constraints_, most_passes, tolerance);
+    solve();
+}
+
+void ImpactSolver::rebound(ContactGraph& graph, std::size_t striking, float restitution, float time) {
     if (restitution > 0) {
         for (ContactPatch& patch : std::span(patches_).first(striking)) {
             for (ContactPoint& point : patch.points()) {
                 if (point.idle > sustained_idle) point.least = (1 + restitution) * point.impulse;
             }
         }
-        solver_.solve(constraints_, most_passes, tolerance);
+        solve();
     }
     for (const auto& [slot, before] : members_) {
         Body& body = graph.bodies[slot];

@@ -17,6 +17,10 @@ public:
     /// Resolves this sub-step's impacts and reports them. `start` is its first moment, in frames.
     void resolve(ContactGraph& graph, double start, std::vector<Impact>& impacts);
 
+    /// After each of the world's sub-steps. In an avalanche, it leaves the gentlest impacts, which the others
+    /// mask, to the contact solver.
+    void adapt_threshold(ContactGraph& graph) noexcept;
+
 private:
     struct Scheduled {
         float time = 0;
@@ -43,7 +47,9 @@ private:
     Approach take_striking_patches(const ContactGraph& graph, const ContactPair& pair, float time);
     void take_supports(const ContactGraph& graph, Index struck);
     void enlist(const ContactGraph& graph, Index slot);
-    void solve(ContactGraph& graph, std::size_t striking, float restitution, float time);
+    void compress(ContactGraph& graph, float time);
+    void rebound(ContactGraph& graph, std::size_t striking, float restitution, float time);
+    void solve();
     void follow_through(ContactGraph& graph, Index struck, float time);
 
     std::priority_queue<Scheduled, std::vector<Scheduled>, std::greater<>> queue_;
@@ -52,6 +58,7 @@ private:
     std::vector<ContactConstraint> constraints_;
     GaussSeidel solver_;
     std::vector<Member> members_;
+    int struck_ = 0;  // since the threshold was last adapted
 };
 
 }  // namespace tetrachord::physics

@@ -21,8 +21,7 @@ public:
         return numbers_[graph.bodies[pair.a].dynamic() ? pair.a : pair.b];
     }
 
-    /// At the end of a tick, with the islands of its last sub-step: stops those that have lain still for
-    /// long.
+    /// At the end of a tick: stops the islands that have lain still for long.
     void put_to_sleep(ContactGraph& graph);
 
 private:

@@ -18,6 +18,7 @@ bool is_disturbed(const Body& body, Vec3 gravity) noexcept {
 
 void begin_tick(ContactGraph& graph) {
     graph.counts.pairs_dropped = graph.counts.blows_absorbed = graph.counts.resets = 0;
+    graph.counts.most_sub_steps = graph.settings.sub_steps;
     for (Index slot = 0; slot < graph.bodies.size(); ++slot) {
         Body& body = graph.bodies[slot];
         if (body.asleep() && is_disturbed(body, graph.settings.gravity)) graph.wake(slot);
@@ -60,6 +61,7 @@ void carry_over(ContactPair& pair, Body& a, Body& b, float seconds) noexcept {
     }
     record_load(pair, a, load, seconds);
     pair.loaded = load > 0;
+    pair.seated = pair.seated && pair.loaded;
     if (pair.loaded) a.supported = b.supported = true;
     pair.moved += relative_bound(a, b, a.correction, b.correction);
     ++pair.age;
@@ -98,22 +100,92 @@ void move_bodies(ContactGraph& graph) noexcept {
 
 }  // namespace
 
+void Stepper::advance(ContactGraph& graph, double start) {
+    impact_solver_.resolve(graph, start * graph.settings.sample_rate / ticks_per_second, impacts_);
+    contact_solver_.solve(graph, islands_);
+    move_bodies(graph);
+}
+
+void Stepper::step_groups(ContactGraph& graph, std::span<const Refinement::Share> shares, double start) {
+    stepped_.clear();
+    for (int steps = max_refinement; steps > 0; steps /= 2) {
+        graph.suspend_all();
+        for (const Refinement::Share& share : shares) {
+            // A finer group may have drawn it in.
+            if (share.steps == steps && !std::ranges::binary_search(stepped_, share.slot))
+                graph.resume(share.slot);
+        }
+        if (graph.moving.empty()) continue;
+        const int in_tick = steps * graph.settings.sub_steps;
+        graph.counts.most_sub_steps = std::max<std::uint32_t>(graph.counts.most_sub_steps, in_tick);
+        graph.sub_step = graph.world_sub_step() / steps;
+        for (int step = 0; step < steps; ++step) {
+            look_ahead(graph);
+            advance(graph, start + static_cast<double>(step) / in_tick);
+        }
+        stepped_.insert(stepped_.end(), graph.moving.begin(), graph.moving.end());
+        std::ranges::sort(stepped_);
+    }
+    graph.sub_step = graph.world_sub_step();
+    for (const Index slot : stepped_) graph.resume(slot);
+}
+
+void Stepper::take_sub_steps(ContactGraph& graph) {
+    for (int sub_step = 0; sub_step < graph.settings.sub_steps; ++sub_step) {
+        const double start =
+            static_cast<double>(ticks_) + static_cast<double>(sub_step) / graph.settings.sub_steps;
+        look_ahead(graph);
+        if (const auto shares = refinement_.plan(graph); shares.empty()) {
+            advance(graph, start);
+        } else {
+            step_groups(graph, shares, start);
+        }
+        impact_solver_.adapt_threshold(graph);
+    }
+}
+
+/// The rest of the world waits, and the clock stands still.
+void Stepper::settle(ContactGraph& graph) {
+    constexpr int most_ticks = 5 * ticks_per_second;
+    std::erase_if(unsettled_, [&](BodyId id) { return graph.bodies[id.slot].id != id; });
+    std::vector<std::pair<Index, Velocity>> waiting;
+    for (const Index slot : graph.moving) {
+        Body& body = graph.bodies[slot];
+        waiting.emplace_back(slot, std::exchange(body.velocity, {}));
+        body.fall = Vec3(0);
+    }
+    graph.tidy();
+    graph.suspend_all();
+    for (const BodyId id : std::exchange(unsettled_, {})) graph.resume(id.slot);
+    graph.settling = true;
+    for (int tick = 0; tick < most_ticks && !graph.moving.empty(); ++tick) {
+        take_sub_steps(graph);
+        islands_.put_to_sleep(graph);
+        graph.tidy();
+    }
+    graph.settling = false;
+    for (ContactPair& pair : graph.pairs) pair.history = {};
+    for (const auto& [slot, velocity] : waiting) {
+        graph.resume(slot);
+        graph.wake(slot);
+        graph.bodies[slot].velocity = graph.bodies[slot].drift = velocity;
+    }
+}
+
 void Stepper::step(ContactGraph& graph) {
     const WorldSettings& settings = graph.settings;
+    if (!unsettled_.empty()) settle(graph);
     impacts_.clear();
     contacts_.clear();
     begin_tick(graph);
-    for (int sub_step = 0; sub_step < settings.sub_steps; ++sub_step) {
-        const double ticks = static_cast<double>(ticks_) + static_cast<double>(sub_step) / settings.sub_steps;
-        look_ahead(graph);
-        impact_solver_.resolve(graph, ticks * settings.sample_rate / ticks_per_second, impacts_);
-        contact_solver_.solve(graph, islands_);
-        move_bodies(graph);
-    }
+    take_sub_steps(graph);
     const Frame start = now(settings.sample_rate);
     ++ticks_;
     for (Impact& impact : impacts_)
         impact.start = std::clamp(impact.start, start, now(settings.sample_rate) - 1);
+
+    if (!std::ranges::is_sorted(impacts_, {}, &Impact::start))
+        std::ranges::stable_sort(impacts_, {}, &Impact::start);
 
     graph.counts.awake = static_cast<std::uint32_t>(
         std::ranges::count_if(graph.moving, [&](Index slot) { return graph.bodies[slot].dynamic(); }));

@@ -57,7 +57,7 @@ Outlook from_patches(const ContactPair& pair, const Body& a, const Body& b, floa
     return {earliest.delay, std::max(pair.window, pair.clearance) - moved};
 }
 
-Outlook from_test(ContactGraph& graph, const ContactPair& pair, float time) {
+Outlook from_test(ContactGraph& graph, ContactPair& pair, float time) {
     const Body& a = graph.bodies[pair.a];
     const Body& b = graph.bodies[pair.b];
     const Tolerances tolerances = pair.tolerances(pair.speed * (graph.sub_step - time));

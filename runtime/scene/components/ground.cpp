@@ -25,7 +25,8 @@ Recipe slab_recipe(Material material, Vec3 sides, double bedding_loss) {
 Status GroundPart::start(Scene& scene, Entity& entity) {
     TETRACHORD_TRY(scene.add_body(entity, {.shape = physics::Plane{},
                                            .motion = physics::Motion::fixed,
-                                           .finish = surface_.finish(entity.material)}));
+                                           .finish = surface_.finish(entity.material),
+                                           .resilience = surface_.resilience(entity)}));
     Result<sound::BodyDef> def = surface_.voice(scene, entity);
     TETRACHORD_TRY(def);
     def->voice.pose.position = -origin_on_slab * slab_;

@@ -34,6 +34,11 @@ physics::Finish SurfaceDef::finish(const Material& material) const {
             rolling_resistance.value_or(material.rolling_resistance)};
 }
 
+std::optional<physics::Resilience> SurfaceDef::resilience(const Entity& entity) const {
+    if (restitution || !entity.material.contact_loss) return {};
+    return physics::Resilience{entity.material, entity.asset};
+}
+
 Result<sound::BodyDef> SurfaceDef::voice(Scene& scene, const Entity& entity) const {
     sound::BodyDef def{scene.voice_def(entity), nullptr, entity.material, entity.fixed, roughness};
     if (silent) return def;
@@ -66,11 +71,13 @@ Status RigidPart::start(Scene& scene, Entity& entity) {
                                            .pose = entity.pose,
                                            .velocity = carried() ? physics::Velocity{} : def_.velocity,
                                            .density = static_cast<float>(entity.material.density),
-                                           .finish = def_.surface.finish(entity.material)}));
+                                           .finish = def_.surface.finish(entity.material),
+                                           .at_rest = def_.at_rest,
+                                           .resilience = def_.surface.resilience(entity)}));
     for (const auto& [impulse, point] : std::exchange(early_pushes_, {})) {
         TETRACHORD_TRY(push(scene, entity, impulse, point));
     }
-    if (!carried()) wind_back(scene, entity);
+    if (!carried() && !def_.at_rest) wind_back(scene, entity);
     const Result<sound::BodyDef> voice = def_.surface.voice(scene, entity);
     TETRACHORD_TRY(voice);
     return scene.adopt_voice(entity, scene.engine().add(*voice));

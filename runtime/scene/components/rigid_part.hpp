@@ -16,6 +16,9 @@ struct SurfaceDef {
 
     [[nodiscard]] physics::Finish finish(const Material& material) const;
 
+    /// None if a restitution is stated, here or by the material.
+    [[nodiscard]] std::optional<physics::Resilience> resilience(const Entity& entity) const;
+
     /// The entity as the engine should have it.
     Result<sound::BodyDef> voice(Scene& scene, const Entity& entity) const;
 };
@@ -26,6 +29,7 @@ struct RigidDef {
     bool guided = false;                 // a fixed body whose local pose, or whose parent, may change
     physics::Velocity velocity;          // which a fixed body keeps
     SurfaceDef surface;
+    bool at_rest = false;  // as physics::BodyDef has it
 };
 
 class RigidPart : public Part {

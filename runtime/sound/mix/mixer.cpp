@@ -67,7 +67,7 @@ void Mixer::apply(const Command& command) noexcept {
     if (command.sounds() && meets_pause(command)) return;
     const Command::What* what = &command.what;
     if (const auto* impact = std::get_if<VoiceImpact>(what))
-        return ModalContacts::apply(context_, *impact, command.when);
+        return contacts_.apply(context_, *impact, command.when);
     if (const auto* contact = std::get_if<VoiceContact>(what))
         return contacts_.apply(context_, *contact, command.when);
     apply_to_all(command);

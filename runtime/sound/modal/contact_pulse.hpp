@@ -2,6 +2,8 @@
 // Hertz's exact curve.
 #pragma once
 
+#include <cmath>
+
 #include "runtime/sound/dsp/block.hpp"
 
 namespace tetrachord::sound {
@@ -16,6 +18,13 @@ int add_pulse(double start, double duration, float impulse, Block& out) noexcept
 [[nodiscard]] inline float pulse_outline(float cycles) noexcept {
     const float x = cycles * cycles;
     return 1 / (1 + x * (0.8F + 1.3F * x));
+}
+
+/// The most that this share can be, side lobes and all.
+[[nodiscard]] inline float pulse_ceiling(float cycles) noexcept {
+    const float x = cycles * cycles;
+    const float main_lobe = 1 / (1 + x * (0.76F + x * (0.3F + 0.26F * x)));
+    return cycles < 1.75F ? main_lobe : 0.33F / (x * std::sqrt(cycles));
 }
 
 }  // namespace tetrachord::sound

@@ -10,7 +10,7 @@ public:
     explicit ModalContacts(const Settings& settings) noexcept;
 
     /// Gives each side its pulse of force.
-    static void apply(RenderContext& context, const VoiceImpact& impact, Frame when) noexcept;
+    void apply(RenderContext& context, const VoiceImpact& impact, Frame when) noexcept;
 
     /// Damps each side, and starts or continues their scraping and rolling.
     void apply(const RenderContext& context, const VoiceContact& contact, Frame when) noexcept;
@@ -19,7 +19,9 @@ public:
     void render(const RenderContext& context) noexcept { friction_.render(context); }
 
 private:
-    Frame contact_frames_;  // how long one report keeps a contact going
+    Frame contact_frames_;
+    Frame block_ = -1;  // of the last impact
+    int followed_ = 0;  // impacts in that block  // how long one report keeps a contact going
     FrictionExciter friction_;
 };
 

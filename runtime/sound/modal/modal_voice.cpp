@@ -18,9 +18,6 @@ constexpr Frame damping_interval = 4 * block_frames;  // between two readings of
 constexpr double shortest_gap_frames = 8;             // quicker bounces have merged into resting
 constexpr float lowest_playable_hz = 1;
 
-// Two flat faces never meet quite flat. They are taken to be as round as a ball of 0.2 m radius.
-constexpr double least_curvature = 5;
-
 /// One for each part of the asset, or just one.
 std::vector<ModalVoice::ContactSurface> contact_surfaces(const BodyDef& def) {
     std::vector<ModalVoice::ContactSurface> surfaces;
@@ -45,9 +42,14 @@ float near_radius(const Model* model) {
     return static_cast<float>(std::max(0.02, (size.x + size.y + size.z) / 6));
 }
 
+/// From its start to its end, in frames.
+double span_of(const ContactPulse& pulse) {
+    return std::max(pulse.duration, pulse.slow_duration);
+}
+
 /// Moves an impact on to its next bounce, or ends it.
 void bounce(ContactPulse& pulse) {
-    const bool goes_on = pulse.gap > std::max(shortest_gap_frames, pulse.duration) && pulse.restitution > 0;
+    const bool goes_on = pulse.gap > std::max(shortest_gap_frames, span_of(pulse)) && pulse.restitution > 0;
     pulse.start += pulse.gap;
     pulse.gap *= pulse.restitution;
     pulse.impulse = goes_on ? pulse.impulse * pulse.restitution : 0;
@@ -61,6 +63,7 @@ ModalVoice::ModalVoice(const BodyDef& def)
       click_(def.model && !def.fixed ? Click(def.model->asset()) : Click()),
       model_(def.model),
       surfaces_(contact_surfaces(def)),
+      mobility_(model_ ? std::optional(Mobility(model_->asset())) : std::nullopt),
       bank_(model_ ? model_->resonators().size() + 1 : 0),
       tilts_(bank_.padded_size()),
       bands_(bank_.size()),
@@ -86,6 +89,11 @@ const ModalVoice::ContactSurface& ModalVoice::surface(const VoiceTouch& touch) c
 float ModalVoice::curvature(const VoiceTouch& touch) const noexcept {
     if (touch.curvature >= 0) return touch.curvature;
     return model_ ? model_->curvature(model_->locate(touch.point_local)) : 0;
+}
+
+PointMobility ModalVoice::mobility(const VoiceTouch& touch) const noexcept {
+    if (!mobility_) return {};
+    return mobility_->at(model_->locate(touch.point_local).nearest_corner(), touch.push_local);
 }
 
 bool ModalVoice::strike(const ContactPulse& pulse) noexcept {
@@ -235,16 +243,21 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
 
     const std::span resonators = model_->resonators();
     model_->excitation(model_->locate(pulse.point_local), pulse.force_local, inputs_);
-    const float cycles_per_hz = static_cast<float>(pulse.duration) * controls().pitch / context.sample_rate;
-    const auto kick = [&](std::size_t r) {
-        return pulse.impulse * inputs_[r] *
-               pulse_outline(resonators[r].frequency_hz * loadings_[r].pitch * cycles_per_hz);
+    const auto kick = [&](std::size_t r, float (*outline)(float)) {
+        const double cycles_per_frame =
+            resonators[r].frequency_hz * loadings_[r].pitch * controls().pitch / context.sample_rate;
+        const float sharp = outline(static_cast<float>(cycles_per_frame * pulse.duration));
+        const float slow = outline(static_cast<float>(cycles_per_frame * pulse.slow_duration));
+        return pulse.impulse * inputs_[r] * std::lerp(sharp, slow, pulse.slow_share);
     };
     if (begins) {
-        // A thin body gives way under an impact, so the impulse of a rigid collision would put more energy
-        // into its modes than the collision has. The modes take no more than there is.
+        // A stated restitution, or a host's impulse, takes no account of how a thin body gives way, and could
+        // put more energy into the modes than there is. A merged resonator radiates for all its members.
+        const std::vector<Index>& starts = model_->asset().acoustics.member_starts;
         float energy = 0;
-        for (std::size_t r = 0; r < resonators.size(); ++r) energy += square(kick(r)) / 2;
+        for (std::size_t r = 0; r < resonators.size(); ++r)
+            energy +=
+                (r + 1 < starts.size() ? starts[r + 1] - starts[r] : 1) * square(kick(r, pulse_ceiling)) / 2;
         pulse.share = energy > pulse.energy ? std::max(1e-9F, std::sqrt(pulse.energy / energy)) : 1;
         start_ringing();
     }
@@ -254,7 +267,8 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
         for (std::size_t r = 0; r < resonators.size(); ++r) inputs_[r] *= pulse.share;
         bank_.add_drive({impulses, inputs_}, first, out);
     } else {  // in a flood of impacts, this one starts with the next block, and has no bounces
-        for (std::size_t r = 0; r < resonators.size(); ++r) bank_.modes().re[r] += pulse.share * kick(r);
+        for (std::size_t r = 0; r < resonators.size(); ++r)
+            bank_.modes().re[r] += pulse.share * kick(r, pulse_outline);
         pulse.impulse = 0;
     }
 }
@@ -267,8 +281,11 @@ void ModalVoice::render_pulse(RenderContext& context, ContactPulse& pulse, Block
     int first = block_frames;
     ContactPulse next = pulse;  // the first bounce that is not over by the end of the block
     for (ContactPulse part = pulse; part.impulse > 0 && part.start < now + block_frames;) {
-        first = std::min(first, add_pulse(part.start - now, part.duration, part.impulse, impulses));
-        const bool over = part.start + part.duration + 2 * Sinc::reach < now + block_frames;
+        const float slow = part.slow_share * part.impulse;
+        first = std::min(first, add_pulse(part.start - now, part.duration, part.impulse - slow, impulses));
+        if (slow > 0)
+            first = std::min(first, add_pulse(part.start - now, part.slow_duration, slow, impulses));
+        const bool over = part.start + span_of(part) + 2 * Sinc::reach < now + block_frames;
         bounce(part);
         if (over) next = part;
     }
@@ -338,7 +355,7 @@ HertzPair hertz_pair(const VoiceTouch& a, const ModalVoice* voice_a, const Voice
         pair.compliance += voice != nullptr ? voice->surface(*touch).compliance : 0;
         pair.curvature += voice != nullptr ? voice->curvature(*touch) : std::max(0.0F, touch->curvature);
     }
-    pair.curvature = std::max(pair.curvature, least_curvature);
+    pair.curvature = std::max(pair.curvature, least_contact_curvature);
     return pair;
 }
 

@@ -1,9 +1,11 @@
 // A stiff body: its modes, rung by impacts and friction, and its acceleration click.
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "formats/support/hertz.hpp"
+#include "formats/support/mobility.hpp"
 #include "runtime/sound/mix/voice.hpp"
 #include "runtime/sound/modal/click.hpp"
 #include "runtime/sound/modal/contact_damping.hpp"
@@ -24,6 +26,9 @@ struct ContactPulse {
     double gap = 0;     // to the next bounce; 0 if there is none
     float restitution = 0;
     float share = 0;  // of the impulse that reaches the modes; 0 until the impact has begun
+    // Where a body gives way, part of the impulse comes as a second, longer pulse from the same start.
+    float slow_share = 0;
+    double slow_duration = 0;
 };
 
 class ModalVoice final : public Voice {
@@ -44,6 +49,7 @@ public:
     [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] const Click& click() const noexcept { return click_; }
+    [[nodiscard]] PointMobility mobility(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] ContactDamping& damping() noexcept { return damping_; }
 
     /// Returns false if so many impacts are under way that the weakest was left out.
@@ -96,6 +102,7 @@ private:
 
     std::shared_ptr<const Model> model_;
     std::vector<ContactSurface> surfaces_;
+    std::optional<Mobility> mobility_;
     ResonatorBank bank_;  // the model's resonators, and one more for auditions
     ContactDamping damping_;
     std::array<ContactPulse, 16> pulses_{};

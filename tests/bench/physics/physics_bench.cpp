@@ -67,6 +67,30 @@ void ring_row() {
     print_row("A shower of 300 cooked rings", time_ticks(tick, 6).text());
 }
 
+/// Each is set down `pitch` above the last, a little loosely, and the time is that of the ticks until they
+/// sleep.
+void stack_row(const std::string& name, float pitch) {
+    const test::Workspace space;
+    const Path source = test::source_folder() / "assets/source/meshes" / (name + ".obj");
+    space.run_ok({"tetconvert", source.string(), "--mesh-only", "-o", "shape.tetc"});
+    const auto asset = std::make_shared<Asset>(test::must(load_asset(space / "shape.tetc")));
+    asset->collision = springgen::cook_collision(boundary_mesh(asset->solid.mesh));
+    test::Rig rig;
+    rig.add_ground();
+    for (int i = 0; i < 20; ++i)
+        rig.add({.shape = Mesh{asset},
+                 .pose = {Vec3(asset->facts.origin) + Vec3(0, pitch * i, 0)},
+                 .at_rest = true});
+    const double settling = cpu_seconds([&] { rig.run(tick_seconds); });
+    TickTimes times;
+    do {
+        times.ms.push_back(1e3 * cpu_seconds([&] { rig.run(tick_seconds); }));
+    } while (rig.world.counts().awake > 0 && times.ms.size() < 600);
+    print_row(
+        fmt::format("A stack of twenty {}s, awake", name),
+        fmt::format("{}; {} impacts; let down in {:.2f} s", times.text(), rig.impacts.size(), settling));
+}
+
 /// Cooks each surface at 0.3 m, drops it from 0.5 m, and waits for it to fall asleep.
 void mesh_rows(const Path& folder) {
     const test::Workspace space;
@@ -106,5 +130,7 @@ int main(int argc, char** argv) {
     heap_rows();
     report_scaling("A tick of 500 bodies that fall in and settle", heap_cost);
     ring_row();
+    stack_row("bowl", 0.0168F);
+    stack_row("plate", 0.0085F);
     if (const auto folder = mesh_folder(argc, argv)) mesh_rows(*folder);
 }

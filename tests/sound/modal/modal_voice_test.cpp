@@ -102,13 +102,34 @@ TEST_CASE("the modes never take more energy than the collision has") {
     const Asset bar = ringing_asset(spread_frequencies(40, 0.2));
     Studio studio({.limiter = false});
     VoiceImpact drop = impact_on(studio.add_body(bar));
-    drop.impulse = static_cast<float>(bar.mass()) * drop.speed;
+    drop.restitution = 1;  // which leaves nothing for them, and is far from what the bar would do
+    drop.impulse = 2 * static_cast<float>(bar.mass()) * drop.speed;
     studio.post(drop);
     const double modal_energy =
         square(rms(between(studio.record_left(0.1), 0.01, 0.04)) * full_scale_pa / ringing_asset_pattern);
     const double kinetic_energy = bar.mass() * square(drop.speed) / 2;
     CHECK(modal_energy < 1.1 * kinetic_energy);
     CHECK(modal_energy > 0.5 * kinetic_energy);
+}
+
+TEST_CASE("the modes, merged or not, never take more energy than a modelled collision lost") {
+    const Index members = GENERATE(1, 8);
+    Asset bar = ringing_asset(spread_frequencies(40, 0.2));
+    std::erase_if(bar.acoustics.member_starts, [&](Index start) { return start % members != 0; });
+    Random random(members);
+    for (int trial = 0; trial < 20; ++trial) {
+        Studio studio({.limiter = false, .max_voices = 1, .max_events = 16});
+        VoiceImpact drop = impact_on(studio.add_body(bar), {random.uniform(-0.2F, 0.2F), 0.01F, 0});
+        const double mass = bar.mass() * std::pow(0.001, random.uniform(0, 1));
+        drop.restitution = random.uniform(0.7F, 0.999F);
+        drop.impulse = static_cast<float>((1 + drop.restitution) * mass * drop.speed);
+        drop.modelled = true;
+        studio.post(drop);
+        const double modal_energy =
+            square(rms(between(studio.record_left(0.1), 0.01, 0.1)) * full_scale_pa / ringing_asset_pattern);
+        CHECK(modal_energy > 0);
+        CHECK(modal_energy < (1 - square(drop.restitution)) * mass * square(drop.speed) / 2);
+    }
 }
 
 TEST_CASE("a body with no modes clicks as a dipole, by the closed form") {
