@@ -35,12 +35,26 @@ struct SoftNetwork {
         Tet nodes{};
         float modulus = 0;  // Pa
     };
+    /// A sheet's bending or its change of area, for small displacements u. Its energy is
+    /// stiffness (sum of gradients[i] . u[nodes[i]])^2 / 2.
+    struct LinearTerm {
+        std::vector<Index> nodes;  // all different
+        std::vector<Vec3> gradients;
+        float stiffness = 0;
+    };
     struct SurfaceElement {
         Embedded at;
         Vec3 position{0};  // m
         Vec3 area{0};      // m^2, along the outward normal
     };
     using Patch = SurfaceElement;  // its name in release 0.1
+
+    /// The sealed air within a hollow body, and the wall through which its ring is heard.
+    struct Cavity {
+        float volume = 0;           // m^3; 0 for none
+        float wall_density = 0;     // kg/m^2
+        float breathing_omega = 0;  // rad/s, at which the wall alone would swell and shrink
+    };
 
     std::vector<Vec3> positions;  // m, from the centre of mass
     std::vector<float> masses;    // kg
@@ -56,6 +70,22 @@ struct SoftNetwork {
     float alpha = 0;  // 1/s
     float loss = 0;
     float beta = 0;  // s
+
+    std::vector<LinearTerm> linear_terms;
+    Cavity cavity;
+};
+
+/// How an impact flattens a soft body, for the air that this displaces. At a depth d, the patch's area is
+/// flattening pi radius d: with 1 for Hertz's solid, and 2 for a wall that lies down on what it strikes.
+struct ContactPatch {
+    float radius = 0;  // m, of the two surfaces' relative curvature; 0 if no air is displaced
+    float flattening = 1;
+    float speed = 0;  // m/s of approach
+    float restitution = 1;
+
+    // Of the cavity, as the impact begins.
+    float pressure = 0;  // Pa above the air's
+    float swelling = 1;  // its volume over that at rest
 };
 
 /// One impact on a soft body: a smooth pulse of force, shared among a few nodes.
@@ -73,6 +103,8 @@ struct NodeForce {
     /// s. If positive this is no impact but a piece of a scrape: noise that changes within this time, whose
     /// rms is the impulse over the duration. It swells and fades, so pieces that overlap by half are steady.
     float grain = 0;
+
+    ContactPatch patch;
 };
 
 /// A soft body's springs as they now are.
@@ -82,6 +114,7 @@ struct Retune {
     float stiffness = 1;  // factors on the network's own
     float damping = 1;
     std::span<const float> tensions;  // N/m: each spring's steady pull over its length; empty for none
+    float contact_loss = 0;           // added to the loss factor by what the body lies on
 };
 
 }  // namespace tetrachord

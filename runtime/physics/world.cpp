@@ -209,7 +209,8 @@ std::optional<BodyView> World::view(BodyId id) const noexcept {
                     body->finish,
                     body->bounds(),
                     body->asleep(),
-                    body->collider.get()};
+                    body->collider.get(),
+                    body->applied};
 }
 
 Status World::set_pose(BodyId id, const Pose& pose) {

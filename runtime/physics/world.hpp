@@ -103,6 +103,7 @@ struct BodyView {
     Bounds bounds;
     bool asleep = false;
     const Collider* collider = nullptr;
+    Wrench applied;  // by `apply_force`, so far, for the next tick
 
     /// The signed distance from the surface to a point of the world, and the outward normal there. Where the
     /// distance exceeds `within`, the answer may be just a lower bound above `within`, which is far cheaper.

@@ -28,6 +28,7 @@ Result<EntityId> Scene::add(EntityDef def, std::unique_ptr<Part> part) {
         made.own_material = def.recipe->material.has_value();
         made.entity.material = def.recipe->material.value_or(Material{});
     }
+    made.part->prepare(*this, made.order);
     waiting_.push_back(*id);
     return id;
 }
@@ -84,9 +85,10 @@ Status Scene::room_for_shape() const {
                      "Let bodies share sizes and materials, since each combination is cooked");
 }
 
-Status Scene::preload(const Recipe& recipe, const std::string& origin) {
+Status Scene::preload(const Recipe& recipe, const std::string& origin, Part* part) {
     TETRACHORD_TRY(room_for_shape());
-    order(recipe, origin);
+    const std::shared_ptr<const Order> ordered = order(recipe, origin);
+    if (part != nullptr) part->prepare(*this, ordered);
     return {};
 }
 
@@ -97,7 +99,8 @@ std::vector<std::shared_ptr<const Order>> Scene::orders() const {
 }
 
 bool Scene::cooked() const {
-    return std::ranges::all_of(orders_, [](const Wanted& wanted) { return wanted.order->done.load(); });
+    return std::ranges::all_of(orders_, [](const Wanted& wanted) { return wanted.order->done.load(); }) &&
+           std::ranges::all_of(systems_, [](const auto& each) { return each.second->ready(); });
 }
 
 Status Scene::await_assets() {
@@ -106,6 +109,7 @@ Status Scene::await_assets() {
         cache_.wait(*order);
         if (!order->asset) return asked_for_at(origin, order->error);
     }
+    for (const auto& [type, system] : systems_) system->await(*this);
     return {};
 }
 
@@ -118,7 +122,7 @@ Status Scene::admit() {
         if (find(id) == nullptr) continue;
         Node& each = node(id);
         const bool orphan = each.entity.parent && !node(each.entity.parent).started;
-        if (orphan || (each.order && !each.order->done)) {
+        if (orphan || (each.order && !each.order->done) || !each.part->ready()) {
             waiting_.push_back(id);
         } else if (const Status started = start(each); !started) {
             if (first) first = asked_for_at(each.origin, started.error());

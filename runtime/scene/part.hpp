@@ -10,11 +10,17 @@
 namespace tetrachord {
 
 class Scene;
+struct Order;
 
 /// A plain Part is a group: it has a transform and nothing else.
 class Part {
 public:
     virtual ~Part() = default;
+
+    /// Begins whatever is slow to make from the asset, which is null for an entity that has none. The entity
+    /// starts once it is `ready`.
+    virtual void prepare(Scene&, const std::shared_ptr<const Order>&) {}
+    [[nodiscard]] virtual bool ready() const { return true; }
 
     /// Joins the physics and the engine, before the first tick for which the entity's asset is ready. Of the
     /// calls below, `place` and the velocities may come earlier.
@@ -85,6 +91,10 @@ public:
     /// the result, in order of making.
     enum class Phase { soft_bodies, water, host };
     [[nodiscard]] virtual Phase phase() const { return Phase::host; }
+
+    /// Whether its parts' preparations are all done, and waiting until they are.
+    [[nodiscard]] virtual bool ready() const { return true; }
+    virtual void await(Scene&) {}
 
     /// Either side of the rigid world's step, and within the parts' own calls.
     virtual void before_step(Scene&) {}

@@ -69,7 +69,7 @@ public:
     // Time.
 
     /// Has an asset cooked before the scene starts, for a body that comes later.
-    Status preload(const Recipe& recipe, const std::string& origin);
+    Status preload(const Recipe& recipe, const std::string& origin, Part* part = nullptr);
 
     /// Everything that the scene has asked the cache for.
     [[nodiscard]] std::vector<std::shared_ptr<const Order>> orders() const;

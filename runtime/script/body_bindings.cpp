@@ -212,7 +212,7 @@ Result<int> add_body(Script& script, lua_State* lua, bool preloading) {
     std::unique_ptr<Part> part = maker->second(fields, body);
     if (!preloading) return body.placement.add(script, fields, std::move(part));
     TETRACHORD_TRY(fields.finish());
-    TETRACHORD_TRY(script.scene.preload(*body.placement.def.recipe, body.placement.def.origin));
+    TETRACHORD_TRY(script.scene.preload(*body.placement.def.recipe, body.placement.def.origin, part.get()));
     return 0;
 }
 

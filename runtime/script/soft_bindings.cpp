@@ -304,6 +304,10 @@ void define_soft_properties(Script& script) {
             lua_pushnumber(lua, (part != nullptr ? part->parameters : soft::Parameters{}).*field);
         };
     }
+    script.getters["total_pressure"] = [&script, soft_part](lua_State* lua, Entity& entity) {
+        const SoftPart* part = soft_part(entity);
+        lua_pushnumber(lua, part != nullptr ? part->tuned(script.scene).pressure : 0);
+    };
     script.getters["mass"] = [soft_part, others = script.getters["mass"]](lua_State* lua, Entity& entity) {
         const SoftPart* part = soft_part(entity);
         part != nullptr && part->body() ? lua_pushnumber(lua, part->mass()) : others(lua, entity);

@@ -4,6 +4,7 @@
 
 #include "formats/result.hpp"
 #include "runtime/base/soft_events.hpp"
+#include "runtime/sound/soft/cavity.hpp"
 #include "runtime/sound/soft/kernels.hpp"
 #include "runtime/sound/soft/multipoles.hpp"
 
@@ -76,6 +77,8 @@ public:
 
     std::vector<float> mode_multipoles;  // the same, over the modes
     Mat3 dipoles{0};                     // the same, for the three of order 1, over the whole body's velocity
+
+    std::vector<CavityMode> cavity_modes;
 
 private:
     void lay_out(const Stiffness& stiffness);

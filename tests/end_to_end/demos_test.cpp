@@ -123,6 +123,13 @@ TEST_CASE("the larger a cube, the lower it sounds") {
           Approx(2 * centroid_hz(stem_of(work, "cube 1"))).epsilon(0.2));
 }
 
+TEST_CASE("the soft demos are heard untransposed, and no body is reset") {
+    for (const char* name : {"balls", "jelly", "pressure", "spheres", "toys"}) {
+        INFO(name);
+        CHECK(play_demo({}, name, 2).stats["resets"] == 0);
+    }
+}
+
 TEST_CASE("the scrapes and the rain do not buzz") {
     CHECK(buzz_db(play_demo({}, "scrape", 9).left) < 10);
     const Recording rain = play_demo({}, "rain", 4);

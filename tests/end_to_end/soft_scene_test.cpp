@@ -97,6 +97,31 @@ TEST_CASE("a hollow ball's pitch and volume rise with pressure") {
     }
 }
 
+TEST_CASE("a basketball thumps as the closed form says, rings within, and is quieter at each bounce") {
+    const Played played(
+        "gain { db = -20 } listener { position = { 0, 0.6, 0.9 }, look_at = { 0, 0.1, 0 } }"
+        "body { shape = 'sphere', size = 0.24, wall = 0.003, kind = 'soft', pressure = 55000, modes = 20, "
+        "position = { 0, 1.12, 0 },"
+        "material = { base = 'rubber', young = 6e7, poisson = 0.4, density = 1130, loss = 0.1 } }",
+        3);
+    REQUIRE(played.stats["impacts"].size() == 4);
+    double last = 1;
+    for (const nlohmann::json& impact : played.stats["impacts"]) {
+        const double start = impact["time_s"];
+        const double loudest = peak(between(played.sound, start - 0.01, start + 0.05));
+        const double pascals =
+            air_density * 0.12 * square(impact["speed_m_s"].get<double>()) / std::hypot(0.48, 0.9);
+        CHECK(to_db(loudest * 20 / pascals) == Approx(0).margin(2));
+        CHECK(loudest < std::exchange(last, loudest));
+    }
+    const Signal ring = between(played.sound, 0.47, 0.7);
+    for (const double root : {2.082, 3.342}) {
+        const double hz = root * sound_speed / (2 * pi * 0.117);
+        CHECK(pitch_near(ring, hz, 0.1) == Approx(hz).epsilon(0.03));
+    }
+    CHECK(played.stats["resets"] == 0);
+}
+
 TEST_CASE("two soft balls both sound when they meet, and a body at rest is silent") {
     for (const std::string mute : {"a", "b"}) {
         const Played played(

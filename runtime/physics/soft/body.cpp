@@ -33,6 +33,11 @@ void fit_rotation(const Mat3& covariance, Quat& rotation, int iterations) {
     }
 }
 
+Mat3 inertia_of(const Mat3& spread, const Model& model) {
+    return Mat3(spread[0][0] + spread[1][1] + spread[2][2] + 1e-6F * model.mass * square(model.radius)) -
+           spread;
+}
+
 SoftBody::SoftBody(SoftId given, const BodyDef& def)
     : id(given),
       model(def.model),
@@ -41,6 +46,7 @@ SoftBody::SoftBody(SoftId given, const BodyDef& def)
       origin(def.pose.position),
       spring_states(model->spring_packs.size()),
       cell_states(model->cell_packs.size()),
+      sheet_state(model->sheet),
       rotation(normalize(def.pose.rotation)) {
     for (const Vec3 position : model->network.positions) x.emplace_back(rotation * position, 0);
     v = x_trend = v_trend = pulls = std::vector(size(), Vec4(0));
@@ -48,6 +54,7 @@ SoftBody::SoftBody(SoftId given, const BodyDef& def)
     if (model->network.bonded) corotation.rotations.assign(size(), rotation);
 
     for (const auto& [a, b, c] : model->walls) gas.rest_volume += determinant(Mat3(x[a], x[b], x[c])) / 6;
+    for (std::size_t i = 0; i < def.shape.size(); ++i) x[i] = Vec4(rotation * def.shape[i], 0);
     gas.volume = gas.held_volume = gas.rest_volume;
     gas.pressure = parameters.pressure;
     if (!model->hollow && !model->solid_volumes.empty()) {
@@ -73,10 +80,8 @@ SoftBody::RigidMotion SoftBody::rigid_motion(bool before) const {
     RigidMotion whole{.centre = moment / model->mass};
     whole.angular_momentum = angular - cross(whole.centre, momentum);
     spread -= outerProduct(moment, whole.centre);
-    // Particles in a line have no inertia about it.
-    const float scale = model->mass * square(model->radius);
-    const Mat3 inertia = Mat3(spread[0][0] + spread[1][1] + spread[2][2] + 1e-5F * scale) - spread;
-    whole.inverse_inertia = inverse(inertia / scale) / scale;
+    whole.inertia = inertia_of(spread, *model);
+    whole.inverse_inertia = inverse(DMat3(whole.inertia));
     whole.velocity = {momentum / model->mass, whole.inverse_inertia * whole.angular_momentum};
     return whole;
 }
@@ -100,9 +105,7 @@ void SoftBody::carry_to(const Pose& pose) {
 
 void SoftBody::change_step(float seconds, Vec3 gravity) {
     if (seconds == step) return;
-    // A longer step must not carry on a vibration that it cannot follow. The whole body's trend holds
-    // momentum that contacts have given and the velocity does not yet show, so only a fall's share of it is
-    // stretched.
+    // A longer step must not carry on a vibration that it cannot follow.
     const float ratio = step > 0 ? seconds / step : 0;
     const float kept = std::min(ratio, 1 / std::max(ratio, 1e-9F));
     const float kept_pull = std::min(1.0F, square(1 / std::max(ratio, 1e-9F)));
@@ -112,9 +115,10 @@ void SoftBody::change_step(float seconds, Vec3 gravity) {
         mean += v_trend[i] * (model->network.masses[i] / model->mass);
         mean_pull += pulls[i] * (model->network.masses[i] / model->mass);
     }
-    const Vec4 fall(touched ? Vec3(0) : gravity * (seconds - step), 0);
+    const Vec4 fall(supported ? Vec3(0) : gravity * (seconds - step), 0);
+    const Vec4 new_mean = ratio <= widest_step_change ? mean * ratio : mean + fall;
     for (std::size_t i = 0; i < size(); ++i) {
-        v_trend[i] = pinned[i] ? Vec4(0) : mean + fall + (v_trend[i] - mean) * kept;
+        v_trend[i] = pinned[i] ? Vec4(0) : new_mean + (v_trend[i] - mean) * kept;
         x_trend[i] = (v[i] - v_trend[i] / 2.0F) * seconds;
         pulls[i] = mean_pull + (pulls[i] - mean_pull) * kept_pull;
     }
@@ -123,6 +127,11 @@ void SoftBody::change_step(float seconds, Vec3 gravity) {
     }
     for (CellState& state : cell_states) {
         for (float& trend : state.volume.trend) trend *= kept;
+    }
+    for (std::vector<Sizes>* packs : {&sheet_state.angles, &sheet_state.areas}) {
+        for (Sizes& sizes : *packs) {
+            for (float& trend : sizes.trend) trend *= kept;
+        }
     }
     step = seconds;
 }
@@ -163,13 +172,19 @@ void SoftBody::refresh() {
         covariance += outerProduct(Vec3(x[i]) * model->network.masses[i], model->network.positions[i]);
     }
     fit_rotation(covariance / (model->mass * square(model->radius)), rotation, 8);
+    const Mat3 turn = mat3_cast(rotation);
+    float farthest = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+        const Vec3 offset = Vec3(x[i]) - turn * model->network.positions[i];
+        farthest = std::max(farthest, dot(offset, offset));
+    }
+    distortion = std::sqrt(farthest);
     shell_lags = true;
     follow_nodes();
     measure_speed();
     point_velocities.resize(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) point_velocities[i] = model->shell.points[i].of(v);
     normals.clear();
-    spin_known = true;
 }
 
 }  // namespace tetrachord::physics::soft

@@ -16,6 +16,10 @@ struct Scheme {
     float extrapolation = 1;  // the sub-step's change over that which was solved for
 };
 
+/// BDF2's memory of the whole body's acceleration is scaled to a new sub-step, if that is no more than this
+/// many times the old. Else an impact has just ended, and the memory holds momentum that is still owed.
+inline constexpr float widest_step_change = 1.7F;
+
 /// A sleeping body wakes for a push of this share of its weight.
 inline constexpr float waking_share = 0.05F;
 
@@ -24,6 +28,11 @@ struct Anchor {
     Index node = 0;
     BodyId rigid;
     Vec3 point_local{0};
+
+    // The rigid world may end a tick with the body elsewhere than the sub-steps did. Closing that gap at once
+    // would add energy, so it becomes slack, which is taken up slowly. Both are in the rigid body's space.
+    Vec3 slack{0};
+    std::optional<Vec3> left_at;  // where the last tick left the node
 };
 
 struct DragJoint {
@@ -52,6 +61,15 @@ struct Corotation {
     Mat3 inverse_resistance{0};
 };
 
+/// The factor of a body's matrix as it once was, which preconditions it until it has changed too much.
+struct LaggedFactor {
+    BandMatrix matrix;
+    std::vector<Vec4> arms;   // the nodes then, from the centre of mass; empty if there is no factor
+    Quat turn = no_rotation;  // of the whole body since
+    float scale = 0;          // beta_h then, times the root of the stiffness factor
+    float waste = 0;          // the cost of the iterations that a fresh one would have saved
+};
+
 /// Node positions are measured from `origin`, which follows the centre of mass, so single precision is
 /// enough.
 struct SoftBody {
@@ -63,6 +81,10 @@ struct SoftBody {
     float add_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out);
     float add_solid_forces(const Kernels& kernels, float beta_h, const Vec4* at, Vec4* out);  // not the gas's
     void multiply(const Kernels& kernels, const Vec4* p, Vec4* out);
+
+    /// The local part of what `multiply` does, over the nodes that are not pinned.
+    void add_stiffness(BandMatrix& matrix) const;
+
     [[nodiscard]] double elastic_energy() const;
 
     /// A material keeps its loss factor as it stiffens.
@@ -80,8 +102,8 @@ struct SoftBody {
     void pump();
 
     /// Once a tick, after `refresh`; in untangle.cpp. `contact_force` is the sum of the sizes of its
-    /// contacts' forces.
-    void untangle(const Kernels& kernels, float contact_force);
+    /// contacts' forces. Returns whether it was reset to its rest shape.
+    bool untangle(const Kernels& kernels, float contact_force);
 
     // Whole-body motion, in body.cpp.
 
@@ -93,6 +115,7 @@ struct SoftBody {
         Vec3 centre{0};  // from the origin
         Velocity velocity;
         Vec3 angular_momentum{0};
+        Mat3 inertia{0};
         Mat3 inverse_inertia{0};
     };
     [[nodiscard]] RigidMotion rigid_motion(bool before = false) const;
@@ -134,6 +157,8 @@ struct SoftBody {
 
     std::vector<SpringState> spring_states;
     std::vector<CellState> cell_states;
+    SheetState sheet_state;
+    LaggedFactor factor;
     Gas gas;
     std::vector<Vec4> volume_gradient;  // of the whole solid, if the model has `fills`
     Corotation corotation;
@@ -158,15 +183,22 @@ struct SoftBody {
     float reach_m = 0;          // how far any part may travel in this tick
     int impact_ticks = 0;       // for which an impact is still under way
     float contact_impulse = 0;  // N s from its contacts, in this tick
+    Vec3 rolling_torque{0};     // N m, with which rolling resistance holds it still
+    float contact_loss = 0;
     float knotted_seconds = 0;
-    int stalled_ticks = 0;  // for which the solver starts from a rigid motion, having failed to converge
+    float distortion = 0;  // m, of the node that is farthest from the rest shape
     int still_ticks = 0;
     bool asleep = false;
-    Vec4 resting_force{0};           // the sum of `applied`, when it was last awake
-    bool touched = false;            // by anything, in this sub-step
-    bool spin_known = false;         // whether `motion` has the angular momentum as it is now
+    Vec4 resting_force{0};   // the sum of `applied`, when it was last awake
+    bool touched = false;    // by anything else, in this sub-step
+    bool supported = false;  // whether something outside its group of touching bodies pushed on that group
+    std::vector<std::pair<BodyId, Wrench>>
+        resting_loads;               // what its island puts on rigid bodies as it sleeps
     std::uint64_t surroundings = 0;  // a hash of the rigid bodies nearby, by which a sleeper notices a change
 };
+
+/// The inertia of masses whose sum of  mass arm arm'  is `spread`. Particles in a line are given a little.
+[[nodiscard]] Mat3 inertia_of(const Mat3& spread, const Model& model);
 
 /// Turns `rotation` towards the one that best carries the second factors of `covariance` onto the first.
 void fit_rotation(const Mat3& covariance, Quat& rotation, int iterations);

@@ -1,24 +1,17 @@
 #include "runtime/physics/soft/contacts.hpp"
 
+#include <algorithm>
 #include <cmath>
-
-#include "formats/support/nearest_point.hpp"
-#include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
 
-constexpr float near_share = 0.05F;   // of the shell's spacing: a gap this small always gets a row
-constexpr float small_spacings = 4;   // a rigid body less wide than this could slip between the points
-constexpr float parting_rate = 3;     // radii a second at which bodies that start within each other part
-constexpr float same_normal = 0.98F;  // the cosine within which a rigid surface counts as flat
-constexpr float facing = 0.3F;        // the cosine above which two shells face the same way, and cannot meet
-
-template <class Values>
-Vec3 blend(const ShellPlace& place, const Values& values) {
-    return values[place.points[0]] * place.weights[0] + values[place.points[1]] * place.weights[1] +
-           values[place.points[2]] * place.weights[2];
-}
+constexpr float near_share = 0.05F;     // of the shell's spacing: a gap this small always gets a row
+constexpr float small_spacings = 4;     // a rigid body less wide than this could slip between the points
+constexpr float parting_rate = 3;       // radii a second at which bodies that start within each other part
+constexpr float same_normal = 0.9995F;  // the cosine within which a rigid surface counts as flat
+constexpr float hysteresis = 0.03F;     // of the spacing, by which a new place must be the deeper
+constexpr float facing = 0.3F;  // the cosine above which two shells face the same way, and cannot meet
 
 Vec3 velocity_of(const SoftBody& body, const ShellPlace& place) {
     Vec4 velocity(0);
@@ -29,61 +22,34 @@ Vec3 velocity_of(const SoftBody& body, const ShellPlace& place) {
     return velocity;
 }
 
-void try_face(const SoftBody& body, Index face, Vec3 point, Nearest& best) {
-    const Triangle& corners = body.model->shell.faces[face];
-    const ShellPlace place{corners, nearest_weights(point, body.points[corners[0]], body.points[corners[1]],
-                                                    body.points[corners[2]])};
-    const Vec3 found = blend(place, body.points);
-    if (const float squared = dot(found - point, found - point); squared < best.squared)
-        best = {place, face, found, squared};
-}
-
-void try_fan(const SoftBody& body, Index corner, Vec3 point, Nearest& best) {
-    const Shell& shell = body.model->shell;
-    for (Index i = shell.fan_starts[corner]; i < shell.fan_starts[corner + 1]; ++i)
-        try_face(body, shell.fans[i], point, best);
-}
-
-/// Slides from a face to the nearest place, and so never jumps to the far side of a thin wall.
-Nearest walk(const SoftBody& body, Index face, Vec3 point) {
-    Nearest best;
-    try_face(body, face, point, best);
-    for (Index last = no_index; best.face != last;) {
-        last = best.face;
-        const Vec3 w = best.place.weights;
-        if (std::min({w.x, w.y, w.z}) > 0) break;
-        try_fan(body, best.place.points[w.x >= w.y && w.x >= w.z ? 0 : (w.y >= w.z ? 1 : 2)], point, best);
-    }
-    return best;
-}
-
-const std::vector<Vec3>& normals_of(SoftBody& body) {
-    if (body.normals.empty()) vector_areas(body.points, body.model->shell.faces, body.normals);
-    return body.normals;
-}
-
-/// The signed distance from the faces to the point that `nearest` was found for.
-Distance distance_to(SoftBody& body, const Nearest& nearest, Vec3 point) {
-    const Triangle& face = nearest.place.points;
-    const Vec3 flat =
-        cross(body.points[face[1]] - body.points[face[0]], body.points[face[2]] - body.points[face[0]]);
-    const Vec3 offset = point - nearest.point;
-    const float range = std::sqrt(nearest.squared);
-    const Vec3 w = nearest.place.weights;
-    const bool on_face = std::min({w.x, w.y, w.z}) > 0 || range < 1e-3F * body.model->shell.spacing;
-    if (on_face && dot(flat, flat) > 1e-8F * square(square(body.model->shell.spacing))) {
-        const Vec3 normal = normalize(flat);
-        return {dot(normal, offset), normal};
-    }
-    if (!(range > 0)) return {};
-    const float sign = dot(offset, blend(nearest.place, normals_of(body))) < 0 ? -1 : 1;
-    return {sign * range, offset * (sign / range)};
-}
-
 /// A lower bound on the distance from a body's surface.
 float clearance(const SoftBody& body, Vec3 point) {
     return std::max(std::sqrt(body.bounds.distance_squared(point)),
                     distance(point, Vec3(body.ball)) - body.ball.w);
+}
+
+/// How fast any two of a body's nodes can be closing.
+float inner_speed(const SoftBody& body) {
+    Vec4 lower(max_speed);
+    Vec4 upper(-max_speed);
+    for (const Vec4 velocity : body.v) {
+        lower = min(lower, velocity);
+        upper = max(upper, velocity);
+    }
+    return distance(lower, upper);
+}
+
+/// A sheet has no inside to tell which side a point is on, so the candidate remembers, for as long as it
+/// stays by the same faces.
+Distance distance_from(SoftBody& body, const Nearest& nearest, Vec3 point, bool within_body,
+                       Candidate& candidate, Vec3 side) {
+    const Sheet& sheet = body.model->sheet;
+    const Triangle& last = body.model->shell.faces[std::exchange(candidate.face, nearest.face)];
+    if (!sheet.open && (sheet.empty() || !within_body)) return distance_to_shell(body, nearest, point);
+    const bool stayed = std::ranges::find_first_of(last, nearest.place.points) != last.end();
+    const Distance found = distance_to_sheet(body, nearest, point, stayed ? side : Vec3(0));
+    candidate.side = found.normal;
+    return found;
 }
 
 class NarrowPhase {
@@ -91,7 +57,7 @@ public:
     NarrowPhase(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts)
         : pair_(pair), a_(*pair.a), solver_(solver), contact_points_(contacts), step_(solver.scheme().step) {
         const float other = pair.b != nullptr ? pair.b->speed : top_speed(pair.proxy->view);
-        closing_ = (a_.speed + other) * step_;
+        closing_ = (pair.b == pair.a ? inner_speed(a_) : a_.speed + other) * step_;
         near_ = near_share * a_.model->shell.spacing;
         friction_ = std::sqrt(a_.finish.friction *
                               (pair.b != nullptr ? pair.b->finish : pair.proxy->view.finish).friction);
@@ -102,39 +68,46 @@ public:
         if (pair_.travel + near_ < pair_.due) return;
         a_.follow_nodes();
         if (pair_.b != nullptr) pair_.b->follow_nodes();
-        if (const float gap = pair_.bearing ? 0 : gap_of_balls(); gap > 1.5F * (near_ + closing_)) {
+        if (const float gap = pair_.bearing || pair_.b == pair_.a ? 0 : gap_of_balls();
+            gap > 1.5F * (near_ + closing_)) {
             pair_.due = pair_.travel + gap - 1.25F * closing_ - near_ / 2;
             return;
         }
-        const std::size_t own = a_.points.size();
+
         pair_.due = std::numeric_limits<float>::max();
         for (Index i = 0; i < pair_.candidates.size(); ++i) {
             Candidate& candidate = pair_.candidates[i];
             if (candidate.due <= pair_.travel + near_) {
-                const ContactCache before = std::exchange(candidate.cache, {});
-                float gap = 0;
-                if (pair_.b != nullptr) {
-                    gap = i < own ? point_and_shell(a_, i, *pair_.b, candidate, before)
-                                  : point_and_shell(*pair_.b, i - own, a_, candidate, before);
-                } else {
-                    gap =
-                        i < own ? point_and_rigid(i, candidate, before) : centre_and_shell(candidate, before);
-                }
+                const float gap = look_at(i, candidate);
                 candidate.due = pair_.travel + gap - 1.25F * closing_ - near_ / 2;
+                if (gap > near_ + 1.5F * closing_) candidate.side = Vec3(0);
             }
             pair_.due = std::min(pair_.due, candidate.due);
         }
     }
 
 private:
+    /// Returns a lower bound on the gap, as do the four that it calls.
+    float look_at(Index i, Candidate& candidate) {
+        const ContactCache before = std::exchange(candidate.cache, {});
+        const Vec3 side = std::exchange(candidate.side, Vec3(0));
+        const std::size_t own = a_.points.size();
+        if (pair_.b == pair_.a) return point_and_itself(i, candidate, before, side);
+        if (pair_.b == nullptr)
+            return i < own ? point_and_rigid(i, candidate, before)
+                           : centre_and_shell(candidate, before, side);
+        return i < own ? point_and_shell(a_, i, *pair_.b, candidate, before, side)
+                       : point_and_shell(*pair_.b, i - own, a_, candidate, before, side);
+    }
+
     [[nodiscard]] float gap_of_balls() const {
         if (pair_.b == nullptr) return pair_.proxy->view.distance(a_.ball).distance - a_.ball.w;
         return distance(Vec3(a_.ball), Vec3(pair_.b->ball)) - a_.ball.w - pair_.b->ball.w;
     }
 
     /// A rigid corner may be nearer to a face beside the point than to the point itself, and a rim to an
-    /// edge.
-    void look_around(Index point, ContactPoint& contact, Distance& found) const {
+    /// edge. Returns whether one is.
+    bool look_around(Index point, ContactPoint& contact, Distance& found) const {
         const BodyView& view = pair_.proxy->view;
         const Shell& shell = a_.model->shell;
         const Distance own = found;
@@ -144,11 +117,10 @@ private:
             found = there;
             contact = {.on_a = place, .point = blend(place, a_.points)};
         };
-        const Nearest nearest =
-            walk(a_, shell.fans[shell.fan_starts[point]], from - own.normal * own.distance);
+        const Nearest nearest = walk(a_, shell.fan(point).front(), from - own.normal * own.distance);
         consider(nearest.place, view.distance(nearest.point));
-        for (Index i = shell.fan_starts[point]; i < shell.fan_starts[point + 1]; ++i) {
-            const Triangle& face = shell.faces[shell.fans[i]];
+        for (const Index each : shell.fan(point)) {
+            const Triangle& face = shell.faces[each];
             const Index next = face[face[0] == point ? 1 : (face[1] == point ? 2 : 0)];
             const Vec3 edge = a_.points[next] - from;
             if (dot(own.normal, edge) >= -facing * length(edge) ||
@@ -161,9 +133,11 @@ private:
                 along -= std::copysign(std::ldexp(1.0F, -halving), dot(there.normal, edge));
             }
         }
+        return found.distance < own.distance;
     }
 
-    /// These three return a lower bound on the gap.
+    /// The point and the faces beside it have a row each, or whichever had none would sink until they
+    /// swapped.
     float point_and_rigid(Index point, Candidate& candidate, const ContactCache& before) {
         const BodyView& view = pair_.proxy->view;
         const Shell& shell = a_.model->shell;
@@ -171,14 +145,31 @@ private:
         ContactPoint contact{.on_a = {{point, point, point}}, .point = a_.points[point]};
         Distance found = view.distance(contact.point, shell.spacing + shell.radius + 2 * closing_);
         const float bound = found.distance - shell.radius - (plane ? 0 : shell.spacing);
-        if (!plane && bound < 0 && found.distance > 0) look_around(point, contact, found);
-        contact.gap = found.distance - shell.radius;
-        contact.point -= found.normal * shell.radius;
-        if (contact.gap < near_ + 1.5F * closing_) add(contact, found.normal, candidate, before);
+        const auto add_if_near = [&](ContactCache& cache, const ContactCache& old) {
+            contact.gap = found.distance - shell.radius;
+            contact.point -= found.normal * shell.radius;
+            if (contact.gap < near_ + 1.5F * closing_) add(contact, found.normal, cache, old);
+        };
+        add_if_near(candidate.cache, before);
+        const ContactCache beside = std::exchange(candidate.beside, {});
+        if (plane || bound >= 0) return bound;
+        bool protrudes = look_around(point, contact, found);
+        if (beside.force > 0) {
+            // A place that wandered with the search would do work, and keep the body trembling.
+            const Vec3 kept = blend(candidate.place, a_.points);
+            const Distance there = view.distance(kept);
+            if (!protrudes || there.distance < found.distance + hysteresis * shell.spacing) {
+                contact = {.on_a = candidate.place, .point = kept};
+                found = there;
+                protrudes = true;
+            }
+        }
+        candidate.place = contact.on_a;
+        if (protrudes) add_if_near(candidate.beside, beside);
         return bound;
     }
 
-    float centre_and_shell(Candidate& candidate, const ContactCache& before) {
+    float centre_and_shell(Candidate& candidate, const ContactCache& before, Vec3 side) {
         const BodyView& view = pair_.proxy->view;
         const Vec3 centre = view.pose.position;
         const Vec3 size = view.bounds.upper - view.bounds.lower;
@@ -187,31 +178,30 @@ private:
         if (bound > near_ + 1.5F * closing_) return bound;
         const Nearest nearest =
             before.force > 0 ? walk(a_, candidate.face, centre) : nearest_on_shell(a_, centre);
-        candidate.face = nearest.face;
-        const Distance found = distance_to(a_, nearest, centre);
+        const Distance found = distance_from(a_, nearest, centre, false, candidate, side);
         const float gap = found.distance > 0
                               ? view.distance(nearest.point).distance
                               : found.distance + std::min(0.0F, view.distance(centre).distance);
         const ContactPoint contact{.on_a = nearest.place,
                                    .point = centre - found.normal * (found.distance - gap),
                                    .gap = gap - a_.model->shell.radius};
-        add(contact, -found.normal, candidate, before);
+        add(contact, -found.normal, candidate.cache, before);
         return 0;
     }
 
     float point_and_shell(SoftBody& own, Index point, SoftBody& other, Candidate& candidate,
-                          const ContactCache& before) {
+                          const ContactCache& before, Vec3 side) {
         const Vec3 at = own.points[point];
         const float radii = own.model->shell.radius + other.model->shell.radius;
         const float bound = clearance(other, at) - own.model->shell.radius;
         if (bound > near_ + 1.25F * closing_) return bound;
-        const bool tracked = pair_.clock - candidate.seen <= 1 && !other.model->network.cells.empty();
+        const bool tracked = pair_.clock - candidate.seen <= 1 && !other.model->is_explicit() &&
+                             (!other.model->sheet.open || before.force > 0);
         const Nearest nearest = tracked ? walk(other, candidate.face, at) : nearest_on_shell(other, at);
-        candidate.face = nearest.face;
         candidate.seen = pair_.clock;
-        const Distance found = distance_to(other, nearest, at);
+        const Distance found = distance_from(other, nearest, at, false, candidate, side);
         const float gap = found.distance - radii;
-        const Vec3 outward = normals_of(own)[point];
+        const Vec3 outward = own.model->sheet.open ? Vec3(0) : normals_of(own)[point];
         if (gap >= near_ + 1.25F * closing_ || dot(outward, found.normal) > facing * length(outward))
             return gap;
         // A long walk may have ended behind a fold.
@@ -222,7 +212,29 @@ private:
         }
         ContactPoint contact{.on_a = {{point, point, point}}, .on_b = nearest.place, .point = at, .gap = gap};
         if (&own != &a_) std::swap(contact.on_a, contact.on_b);
-        add(contact, &own == &a_ ? found.normal : -found.normal, candidate, before);
+        add(contact, &own == &a_ ? found.normal : -found.normal, candidate.cache, before);
+        return gap;
+    }
+
+    float point_and_itself(Index point, Candidate& candidate, const ContactCache& before, Vec3 side) {
+        const Shell& shell = a_.model->shell;
+        const Vec3 at = a_.points[point];
+        const float margin = near_ + 1.25F * closing_;
+        Nearest nearest = before.force > 0 ? walk(a_, candidate.face, at) : Nearest{};
+        if (before.force == 0 || !is_distant(shell, point, nearest.place.points))
+            nearest = nearest_distant(a_, point, 2 * shell.radius + margin);
+        if (nearest.face == no_face) return std::sqrt(nearest.squared) - 2 * shell.radius;
+        const Distance found = distance_from(a_, nearest, at, true, candidate, side);
+        const float gap = found.distance - 2 * shell.radius;
+        if (gap >= margin) return gap;
+        if (a_.model->sheet.empty()) {
+            // What lies well behind a face is the far side of the same wall.
+            if (gap < -before.depth - near_) return 0;
+            const Vec3 outward = normals_of(a_)[point];
+            if (dot(outward, found.normal) > facing * length(outward)) return gap;
+        }
+        add({.on_a = {{point, point, point}}, .on_b = nearest.place, .point = at, .gap = gap}, found.normal,
+            candidate.cache, before);
         return gap;
     }
 
@@ -238,13 +250,13 @@ private:
         return stiffness;
     }
 
-    void add(ContactPoint contact, Vec3 normal, Candidate& candidate, const ContactCache& before) {
+    void add(ContactPoint contact, Vec3 normal, ContactCache& cache, const ContactCache& before) {
         contact.velocity = velocity_of(a_, contact.on_a) -
                            (pair_.b != nullptr ? velocity_of(*pair_.b, contact.on_b)
                                                : pair_.proxy->view.velocity_at(contact.point));
         const float approach = std::max(0.0F, -dot(contact.velocity, normal));
         if (contact.gap > near_ + 1.25F * approach * step_ + closing_ / 4) return;
-        candidate.cache = before;
+        cache = before;
         const float deepest = before.depth + std::max(parting_rate * a_.model->radius, approach) * step_;
         Row& row = solver_.add_row(
             {.proxy = pair_.proxy,
@@ -252,7 +264,8 @@ private:
              .normal = normal,
              .offset = normal * (std::max(contact.gap, -deepest) - dot(normal, before.shear)) + before.shear,
              .friction = friction_,
-             .cache = &candidate.cache});
+             .cache = &cache,
+             .within_body = pair_.b == pair_.a});
         row.stiffness = weigh(row, a_, contact.on_a, 1);
         // Each shell's points meet the other's faces, so each row bears half.
         if (pair_.b != nullptr)
@@ -275,18 +288,6 @@ private:
 
 }  // namespace
 
-Nearest nearest_on_shell(const SoftBody& body, Vec3 point) {
-    const auto squared = [&](Index i) { return dot(body.points[i] - point, body.points[i] - point); };
-    float least = std::numeric_limits<float>::max();
-    for (Index i = 0; i < body.points.size(); ++i) least = std::min(least, squared(i));
-    const float reach = least + square(body.model->shell.spacing);
-    Nearest best;
-    for (Index i = 0; i < body.points.size(); ++i) {
-        if (squared(i) <= reach) try_fan(body, i, point, best);
-    }
-    return best;
-}
-
 void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts) {
     NarrowPhase(pair, solver, contacts).run();
 }
@@ -295,48 +296,6 @@ float top_speed(const BodyView& view) {
     const float spin = length(view.velocity.angular);
     return length(view.velocity.linear) +
            (spin > 0 ? spin * distance(view.bounds.lower, view.bounds.upper) / 2 : 0);
-}
-
-void find_supports(const physics::World& rigid, Proxy& proxy, std::vector<Support>& supports) {
-    constexpr float resting_speed = 0.05F;  // m/s
-    const BodyView& own = proxy.view;
-    const float margin = 0.02F * distance(own.bounds.lower, own.bounds.upper);
-    std::vector<BodyId> near;
-    rigid.overlapping(own.bounds.widened(margin), near);
-    for (const BodyId id : near) {
-        const std::optional<BodyView> other = rigid.view(id);
-        if (id == own.id || top_speed(*other) > resting_speed) continue;
-        const Distance middle = other->distance(own.pose.position);
-        if (other->inverse_mass > 0 && dot(middle.normal, rigid.settings().gravity) >= 0) continue;
-        // The places of the body that lie nearest to its box's corners, and to the other body.
-        for (int corner = 0; corner <= 8; ++corner) {
-            const Vec3 side(corner & 1, corner >> 1 & 1, corner >> 2 & 1);
-            const Vec3 from = corner < 8 ? mix(own.bounds.lower, own.bounds.upper, side)
-                                         : own.pose.position - middle.normal * middle.distance;
-            const Distance to_own = own.distance(from);
-            const Vec3 point = from - to_own.normal * to_own.distance;
-            const Distance gap = other->distance(point, margin);
-            if (gap.distance >= margin) continue;
-            supports.push_back({&proxy, own.pose.to_local(point), gap.normal,
-                                dot(gap.normal, point) - std::max(gap.distance, 0.0F),
-                                std::sqrt(own.finish.friction * other->finish.friction)});
-            proxy.supported = true;
-            proxy.support = gap.normal;
-        }
-    }
-}
-
-void add_support(Support& support, float stiffness, Solver& solver) {
-    const BodyView& view = support.proxy->view;
-    const Vec3 point = view.pose.to_world(support.point_local);
-    solver.add_row(
-        {.proxy = support.proxy,
-         .arm = point - view.pose.position,
-         .normal = -support.normal,
-         .offset = support.normal * (support.height - dot(support.normal, point)) + support.cache.shear,
-         .stiffness = 10 * (stiffness + view.mass / square(solver.scheme().step)),
-         .friction = support.friction,
-         .cache = &support.cache});
 }
 
 }  // namespace tetrachord::physics::soft

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/physics/soft/nearest.hpp"
 #include "runtime/physics/soft/solver.hpp"
 
 namespace tetrachord::physics::soft {
@@ -14,9 +15,12 @@ struct Candidate {
     Index face = 0;    // of the other shell, where it was last nearest
     int seen = -1000;  // the pair's `clock` then
     ContactCache cache;
+    ShellPlace place;     // on the faces around the point, where a rigid body is nearest
+    ContactCache beside;  // of that place
+    Vec3 side{0};         // of a sheet: the normal towards the point, if it was near in the last sub-step
 };
 
-/// A soft body and something near it.
+/// A soft body and something near it, which may be itself.
 struct Pair {
     SoftBody* a = nullptr;
     SoftBody* b = nullptr;  // null for a rigid body
@@ -38,12 +42,6 @@ struct Pair {
     float slip = 0;          // m/s, likewise weighted
 };
 
-/// A point of a shell, as a blend of up to three of the shell's own points.
-struct ShellPlace {
-    Triangle points{};
-    Vec3 weights{1, 0, 0};
-};
-
 /// What is known of a row besides what the solver needs.
 struct ContactPoint {
     Pair* pair = nullptr;
@@ -58,30 +56,6 @@ struct ContactPoint {
 
 /// Adds a pair's rows for this sub-step. Normals point towards `a`.
 void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts);
-
-/// Where a shell is nearest to a point of the world.
-struct Nearest {
-    ShellPlace place;
-    Index face = 0;
-    Vec3 point{0};
-    float squared = std::numeric_limits<float>::max();  // distance
-};
-[[nodiscard]] Nearest nearest_on_shell(const SoftBody& body, Vec3 point);
-
-/// A place where a rigid body rests on another, so that it does not give way under a soft one.
-struct Support {
-    Proxy* proxy = nullptr;
-    Vec3 point_local{0};
-    Vec3 normal{0};    // towards the proxy
-    float height = 0;  // of the supporting surface along the normal
-    float friction = 0;
-    ContactCache cache;
-};
-
-void find_supports(const physics::World& rigid, Proxy& proxy, std::vector<Support>& supports);
-
-/// `stiffness` is that of the stiffest row that presses on the proxy.
-void add_support(Support& support, float stiffness, Solver& solver);
 
 /// The speed of a rigid body's fastest point, at most.
 [[nodiscard]] float top_speed(const BodyView& view);

@@ -1,4 +1,4 @@
-// The forces within a body: springs and cells through the kernels, then bonds and gas.
+// The forces within a body: springs and cells through the kernels, then a sheet's terms, bonds and gas.
 //
 // A damper acts on the rate of its term's own length or volume, so no rigid motion feels it.
 #include <algorithm>
@@ -145,6 +145,25 @@ void for_each_sizes(std::vector<State>& states, Sizes State::*sizes, auto&& use)
 void for_each_sizes(SoftBody& body, auto&& use) {
     for_each_sizes(body.spring_states, &SpringState::length, use);
     for_each_sizes(body.cell_states, &CellState::volume, use);
+    for (std::vector<Sizes>* packs : {&body.sheet_state.angles, &body.sheet_state.areas}) {
+        for (Sizes& sizes : *packs) {
+            for (std::size_t i = 0; i < pack_size; ++i) use(sizes, i);
+        }
+    }
+}
+
+/// Adds  stiffness g g'  for a term whose size has the gradient g.
+template <std::size_t N>
+void add_term(const SoftBody& body, const std::array<Index, N>& nodes, const std::array<Vec4, N>& gradients,
+              float stiffness, BandMatrix& matrix) {
+    const std::vector<Index>& places = body.model->band.places;
+    for (std::size_t i = 0; i < N && stiffness > 0; ++i) {
+        for (std::size_t j = 0; j <= i; ++j) {
+            if (body.pinned[nodes[i]] || body.pinned[nodes[j]]) continue;
+            matrix.add(places[nodes[i]], places[nodes[j]],
+                       outerProduct(stiffness * Vec3(gradients[i]), Vec3(gradients[j])));
+        }
+    }
 }
 
 }  // namespace
@@ -153,6 +172,10 @@ float SoftBody::add_solid_forces(const Kernels& kernels, float beta_h, const Vec
     const float damper = damper_factor() / beta_h;
     const Gains gains{parameters.stiffness, damper, parameters.stiffness, damper * model->damping_time};
     float energy = kernels.forces(terms_of(*this), gains, at, out);
+    if (!model->sheet.empty()) {
+        energy += sheet_state.forces(
+            model->sheet, {gains.spring, gains.cell_damper, damper * model->sheet.bending_time}, at, out);
+    }
     if (model->network.bonded) energy += add_bond_forces(*this, at, out);
     if (!model->fills.empty()) energy += add_volume_forces(*this, out);
     return energy;
@@ -165,6 +188,7 @@ float SoftBody::add_forces(const Kernels& kernels, float beta_h, const Vec4* at,
 
 void SoftBody::multiply(const Kernels& kernels, const Vec4* p, Vec4* out) {
     kernels.multiply(terms_of(*this), p, out);
+    if (!model->sheet.empty()) sheet_state.multiply(model->sheet, p, out);
     if (model->network.bonded) {
         Vec3 torque(0);
         for (std::size_t i = 0; i < size(); ++i) torque += cross(corotation.levers[i], Vec3(p[i]));
@@ -175,9 +199,42 @@ void SoftBody::multiply(const Kernels& kernels, const Vec4* p, Vec4* out) {
     if (has_gas(*this)) resist_growth(gas.gradient, gas.stiffness, p, out);
 }
 
+void SoftBody::add_stiffness(BandMatrix& matrix) const {
+    const SoftNetwork& network = model->network;
+    const std::vector<Index>& places = model->band.places;
+    for (std::size_t i = 0; i < network.springs.size(); ++i) {
+        const SpringState& state = spring_states[i / pack_size];
+        const std::size_t lane = i % pack_size;
+        const Vec3 direction(state.direction[0][lane], state.direction[1][lane], state.direction[2][lane]);
+        const Mat3 block = Mat3(state.across[lane]) +
+                           outerProduct((state.along[lane] - state.across[lane]) * direction, direction);
+        const auto [a, b] = network.springs[i].ends;
+        if (!pinned[a]) matrix.add(places[a], places[a], block);
+        if (!pinned[b]) matrix.add(places[b], places[b], block);
+        if (!pinned[a] && !pinned[b]) matrix.add(places[a], places[b], -block);
+    }
+    for (std::size_t i = 0; i < network.cells.size(); ++i) {
+        const CellState& state = cell_states[i / pack_size];
+        std::array<Vec4, 4> gradients{Vec4(0)};
+        for (int k = 0; k < 3; ++k) gradients[0] -= gradients[k + 1] = state.gradient(k, i % pack_size);
+        add_term(*this, network.cells[i].nodes, gradients, state.stiffness[i % pack_size], matrix);
+    }
+    const Sheet& sheet = model->sheet;
+    const SheetState::Gains& gains = sheet_state.gains;
+    for (std::size_t i = 0; i < sheet.hinges.size(); ++i) {
+        add_term(*this, sheet.hinges[i].nodes, sheet_state.angle_gradients[i],
+                 sheet.hinges[i].diagonal * (gains.stiffness + gains.bending_damper), matrix);
+    }
+    for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
+        add_term(*this, sheet.facets[i].nodes, sheet_state.area_gradients[i],
+                 sheet.facets[i].area_stiffness * (gains.stiffness + gains.stretch_damper), matrix);
+    }
+}
+
 double SoftBody::elastic_energy() const {
     const SoftNetwork& network = model->network;
-    double twice = model->volume_stiffness * square(solid_growth(*this, &Sizes::start));
+    double twice = model->volume_stiffness * square(solid_growth(*this, &Sizes::start)) +
+                   2 * sheet_state.energy(model->sheet);
     for (const SoftNetwork::Spring& spring : network.springs) {
         const Vec3 span = x[spring.ends[1]] - x[spring.ends[0]];
         if (network.bonded) {

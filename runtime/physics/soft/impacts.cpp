@@ -114,6 +114,7 @@ struct ImpactBody {
     float compliance = 0;
     float curvature = 0;
     float restitution = 1;
+    const SoftBody* body = nullptr;  // null if it is rigid
 };
 
 ImpactBody soft_impact_body(const SoftBody& body, const SoftBody::RigidMotion& whole, Vec3 point,
@@ -126,7 +127,36 @@ ImpactBody soft_impact_body(const SoftBody& body, const SoftBody::RigidMotion& w
             .inverse_mass = 1 / model.mass + dot(lever, whole.inverse_inertia * lever),
             .compliance = model.compliance / body.parameters.stiffness,
             .curvature = model.curvature,
-            .restitution = liveliest * std::exp(-model.network.loss * body.parameters.damping)};
+            .restitution = liveliest * std::exp(-model.network.loss * body.parameters.damping),
+            .body = &body};
+}
+
+/// The mean curvature of a rigid body about a point, as a soft one of that radius feels it.
+float curvature_near(const BodyView& view, Vec3 point, float radius) {
+    const Distance own = view.distance(point);
+    const Vec3 first =
+        normalize(cross(own.normal, std::abs(own.normal.x) < 0.7F ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+    const float aside = radius / 4;
+    float sum = 0;
+    for (const Vec3 way : {first, -first, cross(own.normal, first), cross(first, own.normal)}) {
+        const float fall = std::clamp(view.distance(point - own.normal * own.distance + aside * way).distance,
+                                      0.0F, 0.99F * aside);
+        sum += 2 * fall / (square(aside) - square(fall));  // exact for a ball
+    }
+    return sum / 4;
+}
+
+/// Half a swing of the mass on the walls of whichever bodies are hollow.
+float wall_seconds(std::initializer_list<const SoftBody*> bodies, float mass, float speed) {
+    float give = 0;  // m/N
+    for (int round = 0; round < 3; ++round) {
+        const float depth = speed * std::sqrt(mass * std::exchange(give, 0.0F));
+        for (const SoftBody* body : bodies) {
+            if (const float stiffness = body != nullptr ? wall_stiffness(*body, depth) : 0; stiffness > 0)
+                give += 1 / stiffness;
+        }
+    }
+    return static_cast<float>(pi) * std::sqrt(mass * give);
 }
 
 float contact_seconds(float mass, float speed, float compliance, float curvature, float patch) {
@@ -147,6 +177,10 @@ SoftImpact::Side soft_side(const SoftBody& body, const Shares& shares, const Nod
                            back * (sign * onset.drag),
                            body.model->curvature}};
     side.force.impulse_local = back * (sign * force.impulse_local);
+    if (body.model->hollow) {
+        side.force.patch.pressure = body.gas.pressure;
+        side.force.patch.swelling = body.gas.held_volume / body.gas.rest_volume;
+    }
     shares.fill(side.force);
     return side;
 }
@@ -165,7 +199,7 @@ void rebound(const Pair& pair, const SoftImpact& impact, Vec3 normal, float left
     body.add_velocity({impulse / body.model->mass,
                        whole.inverse_inertia * cross(impact.point - body.world(whole.centre), impulse)},
                       whole.centre);
-    body.spin_known = false;
+
     proxy.view.velocity.linear -= impulse * proxy.view.inverse_mass;
     proxy.impulse.linear -= impulse;
     proxy.early_impulse.linear -= impulse * left;
@@ -197,7 +231,7 @@ std::optional<SoftImpact> find_impact(std::span<const ContactPoint> contacts, st
              .inverse_mass = dot(onset.normal, pair.proxy->support) > 0.7F
                                  ? 0
                                  : view.inverse_mass_at(onset.point, onset.normal),
-             .curvature = view.mass > 0 ? 1 / distance(onset.point, view.pose.position) : 0};
+             .curvature = curvature_near(view, onset.point, 1 / a.curvature)};
     }
     // A point that only wobbles into the other body has little mass behind it.
     const float together = dot(b.velocity - a.velocity, onset.normal);
@@ -212,18 +246,23 @@ std::optional<SoftImpact> find_impact(std::span<const ContactPoint> contacts, st
         .speed = speed,
         .restitution = pair.b != nullptr ? std::sqrt(a.restitution * b.restitution) : a.restitution};
     impact.impulse = (1 + impact.restitution) * mass * speed;
+    const float curvature = a.curvature + b.curvature;
+    const float solid =
+        contact_seconds(mass, speed, a.compliance + b.compliance, curvature, onset.patch_radius);
+    const float walls = wall_seconds({a.body, b.body}, mass, speed);
+    const float flattening = 1 + square(walls) / (square(walls) + square(solid));
     const NodeForce force{
-        .duration = contact_seconds(mass, speed, a.compliance + b.compliance,
-                                    a.curvature + std::min(b.curvature, 1 / min_size), onset.patch_radius),
+        .duration = std::min(std::hypot(solid, walls), longest_impact),
         .energy = mass * square(speed) / 2,
-        .impulse_local = (onset.normal + onset.drag) * impact.impulse};
+        .impulse_local = (onset.normal + onset.drag) * impact.impulse,
+        .patch = {1 / curvature, flattening / (pair.b != nullptr ? 2.0F : 1.0F), speed, impact.restitution}};
     impact.a = soft_side(*pair.a, onset.shares[0], force, onset, 1);
     if (pair.b != nullptr) {
         impact.b = soft_side(*pair.b, onset.shares[1], force, onset, -1);
     } else {
         impact.b.touch = pair.proxy->view.touch(onset.point, -onset.normal, -onset.drag);
-        if (pair.proxy->dynamic() && pair.proxy->view.mass < pair.a->model->mass / 10 &&
-            force.duration < 4 * step)
+        if (pair.proxy->dynamic() && !pair.proxy->anchored &&
+            pair.proxy->view.mass < pair.a->model->mass / 10 && force.duration < 4 * step)
             rebound(pair, impact, onset.normal, 1 - (time + step) / tick_seconds);
     }
     pair.busy_seconds = force.duration;
@@ -236,14 +275,22 @@ std::optional<SoftImpact> find_impact(std::span<const ContactPoint> contacts, st
     return impact;
 }
 
-NodeForce scrape_of(const Pair& pair) {
+// The gas presses on the flattened patch. The wall's own resistance grows only as the root of the depth once
+// that exceeds its thickness (Pogorelov's mirror buckling).
+float wall_stiffness(const SoftBody& body, float depth) {
+    const Model& model = *body.model;
+    if (!(model.wall_thickness > 0)) return 0;
+    return 2 * static_cast<float>(pi) * std::max(body.gas.pressure, 0.0F) / model.curvature +
+           body.parameters.stiffness * model.wall_stiffness / std::sqrt(1 + depth / model.wall_thickness);
+}
+
+NodeForce scrape_of(const Pair& pair, const SoftBody& body) {
     // Friction is taken to waver by this share of itself, over this length. Both are chosen, not measured.
     constexpr float wavering = 0.25F;
     constexpr float grain = 0.5e-3F;      // m
     constexpr float creep_speed = 0.02F;  // m/s; a rolling or settling body slips by less
     const float slip = pair.slip / pair.weight - creep_speed;
     if (!(slip > 0) || !(length(pair.dragged) > 0)) return {};
-    const SoftBody& body = *pair.a;
     // It rubs along the surface, and rides over the roughness as hard.
     const Vec3 impulse = pair.dragged + normalize(pair.pushed) * length(pair.dragged);
     NodeForce force{.duration = 2 * tick_seconds,
@@ -259,8 +306,11 @@ NodeForce scrape_of(const Pair& pair) {
 NodeForce outside_impact(const SoftBody& body, const ShellPlace& place, Vec3 impulse, float speed) {
     const Model& model = *body.model;
     const float mass = std::min(model.mass, length(impulse) / speed);
-    NodeForce force{.duration = contact_seconds(mass, speed, model.compliance / body.parameters.stiffness,
-                                                model.curvature, 0),
+    NodeForce force{.duration = std::min(
+                        std::hypot(contact_seconds(mass, speed, model.compliance / body.parameters.stiffness,
+                                                   model.curvature, 0),
+                                   wall_seconds({&body}, mass, speed)),
+                        longest_impact),
                     .energy = length(impulse) * speed / 2,
                     .impulse_local = conjugate(body.rotation) * impulse};
     Shares shares;

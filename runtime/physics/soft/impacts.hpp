@@ -16,7 +16,10 @@ namespace tetrachord::physics::soft {
 [[nodiscard]] NodeForce outside_impact(const SoftBody& body, const ShellPlace& place, Vec3 impulse,
                                        float speed);
 
-/// The noise that a pair's sliding in the last tick makes in its soft side.
-[[nodiscard]] NodeForce scrape_of(const Pair& pair);
+/// The noise that a pair's sliding in the last tick makes in one of its soft sides.
+[[nodiscard]] NodeForce scrape_of(const Pair& pair, const SoftBody& body);
+
+/// The force over the depth, in N/m, when a hollow body is flattened so deep. It is 0 for any other.
+[[nodiscard]] float wall_stiffness(const SoftBody& body, float depth);
 
 }  // namespace tetrachord::physics::soft

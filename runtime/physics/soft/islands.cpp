@@ -15,13 +15,22 @@ std::uint64_t mixed(std::uint64_t hash, Vec3 value) {
     return hash;
 }
 
+/// One that is inside out anywhere must be let pass through itself, to come right.
+bool may_touch_itself(const SoftBody& body) {
+    if (body.distortion < body.model->self_clearance) return false;
+    for (std::size_t i = 0; i < body.model->network.cells.size(); ++i) {
+        if (body.cell_states[i / pack_size].volume.start[i % pack_size] <= 0) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 void Stepper::add_pair(SoftBody& a, SoftBody* b, BodyId rigid) {
     Pair& pair = pairs_[{a.id, b != nullptr ? b->id : SoftId{}, rigid}];
     if (pair.a == nullptr) {
         pair = {.a = &a, .b = b, .rigid = rigid};
-        pair.candidates.resize(a.points.size() + (b != nullptr ? b->points.size() : 1));
+        pair.candidates.resize(a.points.size() + (b == &a ? 0 : (b != nullptr ? b->points.size() : 1)));
     }
     pair.wanted = true;
 }
@@ -36,13 +45,15 @@ void Stepper::find_rigid_pairs(SoftBody& body, const physics::World& rigid) {
         if (!view->bounds.overlaps(body.bounds.widened(body.reach_m + travel))) continue;
         const float reach = body.ball.w + body.reach_m + travel;
         if (view->distance(body.ball, reach).distance > reach) continue;
-        surroundings += mixed(mixed(id.slot + 1, view->pose.position), view->pose.rotation * Vec3(1, 2, 3));
+        surroundings += mixed(mixed(2 * id.slot + (view->asleep ? 1 : 2), view->pose.position),
+                              view->pose.rotation * Vec3(1, 2, 3));
         // Particles that are anchored to a body lie on or within it.
         if (std::ranges::find(body.anchors, id, &Anchor::rigid) == body.anchors.end())
             add_pair(body, nullptr, id);
     }
     for (const Anchor& anchor : body.anchors)
-        surroundings += mixed(1, rigid.pose(anchor.rigid).to_world(anchor.point_local));
+        surroundings +=
+            mixed(rigid.asleep(anchor.rigid) ? 1 : 2, rigid.pose(anchor.rigid).to_world(anchor.point_local));
     if (std::exchange(body.surroundings, surroundings) != surroundings && body.asleep) body.wake();
 }
 
@@ -51,6 +62,7 @@ void Stepper::find_soft_pairs(std::span<SoftBody* const> bodies) {
     const auto lowest = [](const SoftBody* body) { return body->bounds.lower.x - body->reach_m; };
     std::ranges::stable_sort(sorted, {}, lowest);
     for (auto first = sorted.begin(); first != sorted.end(); ++first) {
+        if (may_touch_itself(**first)) add_pair(**first, *first, {});
         for (auto second = first + 1; second != sorted.end(); ++second) {
             if (lowest(*second) > (*first)->bounds.upper.x + (*first)->reach_m) break;
             const auto [a, b] =
@@ -90,6 +102,25 @@ std::vector<Stepper::Island> Stepper::make_islands(std::span<SoftBody* const> bo
             islands.push_back(std::move(entry.second));
     }
     return islands;
+}
+
+void Stepper::open_pairs(const Island& island, const physics::World& rigid) {
+    std::vector<BodyId> touched;
+    for (const Pair* pair : island.pairs) {
+        if (pair->b == nullptr) touched.push_back(pair->rigid);
+    }
+    coupling_.gather(std::move(touched), island.bodies, rigid);
+    for (Pair* pair : island.pairs) {
+        pair->proxy = pair->b == nullptr ? &coupling_.proxy(pair->rigid) : nullptr;
+        pair->pushed = pair->dragged = pair->pushed_at = Vec3(0);
+        pair->weight = pair->slip = 0;
+        ++pair->clock;
+        // The other body may have been put anywhere since the last tick, so every point is looked at afresh.
+        const float travelled = std::exchange(pair->travel, 0.0F);
+        pair->due = 0;
+        for (Candidate& candidate : pair->candidates)
+            candidate.due = pair->b == pair->a ? candidate.due - travelled : 0;
+    }
 }
 
 void Stepper::forget(const SoftBody& body) {

@@ -175,15 +175,52 @@ Vec2 update_solution(const CgVectors& given, float alpha) noexcept {
 void update_direction(const CgVectors& given, float beta) noexcept {
     const CgVectors cg = given;
     for (std::size_t i = 0; i < cg.count; i += nodes_at_once) {
-        const V direction =
-            hn::MulAdd(load(cg.residual[i]), load(cg.preconditioner[i]), all(beta) * load(cg.direction[i]));
+        const V direction = hn::MulAdd(load(cg.residual[i]), load(cg.preconditioner[i]),
+                                       hn::MulAdd(all(beta), load(cg.direction[i]), load(cg.correction[i])));
         store(direction, cg.direction[i]);
         store(direction * load(cg.inertias[i]), cg.product[i]);
     }
 }
 
+HWY_INLINE V3 broadcast(const Vec3& value) {
+    return {all(value.x), all(value.y), all(value.z)};
+}
+
+void subtract_product(std::span<const Tile> tiles, const Mat3& factor, Tile* out) noexcept {
+    const Sides by{broadcast(factor[0]), broadcast(factor[1]), broadcast(factor[2])};
+    for (const Tile& tile : tiles) {
+        for (std::size_t i = 0; i < pack_size; i += lanes) {
+            const V3 rows = load(tile.columns, i);
+            const V3 old = load(out->columns, i);
+            store(V3{old.x - dot3(rows, by.a), old.y - dot3(rows, by.b), old.z - dot3(rows, by.c)},
+                  out->columns, i);
+        }
+        ++out;
+    }
+}
+
+void subtract_columns(std::span<const Tile> tiles, const Vec3& amounts, float* x) noexcept {
+    const V3 by = broadcast(amounts);
+    for (const Tile& tile : tiles) {
+        for (std::size_t i = 0; i < pack_size; i += lanes, x += lanes)
+            hn::StoreU(hn::LoadU(d, x) - dot3(load(tile.columns, i), by), d, x);
+    }
+}
+
+// From the far end, since the nearest values have only just been stored.
+Vec3 dot_columns(std::span<const Tile> tiles, const float* x) noexcept {
+    V3 sums = broadcast(Vec3(0));
+    for (std::size_t tile = tiles.size(); tile-- > 0;) {
+        for (std::size_t i = 0; i < pack_size; i += lanes)
+            sums = add(sums, scaled(load(tiles[tile].columns, i), hn::LoadU(d, x + tile * pack_size + i)));
+    }
+    return {hn::GetLane(hn::SumOfLanes(d, sums.x)), hn::GetLane(hn::SumOfLanes(d, sums.y)),
+            hn::GetLane(hn::SumOfLanes(d, sums.z))};
+}
+
 Kernels target_kernels() {
-    return {forces, multiply, inner, update_solution, update_direction};
+    return {forces,           multiply,         inner,      update_solution, update_direction,
+            subtract_product, subtract_columns, dot_columns};
 }
 
 #else

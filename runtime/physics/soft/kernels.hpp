@@ -80,11 +80,17 @@ struct CgVectors {
     std::size_t count;
     const Vec4* inertias;
     const Vec4* inverse_inertias;
-    const Vec4* preconditioner;  // the preconditioner
+    const Vec4* preconditioner;  // its diagonal part
+    const Vec4* correction;      // the rest of it, times the residual
     Vec4* residual;
     Vec4* change;
     Vec4* direction;
     Vec4* product;
+};
+
+/// Eight rows of one node's three columns, in a BandMatrix.
+struct alignas(32) Tile {
+    std::array<Pack<float>, 3> columns{};
 };
 
 struct Kernels {
@@ -103,6 +109,15 @@ struct Kernels {
 
     /// Sets the next direction, and starts its product with the inertia.
     void (*update_direction)(const CgVectors& cg, float beta) noexcept;
+
+    /// out -= tiles factor
+    void (*subtract_product)(std::span<const Tile> tiles, const Mat3& factor, Tile* out) noexcept;
+
+    /// x -= tiles amounts
+    void (*subtract_columns)(std::span<const Tile> tiles, const Vec3& amounts, float* x) noexcept;
+
+    /// The transpose of the tiles times x.
+    Vec3 (*dot_columns)(std::span<const Tile> tiles, const float* x) noexcept;
 };
 
 /// The plain loops that define what the vector kernels must do.

@@ -120,15 +120,37 @@ Vec2 plain_update_solution(const CgVectors& cg, float alpha) noexcept {
 
 void plain_update_direction(const CgVectors& cg, float beta) noexcept {
     for (std::size_t i = 0; i < cg.count; ++i) {
-        cg.direction[i] = cg.residual[i] * cg.preconditioner[i] + beta * cg.direction[i];
+        cg.direction[i] = cg.residual[i] * cg.preconditioner[i] + cg.correction[i] + beta * cg.direction[i];
         cg.product[i] = cg.direction[i] * cg.inertias[i];
     }
+}
+
+void plain_subtract_product(std::span<const Tile> tiles, const Mat3& factor, Tile* out) noexcept {
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+        for (std::size_t i = 0; i < pack_size; ++i)
+            set_lane(out[tile].columns, i,
+                     lane_of(out[tile].columns, i) - lane_of(tiles[tile].columns, i) * factor);
+    }
+}
+
+void plain_subtract_columns(std::span<const Tile> tiles, const Vec3& amounts, float* x) noexcept {
+    for (std::size_t i = 0; i < tiles.size() * pack_size; ++i)
+        x[i] -= dot(lane_of(tiles[i / pack_size].columns, i % pack_size), amounts);
+}
+
+Vec3 plain_dot_columns(std::span<const Tile> tiles, const float* x) noexcept {
+    Vec3 sums(0);
+    for (std::size_t i = 0; i < tiles.size() * pack_size; ++i)
+        sums += lane_of(tiles[i / pack_size].columns, i % pack_size) * x[i];
+    return sums;
 }
 
 }  // namespace
 
 Kernels reference_kernels() {
-    return {plain_forces, plain_multiply, plain_inner, plain_update_solution, plain_update_direction};
+    return {plain_forces,           plain_multiply,         plain_inner,
+            plain_update_solution,  plain_update_direction, plain_subtract_product,
+            plain_subtract_columns, plain_dot_columns};
 }
 
 }  // namespace tetrachord::physics::soft

@@ -12,6 +12,7 @@
 
 #include "formats/asset.hpp"
 #include "runtime/physics/soft/model/lattice.hpp"
+#include "runtime/physics/soft/model/mid_surface.hpp"
 #include "runtime/physics/soft/model/packing.hpp"
 
 namespace tetrachord::physics::soft {
@@ -21,6 +22,10 @@ using Made = Result<std::shared_ptr<const Model>>;
 
 constexpr double highest_poisson = 0.45;  // nearer to one half, the volume terms lock the lattice
 constexpr double mps_reach = 1.9;         // particle spacings: the 26 nearest neighbours
+
+// A sheet has as many nodes as the lattice that it replaces, within these.
+constexpr std::size_t fewest_sheet_nodes = 24;
+constexpr std::size_t most_sheet_nodes = 2000;
 
 /// Dampers suit one frequency. A bounce is about a quarter of the first mode's, and the wobble all of it.
 constexpr double damped_share = 0.5;
@@ -147,8 +152,8 @@ void radiate_as_particles(const Grid& grid, Model& model) {
         patch.area = (patch.area - net * (length(patch.area) / after)) * (before / after);
 }
 
-/// A thin wall's springs are softened until they bend like it, which leaves them next to no resistance to
-/// swelling. One term on the whole volume gives some back, and hardly stiffens a bend.
+/// Where a thin wall is no sheet, its springs are softened until they bend like it, which leaves them next to
+/// no resistance to swelling. One term on the whole volume gives some back, and hardly stiffens a bend.
 void guard_volume(Model& model, double volume, const Lame& lame) {
     constexpr double least_share = 0.25;  // of the material's bulk modulus
     constexpr double least_fill = 0.5;    // of the lattice
@@ -167,13 +172,55 @@ void guard_volume(Model& model, double volume, const Lame& lame) {
         model.fills.push_back(model.solid_volumes[i] / model.cell_packs[i / pack_size].rest[i % pack_size]);
 }
 
+/// Dampers in proportion to stiffness, for a body whose lowest mode is at `first_hz`.
+float damping_time(const Material& material, double first_hz) {
+    const double hz = damped_share * first_hz;
+    return std::min(2 * material.decay_rate(hz), 4 * pi * hz) / square(2 * pi * hz);
+}
+
+/// A hollow body meets others as a ball of its outer size, whose wall gives as Reissner's shallow shell does.
+void measure_hollow(Model& model, double volume, const Material& material) {
+    const std::vector<Vec3>& p = model.network.positions;
+    double cavity = model.sheet.empty() ? 0 : -volume / 2;
+    double wall_area = 0;
+    for (const auto& [a, b, c] : model.walls) {
+        cavity += determinant(Mat3(p[a], p[b], p[c])) / 6;
+        wall_area += length(cross(p[b] - p[a], p[c] - p[a])) / 2;
+    }
+    // A sheet's nodes lie on the wall, so its facets cut the corners: of a ball, by this share.
+    if (!model.sheet.empty()) cavity *= 1 + 5.4 / static_cast<double>(p.size());
+    if (!(cavity > 0)) return;
+    const double outer = std::cbrt(0.75 * (cavity + volume) / pi);
+    const double wall = model.sheet.empty() ? outer - std::cbrt(0.75 * cavity / pi) : model.sheet.thickness;
+    model.curvature = 1 / outer;
+    const double middle = outer - wall / 2;
+    model.network.cavity = {
+        static_cast<float>(cavity), static_cast<float>(model.mass / wall_area),
+        static_cast<float>(std::sqrt(2 * material.young / (material.density * (1 - material.poisson))) /
+                           middle)};
+    model.wall_thickness = wall;
+    model.wall_stiffness =
+        4 * material.young * square(wall) / (middle * std::sqrt(3 * (1 - square(material.poisson))));
+}
+
+/// Half the largest ball about the centre that sees every face from within, if there is one.
+float self_clearance(const Shell& shell) {
+    float least = max_size;
+    for (const auto& [a, b, c] : shell.faces) {
+        const std::vector<Vec3>& p = shell.rest_points;
+        const Vec3 normal = cross(p[b] - p[a], p[c] - p[a]);
+        if (length(normal) > 0.1F * square(shell.spacing))
+            least = std::min(least, dot(normalize(normal), p[a]));
+    }
+    return std::max(least / 2, 0.05F * shell.spacing);
+}
+
 /// `first_hz` is the lowest mode's frequency, or 0 to take that of a ball as large.
 Made finish_solid(Model model, const Material& material, double first_hz) {
     SoftNetwork& network = model.network;
     centre_network(model);
     const double volume = model.mass / material.density;
     const double speed = std::sqrt(material.young / material.density);
-    const double hz = damped_share * (first_hz > 0 ? first_hz : 0.26 * speed / model.radius);
     network.alpha = material.alpha;
     network.loss = material.loss;
     network.beta = material.beta;
@@ -181,13 +228,17 @@ Made finish_solid(Model model, const Material& material, double first_hz) {
     model.first_omega = 2 * pi * first_hz;
     model.compliance = material.contact_compliance();
     model.curvature = 1 / std::cbrt(0.75 * volume / pi);
-    model.damping_time = std::min(2 * material.decay_rate(hz), 4 * pi * hz) / square(2 * pi * hz);
+    const double ball_hz = 0.26 * speed / model.radius;
+    model.sheet.bending_time = damping_time(material, first_hz > 0 ? first_hz : ball_hz);
+    model.damping_time = model.sheet.open ? damping_time(material, ball_hz) : model.sheet.bending_time;
+    model.self_clearance = self_clearance(model.shell);
+    if (model.hollow) measure_hollow(model, volume, material);
     model.step = step_share * std::cbrt(volume) / speed * (model.kind == Kind::shape_matched ? 2 : 1);
     for (SoftNetwork::Spring& spring : network.springs) spring.damper = spring.stiffness * model.damping_time;
     scatter(network.cells);
     scatter(model.solid_volumes);
     pack(model);
-    if (model.kind == Kind::springs) guard_volume(model, volume, Lame(material));
+    if (model.kind == Kind::springs && model.sheet.empty()) guard_volume(model, volume, Lame(material));
     return std::make_shared<const Model>(std::move(model));
 }
 
@@ -285,18 +336,24 @@ Made make_model(const Asset& asset, Kind kind, Vec3 orthotropy) {
         return std::make_shared<const Model>(std::move(scaled));
     }
     TETRACHORD_TRY(check_nodes(lattice.mesh));
+    const SurfaceView boundary =
+        asset.surface.empty() ? drawn : SurfaceView{asset.surface.positions, asset.surface.triangles};
+    const double first_hz = asset.springs.frequencies_hz.empty() ? 0 : asset.springs.frequencies_hz.front();
     if (kind == Kind::springs) {
+        const std::size_t nodes = std::clamp(lattice.mesh.nodes.size(), fewest_sheet_nodes, most_sheet_nodes);
+        if (const std::optional<MidSurface> middle = find_mid_surface(boundary, asset.facts.volume, nodes)) {
+            model.sheet.volume = asset.facts.volume;
+            make_sheet(*middle, asset.material, drawn.positions, model);
+            return finish_solid(std::move(model), asset.material, first_hz);
+        }
         copy_cooked_springs(asset, model);
     } else {
         link_edges(lattice.mesh, padded_volumes(asset), asset.material, model);
     }
     for (std::size_t i = 0; i < lattice.vertex_tets.size(); ++i)
         model.vertices.push_back({lattice.mesh.tets[lattice.vertex_tets[i]], lattice.vertex_weights[i]});
-    make_shell(lattice.mesh,
-               asset.surface.empty() ? drawn : SurfaceView{asset.surface.positions, asset.surface.triangles},
-               model);
-    const std::vector<double>& hz = asset.springs.frequencies_hz;
-    return finish_solid(std::move(model), asset.material, hz.empty() ? 0 : hz.front());
+    make_shell(lattice.mesh, boundary, model);
+    return finish_solid(std::move(model), asset.material, first_hz);
 }
 
 Made make_model(const MeshDef& def) {

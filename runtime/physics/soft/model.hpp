@@ -8,7 +8,8 @@
 #include "formats/material.hpp"
 #include "formats/result.hpp"
 #include "runtime/base/soft_events.hpp"
-#include "runtime/physics/soft/kernels.hpp"
+#include "runtime/physics/soft/band_matrix.hpp"
+#include "runtime/physics/soft/sheet.hpp"
 
 namespace tetrachord {
 struct Asset;
@@ -26,7 +27,7 @@ enum class Kind : std::uint8_t {
     particles,      // the MPS elastic solid, on a regular grid
 };
 
-/// The closed surface on which a body collides.
+/// The surface on which a body collides. It is closed, but for a sheet with a rim.
 struct Shell {
     std::vector<Embedded> points;
     std::vector<Triangle> faces;
@@ -34,6 +35,13 @@ struct Shell {
     std::vector<Index> fans;
     float radius = 0;   // m by which the surface stands out from the faces
     float spacing = 0;  // m, the mean edge
+
+    std::vector<Vec3> rest_points;   // m, for telling a point's neighbours from what has folded onto it
+    std::vector<Vec3> rest_normals;  // unit, or zero
+
+    [[nodiscard]] std::span<const Index> fan(Index point) const {
+        return {fans.data() + fan_starts[point], fans.data() + fan_starts[point + 1]};
+    }
 };
 
 struct Model {
@@ -68,6 +76,18 @@ struct Model {
     std::vector<SpringPack> spring_packs;
     std::vector<CellPack> cell_packs;
     std::vector<float> node_stiffnesses;  // N/m; the mean of each node's diagonal
+    Band band;
+
+    Sheet sheet;  // in place of cells, for a thin wall
+
+    // Of a hollow body, for foretelling its impacts.
+    float wall_thickness = 0;  // m
+    float wall_stiffness = 0;  // N/m, under a point
+
+    float self_clearance = 0;  // m; it cannot touch itself until a node is so far from its rest shape
+
+    /// Whether it is a network that was placed particle by particle.
+    [[nodiscard]] bool is_explicit() const { return network.cells.empty() && sheet.empty(); }
 };
 
 /// A body straight from a triangle mesh, with no cooking. The mesh should be closed, but need not be clean.

@@ -14,7 +14,8 @@ constexpr float change_tolerance = 0.3F;
 constexpr float finest_tolerance = 1e-4F;
 
 /// Errors of that size would keep a resting body trembling, and creeping down a slope. So the first two are
-/// cut to this share for bodies in contact that are slower than this.
+/// cut to this share for bodies in contact that are slower than this, and for a pinned body, whose swing is
+/// no rigid motion that `balance` could put right.
 constexpr float resting_share = 0.15F;
 constexpr float resting_rate = 0.7F;  // radii a second
 
@@ -24,7 +25,6 @@ constexpr int most_newton_steps = 24;
 constexpr float far_out = 0.3F;  // of the forces
 constexpr int most_iterations = 150;
 constexpr int most_halvings = 8;
-constexpr int wary_ticks = 30;  // after conjugate gradients have run out of iterations
 
 float sum(Vec4 lanes) {
     return lanes.x + lanes.y + lanes.z;
@@ -33,7 +33,7 @@ float sum(Vec4 lanes) {
 /// Sets a row's stiffnesses for one round. Friction that slips is a spring just soft enough to give Coulomb's
 /// force.
 void linearise(Row& row, bool first) {
-    if (row.max_force > 0) {
+    if (row.is_joint()) {
         row.along = row.across = std::min(row.stiffness, row.max_force / (length(row.stretch) + 1e-12F));
         return;
     }
@@ -49,28 +49,26 @@ void linearise(Row& row, bool first) {
 
 Vec3 Solver::motion_of(const Row& row, const std::vector<Vec4>& values) const {
     Vec4 total(0);
-    for (const auto [node, weight] : std::span(weights_).subspan(row.first, row.count))
-        total += weight * values[node];
-    if (row.proxy == nullptr || !row.proxy->dynamic()) return total;
+    for (const auto [node, weight] : weights_of(row)) total += weight * values[node];
+    if (!row.moves_proxy()) return total;
     return Vec3(total - values[row.proxy->first]) - cross(Vec3(values[row.proxy->first + 1]), row.arm);
 }
 
 void Solver::push(const Row& row, Vec3 force, std::vector<Vec4>& out) const {
     const Vec4 lifted = lift(force);
-    for (const auto [node, weight] : std::span(weights_).subspan(row.first, row.count))
-        out[node] += weight * lifted;
-    if (row.proxy == nullptr || !row.proxy->dynamic()) return;
+    for (const auto [node, weight] : weights_of(row)) out[node] += weight * lifted;
+    if (!row.moves_proxy()) return;
     out[row.proxy->first] -= lifted;
     out[row.proxy->first + 1] -= lift(cross(row.arm, force));
 }
 
-Vec4 Solver::turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) const {
-    return lift(proxy.inertia * Vec3(values[proxy.first + 1])) * square(scheme_.extrapolation / scheme_.step);
+Vec4 Solver::turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) {
+    return lift(proxy.inertia * Vec3(values[proxy.first + 1])) / square(proxy.scheme.beta_h);
 }
 
 CgVectors Solver::cg_vectors(const Member& member) {
     const Index at = member.first;
-    return {member.count,   &inertias_[at], &inverse_inertias_[at], &preconditioner_[at],
+    return {member.count,   &inertias_[at], &inverse_inertias_[at], &preconditioner_[at], &correction_[at],
             &residual_[at], &change_[at],   &direction_[at],        &product_[at]};
 }
 
@@ -123,31 +121,50 @@ double Solver::set_rows(bool first) {
         const Vec3 before = row->resist(row->stretch);
         linearise(*row, first);
         const Vec3 resistance = row->resist(row->stretch);
-        if (row->count > 0)
+        if (row->count > 0) {
+            const Index node = weights_[row->first].node;
             changed += dot(resistance - before, resistance - before) *
-                       inverse_inertias_[weights_[row->first].node].x;
+                       (members_[row->members[0]].factored ? 1 / diagonal_[node] : inverse_inertias_[node].x);
+        }
         if (row->along == 0 && row->across == 0) continue;
         active_.push_back(row);
         push(*row, -resistance, residual_);
         const Vec4 diagonal(row->across + (row->along - row->across) * row->normal * row->normal, 0);
-        for (const auto [node, weight] : std::span(weights_).subspan(row->first, row->count))
-            preconditioner_[node] += diagonal * square(weight);
-        if (row->proxy == nullptr || !row->proxy->dynamic()) continue;
-        const Vec3 lever = cross(row->arm, row->normal);
-        preconditioner_[row->proxy->first] += diagonal;
-        preconditioner_[row->proxy->first + 1] +=
-            lift(row->along * lever * lever + row->across * dot(row->arm, row->arm));
+        for (const auto [node, weight] : weights_of(*row)) preconditioner_[node] += diagonal * square(weight);
     }
-    for_each_unknown([&](std::size_t i) {
-        preconditioner_[i] = (inverse_inertias_[i].x > 0 ? 1.0F : 0.0F) / preconditioner_[i];
-    });
+    for (const Member* member : group_) {
+        const bool diagonal = member->body != nullptr && !member->factored;
+        for (std::size_t i = member->first; i < member->first + member->count; ++i)
+            preconditioner_[i] = (diagonal && inverse_inertias_[i].x > 0 ? 1.0F : 0.0F) / preconditioner_[i];
+    }
     return changed;
 }
 
-/// Conjugate gradients for `change_`, until the residual's measure is under `tolerance`.
+/// The residual over the inertia bounds the energy that is left to gain. But a step that turns a stiff body
+/// leaves a stretch of second order, which is large by that measure and holds next to none; a factor knows.
+float Solver::residual_error(bool after_a_step) {
+    float error = 0;
+    for (const Member* member : group_) {
+        if (member->factored && after_a_step) {
+            error += solve_factor(*member);
+            continue;
+        }
+        Vec4 total(0);
+        for (std::size_t i = member->first; i < member->first + member->count; ++i)
+            total += residual_[i] * residual_[i] * inverse_inertias_[i];
+        error += sum(total);
+    }
+    return error;
+}
+
+/// Conjugate gradients for `change_`, until the residual over the inertia is under `tolerance`.
 int Solver::solve_linear(float tolerance) {
-    for_each_unknown([&](std::size_t i) { change_[i] = direction_[i] = Vec4(0); });
-    float rho = weighed(residual_, preconditioner_);
+    for_each_unknown([&](std::size_t i) { change_[i] = direction_[i] = correction_[i] = Vec4(0); });
+    const bool coarse = group_.size() > 1 || group_[0]->proxy != nullptr ||
+                        (!active_.empty() && !group_[0]->factored && group_[0]->mass > 0);
+    if (coarse) factorise_coarse();
+    prepare_factors();
+    float rho = weighed(residual_, preconditioner_) + precondition(coarse);
     float beta = 0;
     for (int iteration = 1;; ++iteration) {
         for (const Member* member : group_) {
@@ -167,14 +184,19 @@ int Solver::solve_linear(float tolerance) {
         for (const Member* member : group_)
             sums += kernels_.update_solution(cg_vectors(*member), rho / curvature);
         if (sums.y <= tolerance || iteration == most_iterations) return iteration;
-        beta = sums.x / std::exchange(rho, sums.x);
+        const bool restart = renew_factors(iteration);
+        const float next = sums.x + precondition(coarse);
+        beta = restart ? 0 : next / rho;
+        rho = next;
     }
 }
 
 /// Takes as much of `change_` as lowers the energy, with the rows as they were set.
-void Solver::search_line(double& energy, float noise) {
+void Solver::search_line(double& energy) {
     const double before = energy + row_energy();
-    const double slack = 1e-5 * std::abs(before) + noise;
+    double slack = 1e-5 * std::abs(before);
+    for (const Member* member : group_)
+        slack += member->slack + 0.1 * std::sqrt(std::abs(before) * member->noise);
     float share = 1;
     for (int halvings = 0;; ++halvings) {
         for_each_unknown([&](std::size_t i) { shift_[i] += share * change_[i]; });
@@ -184,6 +206,20 @@ void Solver::search_line(double& energy, float noise) {
     }
 }
 
+/// Moves each member rigidly until its inertia balances its rows. So whatever the iterations left undone has
+/// no net force or torque on any of them. A body's own forces have none either, and only their rounding
+/// would count, so they are left out.
+void Solver::balance() {
+    for_each_unknown([&](std::size_t i) { product_[i] = -shift_[i] * inertias_[i]; });
+    for (const Member* member : group_) {
+        if (member->proxy != nullptr) product_[member->first + 1] = -turning_inertia(*member->proxy, shift_);
+    }
+    for (const Row* row : active_) push(*row, -row->resist(row->stretch), product_);
+    factorise_coarse();
+    add_coarse(product_, shift_);
+    for (Row* row : active_) row->stretch = row->offset + motion_of(*row, shift_);
+}
+
 int Solver::minimise() {
     float noise = 0;
     for (const Member* member : group_) noise += member->noise;
@@ -191,13 +227,17 @@ int Solver::minimise() {
     const bool slow = std::ranges::all_of(group_, [](const Member* member) {
         return member->body == nullptr || member->body->speed < resting_rate * member->body->model->radius;
     });
-    const float care = slow && !group_rows_.empty() ? resting_share : 1;
+    const bool pinned = std::ranges::any_of(
+        group_, [](const Member* member) { return member->body != nullptr && member->body->pin_count > 0; });
+    const float care = pinned || (slow && !group_rows_.empty()) ? resting_share : 1;
+    const bool factored = std::ranges::any_of(group_, &Member::factored);
     double energy = find_forces();
+    find_rigid_motions();
     float first_error = 0;
     int iterations = 0;
     for (int round = 0; round < most_newton_steps; ++round) {
         const double changed = set_rows(round == 0);
-        const float error = weighed(residual_, inverse_inertias_);
+        const float error = residual_error(round > 0);
         if (round == 0) first_error = error;
         const float size = weighed(shift_, inertias_);
         const float tolerance =
@@ -205,17 +245,16 @@ int Solver::minimise() {
                        square(care * force_tolerance) * size) +
             (alone && active_.empty() ? group_[0]->unseen : 0);
         // Rounding leaves a residual that is large in a stiff body, but has no net force.
-        const bool only_noise = error <= noise && (round == 0 ? active_.empty() : changed <= tolerance);
-        if (error <= tolerance || only_noise) break;
+        const bool rows_settled = round == 0 ? alone && active_.empty() : changed <= tolerance;
+        if (error <= noise && rows_settled) break;
+        if (error <= tolerance && (!factored || round == 0 || rows_settled)) break;
         if (round >= usual_newton_steps && error <= square(far_out) * size + noise) break;
-        const int taken =
-            solve_linear(std::max(0.7F * tolerance, (error > noise * 100 ? 1e-3F : 1e-8F) * error));
-        iterations += taken;
-        search_line(energy, noise);
-        for (const Member* member : group_) {
-            if (taken == most_iterations && member->body != nullptr) member->body->stalled_ticks = wary_ticks;
-        }
+        // Far from the minimum, a diagonal preconditioner is better spent on the next round.
+        const float reduction = factored ? 1e-9F : (error > noise * 100 ? 1e-3F : 1e-8F);
+        iterations += solve_linear(std::max(0.7F * tolerance, reduction * error));
+        search_line(energy);
     }
+    balance();
     return iterations;
 }
 

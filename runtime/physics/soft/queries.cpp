@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/physics/soft/impacts.hpp"
+#include "runtime/physics/soft/model/lattice.hpp"
 #include "runtime/physics/soft/world_state.hpp"
 
 namespace tetrachord::physics::soft {
@@ -21,6 +23,15 @@ std::vector<Mat3> normal_matrices(const SoftBody& body) {
             cofactors += outerProduct(area, network.positions[tet[k + 1]] - network.positions[tet[0]]);
         }
         for (const Index node : tet) matrices[node] += cofactors;
+    }
+    for (const Sheet::Facet& facet : body.model->sheet.facets) {
+        const auto frame = [&](const auto& at) {
+            const Vec3 first = at[facet.nodes[1]] - at[facet.nodes[0]];
+            const Vec3 second = at[facet.nodes[2]] - at[facet.nodes[0]];
+            return Mat3(first, second, cross(first, second) / body.model->shell.spacing);
+        };
+        const Mat3 deformation = frame(body.x) * inverse(frame(network.positions));
+        for (const Index node : facet.nodes) matrices[node] += deformation;  // it is nearly a rotation
     }
     for (Mat3& matrix : matrices)
         matrix /= length(matrix[0]) + length(matrix[1]) + length(matrix[2]) + 1e-30F;
@@ -45,9 +56,14 @@ void World::read_vertices(SoftId id, std::vector<Vec3>& positions, std::vector<V
     if (positions.empty()) return;
     // A normal depends only on where its vertex is and on its normal at rest, so both sides of a seam agree.
     const std::vector<Mat3> matrices = normal_matrices(*body);
+    const std::vector<float>& offsets = body->model->sheet.offsets;
+    std::vector<Vec3> outward;
+    if (!offsets.empty()) vector_areas(body->points, body->model->shell.faces, outward);
+    for (Vec3& normal : outward) normal /= length(normal) + 1e-30F;
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const Embedded& vertex = body->model->vertices[i];
         positions[i] = body->world(vertex.of(body->x));
+        if (!offsets.empty()) positions[i] += offsets[i] * vertex.of(outward);
         const Vec3 normal =
             Embedded{vertex.nodes, max(vertex.weights, 0.0F)}.of(matrices) * body->model->normals[i];
         normals[i] =
@@ -75,8 +91,9 @@ ShellView World::shell(SoftId id) const noexcept {
     const SoftBody* body = state_->find(id);
     if (body == nullptr) return {};
     const Model& model = *body->model;
-    return {body->points,       body->point_velocities, model.shell.faces,
-            model.shell.radius, body->bounds,           model.mass};
+    return {body->points,      body->point_velocities,
+            model.shell.faces, model.hollow ? 0 : model.shell.radius,
+            body->bounds,      model.mass};
 }
 
 Measures World::measures(SoftId id) const noexcept {
@@ -90,12 +107,18 @@ Measures World::measures(SoftId id) const noexcept {
         found.volume += ratio * model.solid_volumes[i];
         found.inverted_cells += ratio <= 0 ? 1 : 0;
     }
+    found.volume += model.sheet.volume;
     if (model.hollow) found.volume += body->gas.volume - body->gas.rest_volume;
-    if (model.solid_volumes.empty()) {
+    if (model.is_explicit()) {
         for (const auto& [a, b, c] : model.walls)
             found.volume += determinant(Mat3(body->x[a], body->x[b], body->x[c])) / 6;
     }
     found.asleep = body->asleep;
+    found.contact_loss = body->contact_loss;
+    // Hertz's ball has a stiffness of 0.42 E R when it is flattened by a tenth of its radius.
+    const float wall_young = wall_stiffness(*body, 0.1F / model.curvature) * model.curvature / 0.42F;
+    found.contact_young =
+        1 / (1 / (model.young * body->parameters.stiffness) + (wall_young > 0 ? 1 / wall_young : 0));
     return found;
 }
 
@@ -135,6 +158,10 @@ std::span<const SoftImpact> World::impacts() const noexcept {
 
 std::span<const SoftContact> World::contacts() const noexcept {
     return state_->stepper.contacts;
+}
+
+std::span<const Rub> World::rubs() const noexcept {
+    return state_->stepper.rubs;
 }
 
 Counts World::counts() const noexcept {

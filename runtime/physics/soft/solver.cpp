@@ -19,6 +19,50 @@ constexpr float contact_ratio = 2;  // a contact's stiffness over that of the no
 /// lost.
 constexpr float shortest_bounce = 10 * tick_seconds / 128;
 
+/// Euler's equations for one implicit step, by one step of Newton's method.
+Vec3 precessed(const Mat3& inertia, Vec3 spin, Vec3 torque, float seconds) {
+    if (!(inertia[0][0] > 0)) return spin;
+    const Vec3 momentum = inertia * spin;
+    const Mat3 slope = inertia + seconds * (cross_matrix(spin) * inertia - cross_matrix(momentum));
+    return spin + Vec3(inverse(DMat3(slope)) * DVec3(seconds * (torque - cross(spin, momentum))));
+}
+
+/// As SoftBody::change_step does for the whole of a soft body.
+void change_step(Proxy& proxy, float seconds, Vec3 gravity) {
+    RigidTrend& trend = proxy.trend;
+    if (trend.step == seconds) return;
+    if (seconds <= widest_step_change * trend.step) {
+        trend.velocity = {trend.velocity.linear * (seconds / trend.step),
+                          trend.velocity.angular * (seconds / trend.step)};
+    } else if (!trend.supported) {
+        trend.velocity.linear += gravity * (seconds - trend.step);
+    }
+    trend.pose = {(proxy.view.velocity.linear - trend.velocity.linear / 2.0F) * seconds,
+                  (proxy.view.velocity.angular - trend.velocity.angular / 2.0F) * seconds};
+    trend.step = seconds;
+}
+
+void predict_travel(Proxy& proxy, const Scheme& scheme, Vec3 gravity) {
+    const BodyView& view = proxy.view;
+    const bool remembers = proxy.anchored && proxy.dynamic();
+    proxy.scheme =
+        remembers || scheme.history == 0 ? scheme : Scheme(Integrator::implicit_euler, scheme.step);
+    const float history = proxy.scheme.history;
+    const float beta_h = proxy.scheme.beta_h;
+    Velocity free = view.velocity;
+    if (proxy.dynamic()) {
+        change_step(proxy, scheme.step, gravity);
+        proxy.inertia = proxy.inertia_at(turn_by(free.angular * (scheme.step / scheme.extrapolation)) *
+                                         view.pose.rotation);
+        free = {free.linear + history * proxy.trend.velocity.linear +
+                    beta_h * (gravity + view.applied.force * view.inverse_mass),
+                precessed(proxy.inertia, free.angular + history * proxy.trend.velocity.angular,
+                          view.applied.torque, beta_h)};
+    }
+    proxy.travel = {history * proxy.trend.pose.linear + beta_h * free.linear,
+                    history * proxy.trend.pose.angular + beta_h * free.angular};
+}
+
 }  // namespace
 
 void Solver::begin(std::span<SoftBody* const> bodies, std::span<Proxy> proxies) {
@@ -39,8 +83,9 @@ void Solver::begin(std::span<SoftBody* const> bodies, std::span<Proxy> proxies) 
         if (proxy.dynamic()) proxy.first = enrol(2, nullptr, &proxy);
     }
     diagonal_.assign(owners_.size(), 0);
-    for (std::vector<Vec4>* values : {&inertias_, &inverse_inertias_, &travel_, &shift_, &trial_, &forces_,
-                                      &residual_, &preconditioner_, &change_, &direction_, &product_})
+    for (std::vector<Vec4>* values :
+         {&inertias_, &inverse_inertias_, &travel_, &shift_, &trial_, &forces_, &residual_, &arms_,
+          &preconditioner_, &correction_, &change_, &direction_, &product_})
         values->assign(owners_.size(), Vec4(0));
 }
 
@@ -61,9 +106,8 @@ void Solver::invent_past(SoftBody& body) const {
     }
 }
 
-/// Conjugate gradients that stop early can only take energy out of a body, if they start from its shape as it
-/// is. From the last sub-step's forces they carry that step's error on, and keep a tremble going. So a rigid
-/// motion becomes the guess, if it lies `within` so many metres of that one.
+/// A body in flight that hardly wobbles is nearer to a rigid motion than to the last sub-step's forces, which
+/// carry that step's error on. So that becomes the guess, if it lies `within` so many metres of the other.
 void Solver::guess_rigidly(const SoftBody& body, std::size_t first, float within) {
     const std::vector<float>& masses = body.model->network.masses;
     const SoftBody::RigidMotion whole = body.rigid_motion();
@@ -76,8 +120,7 @@ void Solver::guess_rigidly(const SoftBody& body, std::size_t first, float within
     const Vec4 mean = moment / body.model->mass;
     float departure = 0;
     for (std::size_t i = 0, at = first; i < body.size(); ++i, ++at) {
-        const Vec4 travel =
-            body.pin_count > 0 ? Vec4(0) : mean + lift(turn * (Vec3(body.x[i]) - whole.centre));
+        const Vec4 travel = mean + lift(turn * (Vec3(body.x[i]) - whole.centre));
         trial_[at] = travel - travel_[at];
         departure += masses[i] * dot(trial_[at] - shift_[at], trial_[at] - shift_[at]);
     }
@@ -98,10 +141,14 @@ void Solver::predict_body(Member& member) {
     const bool flying = !body.touched && model.first_omega > 0;
     body.touched = body.pin_count > 0 || !body.applied.empty();
     const float stiffness = body.parameters.stiffness + body.damper_factor() * model.damping_time / beta_h;
+    const Vec3 holding = body.motion.inverse_inertia * body.rolling_torque;
+    const Vec3 centre = holding == Vec3(0) ? Vec3(0) : body.rigid_motion().centre;
     float rounding = 0;
+    float diagonal_sum = 0;
     for (std::size_t i = 0, at = member.first; i < body.size(); ++i, ++at) {
         const float mass = model.network.masses[i];
-        const Vec4 push = body.applied.empty() ? lift(gravity_) : lift(gravity_) + body.applied[i] / mass;
+        const Vec4 push = lift(gravity_ + cross(holding, Vec3(body.x[i]) - centre)) +
+                          (body.applied.empty() ? Vec4(0) : body.applied[i] / mass);
         const float loose = body.pin_count > 0 && body.pinned[i] ? 0 : 1;
         const float inertia = mass / square(beta_h);
         travel_[at] = loose * (scheme_.history * (body.x_trend[i] + beta_h * body.v_trend[i]) +
@@ -111,24 +158,24 @@ void Solver::predict_body(Member& member) {
         inverse_inertias_[at] = Vec4(loose / inertia);
         diagonal_[at] = inertia + stiffness * model.node_stiffnesses[i];
         rounding += square(diagonal_[at]) * inverse_inertias_[at].x;
+        diagonal_sum += diagonal_[at];
     }
-    member.noise = rounding * square(1e-7F * (model.radius + body.speed * scheme_.step));
+    member.factored = needs_factor(body, beta_h, diagonal_sum);
+    member.noise = (member.factored ? diagonal_sum : rounding) *
+                   square(1e-7F * (model.radius + body.speed * scheme_.step));
+    member.slack = member.noise + 1e-6F * std::abs(body.gas.pressure * body.gas.volume);
     const float unseen = std::min(unseen_strain * model.radius, unseen_travel * body.speed * scheme_.step);
     member.unseen =
         model.mass * square(unseen * square(model.first_omega) * body.parameters.stiffness * beta_h);
-    if (body.stalled_ticks > 0 || flying)
-        guess_rigidly(body, member.first, body.stalled_ticks > 0 ? max_size : calm_wobble * unseen);
+    if (flying && !body.touched) guess_rigidly(body, member.first, calm_wobble * unseen);
 }
 
 void Solver::predict_proxy(const Member& member) {
     const Proxy& proxy = *member.proxy;
-    const float per_lead = square(scheme_.extrapolation / scheme_.step);
     const float turning = (proxy.inertia[0][0] + proxy.inertia[1][1] + proxy.inertia[2][2]) / 3;
-    for (const auto& [at, inertia] :
-         {std::pair(proxy.first, proxy.view.mass * per_lead), {proxy.first + 1, turning * per_lead}}) {
-        diagonal_[at] = inertia;
-        inertias_[at] = Vec4(inertia);
-        inverse_inertias_[at] = Vec4(inertia > 0 ? 1 / inertia : 0);
+    for (const auto& [at, mass] : {std::pair(proxy.first, proxy.view.mass), {proxy.first + 1, turning}}) {
+        inertias_[at] = Vec4(mass / square(proxy.scheme.beta_h));
+        inverse_inertias_[at] = Vec4(mass > 0 ? 1 / inertias_[at].x : 0);
         shift_[at] = Vec4(0);
     }
 }
@@ -138,6 +185,7 @@ void Solver::predict(const Scheme& scheme, Vec3 gravity) {
     gravity_ = gravity;
     rows_.clear();
     weights_.clear();
+    for (Proxy& proxy : proxies_) predict_travel(proxy, scheme, gravity);
     for (Member& member : members_) member.body != nullptr ? predict_body(member) : predict_proxy(member);
 }
 
@@ -145,10 +193,10 @@ Row& Solver::add_row(const Row& row) {
     Row& added = rows_.emplace_back(row);
     added.first = weights_.size();
     if (const Proxy* proxy = row.proxy) {
-        const float lead = scheme_.step / scheme_.extrapolation;
-        const Vec3 fall = proxy->dynamic() ? gravity_ * lead : Vec3(0);
-        added.offset -=
-            lead * (proxy->view.velocity.linear + cross(proxy->view.velocity.angular, row.arm) + fall);
+        // A joint's point turns with the rigid body. A contact's stays where the two touch.
+        if (row.is_joint()) added.arm = turn_by(proxy->travel.angular) * row.arm;
+        added.offset -= proxy->travel.linear +
+                        (row.is_joint() ? added.arm - row.arm : cross(proxy->travel.angular, row.arm));
     }
     return added;
 }
@@ -175,49 +223,104 @@ float Solver::contact_stiffness(const SoftBody& body, const Embedded& point) con
     for (int i = 0; i < 4; ++i)
         nodes += std::max(point.weights[i], 0.0F) * diagonal_[firsts_[body.id.slot] + point.nodes[i]];
     // A lone particle has nothing behind it, and needs all the stiffness that its mass can take.
-    const float ratio = body.model->network.cells.empty() ? 10 * contact_ratio : contact_ratio;
+    const float ratio = body.model->is_explicit() ? 10 * contact_ratio : contact_ratio;
     return std::min(ratio * nodes, body.model->mass * static_cast<float>(square(pi / shortest_bounce)));
 }
 
 void Solver::join_members() {
     groups_.reset(members_.size());
     for (Row& row : rows_) {
-        const bool turning = row.proxy != nullptr && row.proxy->dynamic();
-        const Index last = turning ? row.proxy->first : weights_[row.first + row.count - 1].node;
+        const Index last = row.moves_proxy() ? row.proxy->first : weights_[row.first + row.count - 1].node;
         const Index first = row.count > 0 ? weights_[row.first].node : last;
         row.members = {owners_[first], owners_[last]};
         groups_.join(row.members[0], row.members[1]);
     }
 }
 
-/// What the solver left undone must not move a group that nothing outside it holds.
-void Solver::conserve_momentum() {
-    const auto holds = [](const Row* row) { return row->members[0] == row->members[1]; };
-    const auto held = [](const Member* member) {
-        return member->body != nullptr && member->body->pin_count > 0;
+Solver::GroupMotion Solver::group_motion() const {
+    const DVec3 base =
+        group_[0]->body != nullptr ? group_[0]->body->origin : DVec3(group_[0]->proxy->view.pose.position);
+    double mass = 0;
+    DVec3 moment(0);
+    DVec3 momentum(0);
+    DVec3 angular(0);
+    DMat3 inertia(0);
+    const auto about_point = [](DVec3 arm) { return DMat3(dot(arm, arm)) - outerProduct(arm, arm); };
+    const auto add = [&](double own_mass, DVec3 arm, const Velocity& velocity, const Mat3& own_inertia) {
+        mass += own_mass;
+        moment += own_mass * arm;
+        momentum += own_mass * DVec3(velocity.linear);
+        angular += DVec3(own_inertia * velocity.angular) + own_mass * cross(arm, DVec3(velocity.linear));
+        inertia += DMat3(own_inertia) + own_mass * about_point(arm);
     };
-    if (std::ranges::any_of(active_, holds) || std::ranges::any_of(group_, held)) return;
-    const auto for_each_shift = [&](auto&& use) {
-        for (const Member* member : group_) {
-            const std::size_t count = member->body != nullptr ? member->body->size() : 1;
-            for (std::size_t i = member->first; i < member->first + count; ++i) use(i);
+    for (const Member* member : group_) {
+        if (const SoftBody* body = member->body) {
+            const SoftBody::RigidMotion own = body->rigid_motion();
+            add(body->model->mass, body->origin - base + DVec3(own.centre), own.velocity, own.inertia);
+        } else {
+            const BodyView& view = member->proxy->view;
+            add(view.mass, DVec3(view.pose.position) - base, view.velocity,
+                member->proxy->inertia_at(view.pose.rotation));
         }
-    };
-    Vec4 force(0);
-    Vec4 inertia(0);
-    for_each_shift([&](std::size_t i) {
-        force += shift_[i] * inertias_[i];
-        inertia += inertias_[i];
-    });
-    const Vec4 mean = force / inertia;
-    for_each_shift([&](std::size_t i) { shift_[i] -= mean; });
+    }
+    const DVec3 centre = moment / mass;
+    return {base + centre, angular - cross(centre, momentum), inertia - mass * about_point(centre)};
+}
+
+/// None of the integrators keeps angular momentum through a turn, so it is put back.
+void Solver::spin_group(Vec3 angular_momentum) {
+    const GroupMotion now = group_motion();
+    const Vec3 spin = inverse(now.inertia) * DVec3(angular_momentum - now.angular_momentum);
+    for (const Member* member : group_) {
+        if (member->body != nullptr) {
+            member->body->add_velocity({.angular = spin}, now.centre - member->body->origin);
+            continue;
+        }
+        Proxy& proxy = *member->proxy;
+        const Vec3 gain = cross(spin, Vec3(DVec3(proxy.view.pose.position) - now.centre));
+        proxy.view.velocity = {proxy.view.velocity.linear + gain, proxy.view.velocity.angular + spin};
+        proxy.trend.pose = {proxy.trend.pose.linear + gain * scheme_.step,
+                            proxy.trend.pose.angular + spin * scheme_.step};
+    }
+}
+
+void Solver::move_group() {
+    bool supported = false;
+    bool one_body = true;  // or several that are joined
+    for (const Row* row : active_) {
+        if (row->within_body) continue;
+        supported = supported || row->members[0] == row->members[1];
+        one_body = one_body && row->is_joint();
+        for (const Index member : row->members) {
+            if (members_[member].body != nullptr) members_[member].body->touched = true;
+        }
+    }
+    for (const Member* member : group_) {
+        if (const SoftBody* body = member->body) {
+            supported =
+                supported || body->pin_count > 0 || !body->applied.empty() || body->rolling_torque != Vec3(0);
+        } else {
+            const Wrench& applied = member->proxy->view.applied;
+            one_body =
+                one_body && member->proxy->anchored && applied.force == Vec3(0) && applied.torque == Vec3(0);
+        }
+    }
+    const bool free = one_body && !supported && (group_.size() > 1 || group_[0]->body != nullptr);
+    const Vec3 angular_momentum = free ? group_motion().angular_momentum : Vec3(0);
+    for (const Member* member : group_) {
+        if (member->body != nullptr) {
+            member->body->supported = supported;
+            move_body(*member->body, member->first);
+        } else {
+            member->proxy->trend.supported = supported;
+            move_proxy(*member->proxy, {shift_[member->first], shift_[member->first + 1]});
+        }
+    }
+    if (free) spin_group(angular_momentum);
 }
 
 void Solver::move_body(SoftBody& body, std::size_t first) {
     const std::span shift = std::span(shift_).subspan(first, body.size());
-    Vec3 kept_momentum(0);
-    if (!body.touched)
-        kept_momentum = body.spin_known ? body.motion.angular_momentum : body.rigid_motion().angular_momentum;
     const float per_beta_h = 1 / scheme_.beta_h;
     for (std::size_t i = 0; i < body.size(); ++i) {
         const Vec4 travel = travel_[first + i] + shift[i];
@@ -231,40 +334,24 @@ void Solver::move_body(SoftBody& body, std::size_t first) {
     if (scheme_.extrapolation != 1) body.measure_terms(kernels_, false);
     body.close_terms();
     body.shell_lags = true;
-    body.spin_known = !body.touched;
-    if (body.touched) return;
-    const SoftBody::RigidMotion whole = body.rigid_motion();
-    body.add_velocity({.angular = whole.inverse_inertia * (kept_momentum - whole.angular_momentum)},
-                      whole.centre);
-    body.motion.angular_momentum = kept_momentum;
 }
 
-void Solver::move_proxies(float left) {
-    const float step = scheme_.step;
-    const auto give = [&](Proxy& proxy, Vec3 impulse, Vec3 moment) {
-        proxy.impulse = {proxy.impulse.linear + impulse, proxy.impulse.angular + moment};
-        proxy.early_impulse = {proxy.early_impulse.linear + left * impulse,
-                               proxy.early_impulse.angular + left * moment};
+void Solver::move_proxy(Proxy& proxy, const Displacement& shift) {
+    const Scheme& scheme = proxy.scheme;
+    const auto move = [&](Vec3 travel, Vec3& velocity, Vec3& pose_trend, Vec3& velocity_trend) {
+        velocity_trend =
+            scheme.extrapolation * ((travel - scheme.history * pose_trend) / scheme.beta_h - velocity);
+        velocity += velocity_trend;
+        pose_trend = scheme.extrapolation * travel;
     };
-    for (const Row& row : rows_) {
-        const Vec3 impulse = row.resist(row.stretch) * step;
-        if (row.count > 0 && row.proxy != nullptr && row.proxy->supported)
-            give(*row.proxy, impulse, cross(row.arm, impulse));
-    }
-    for (Proxy& proxy : proxies_) {
-        Velocity& velocity = proxy.view.velocity;
-        if (proxy.dynamic()) {
-            const float rate = square(scheme_.extrapolation) / step;
-            const Velocity change{Vec3(shift_[proxy.first]) * rate, Vec3(shift_[proxy.first + 1]) * rate};
-            if (!proxy.supported)
-                give(proxy, change.linear * proxy.view.mass, proxy.inertia * change.angular);
-            velocity = {velocity.linear + change.linear + gravity_ * step, velocity.angular + change.angular};
-        }
-        Pose& pose = proxy.view.pose;
-        pose.position += velocity.linear * step;
-        if (velocity.angular != Vec3(0))
-            pose.rotation = normalize(Quat(1, velocity.angular * (step / 2)) * pose.rotation);
-    }
+    BodyView& view = proxy.view;
+    RigidTrend& trend = proxy.trend;
+    move(proxy.travel.linear + shift.linear, view.velocity.linear, trend.pose.linear, trend.velocity.linear);
+    move(proxy.travel.angular + shift.angular, view.velocity.angular, trend.pose.angular,
+         trend.velocity.angular);
+    view.pose.position += trend.pose.linear;
+    if (trend.pose.angular != Vec3(0))
+        view.pose.rotation = normalize(turn_by(trend.pose.angular) * view.pose.rotation);
 }
 
 int Solver::advance(float left) {
@@ -281,24 +368,24 @@ int Solver::advance(float left) {
             if (groups_.find(row.members[0]) == first) group_rows_.push_back(&row);
         }
         iterations += minimise() * static_cast<int>(group_.size());
-        conserve_momentum();
-        for (const Row* row : active_) {
-            for (const Index member : row->members) {
-                if (members_[member].body != nullptr) members_[member].body->touched = true;
-            }
-        }
+        move_group();
+    }
+    for (Proxy& proxy : proxies_) {
+        if (!proxy.dynamic()) move_proxy(proxy, {});
     }
     for (Row& row : rows_) {
+        if (row.count > 0 && row.moves_proxy()) {
+            const Vec3 impulse = row.resist(row.stretch) * scheme_.step;
+            for (const auto& [sum, share] :
+                 {std::pair(&row.proxy->impulse, 1.0F), {&row.proxy->early_impulse, left}})
+                *sum = {sum->linear + share * impulse, sum->angular + share * cross(row.arm, impulse)};
+        }
         if (row.cache == nullptr) continue;
         const float gap = dot(row.normal, row.stretch);
         const float force = std::max(0.0F, -gap) * row.stiffness;
         *row.cache = {force, std::max(0.0F, -gap),
                       force > 0 ? (row.stretch - gap * row.normal) * (row.across / row.stiffness) : Vec3(0)};
     }
-    for (const Member& member : members_) {
-        if (member.body != nullptr) move_body(*member.body, member.first);
-    }
-    move_proxies(left);
     return iterations;
 }
 

@@ -2,8 +2,9 @@
 //
 // The step is the minimum of inertia plus energy (Gast, Schroeder, Stomakhin, Jiang and Teran, "Optimization
 // Integrator for Large Time Steps", 2015), found by Newton's method with a line search and conjugate
-// gradients. Contacts are stiff one-sided springs within the same minimum, so a body feels its whole mass
-// behind each of them, and so do the rigid bodies that it meets.
+// gradients, which preconditioner.cpp makes converge on slender and stiff bodies too. Contacts and joints are
+// stiff springs within the same minimum, so a body feels its whole mass behind each of them, and so do the
+// rigid bodies that it meets.
 #pragma once
 
 #include "formats/support/disjoint_sets.hpp"
@@ -15,13 +16,28 @@ namespace tetrachord::physics::soft {
     return {value, 0};
 }
 
-/// A rigid body, followed through the sub-steps.
+/// What BDF2 remembers of a rigid body's last sub-step.
+struct RigidTrend {
+    Displacement pose;
+    Velocity velocity;
+    float step = 0;          // s; 0 if it has no past
+    bool supported = false;  // as a soft body's
+};
+
+/// A rigid body, followed through the sub-steps. One that nodes are anchored to is integrated as they are,
+/// since only then do the two keep their momentum. Any other has no past.
 struct Proxy {
     BodyView view;
-    Index first = 0;         // its two unknowns: a shift, then a turn
-    Mat3 inertia{0};         // 0 if it cannot be turned
-    bool supported = false;  // by other rigid bodies
-    Vec3 support{0};         // the direction in which one of them holds it
+    bool anchored = false;
+    Mat3 inertia_local{0};  // 0 if it cannot be turned
+    RigidTrend trend;
+    Vec3 support{0};  // the direction in which another rigid body holds it, if any does
+
+    // In this sub-step.
+    Index first = 0;  // its two unknowns: a shift, then a turn
+    Scheme scheme{Integrator::implicit_euler, 1};
+    Displacement travel;  // to where it would go if nothing pushed
+    Mat3 inertia{0};      // there
 
     // What the soft bodies have given it in this tick; and the same, weighted by the share of the tick that
     // was left, which is how much of it shows in the position.
@@ -29,7 +45,20 @@ struct Proxy {
     Velocity early_impulse;
 
     [[nodiscard]] bool dynamic() const { return view.inverse_mass > 0; }
+    [[nodiscard]] Mat3 inertia_at(Quat rotation) const {
+        return mat3_cast(rotation) * inertia_local * transpose(mat3_cast(rotation));
+    }
 };
+
+/// The turn about an axis by its length in radians.
+[[nodiscard]] inline Quat turn_by(Vec3 angle) {
+    const float size = length(angle);
+    return size > 0 ? angleAxis(size, angle / size) : no_rotation;
+}
+
+[[nodiscard]] inline Mat3 cross_matrix(Vec3 v) {
+    return {0, v.z, -v.y, -v.z, 0, v.x, v.y, -v.x, 0};
+}
 
 /// What a contact remembers from one sub-step to the next.
 struct ContactCache {
@@ -50,6 +79,7 @@ struct Row {
     float friction = 0;
     float max_force = 0;  // N; if positive, the spring pulls in every direction, up to this force
     ContactCache* cache = nullptr;
+    bool within_body = false;  // both points are of one soft body
 
     // As the solver leaves it.
     float along = 0;  // N/m
@@ -57,6 +87,11 @@ struct Row {
     Vec3 stretch{0};
     std::array<Index, 2> members{};
 
+    [[nodiscard]] bool is_joint() const { return max_force > 0; }
+    [[nodiscard]] bool moves_proxy() const { return proxy != nullptr && proxy->dynamic(); }
+    [[nodiscard]] Mat3 matrix() const {
+        return Mat3(across) + outerProduct((along - across) * normal, normal);
+    }
     [[nodiscard]] Vec3 resist(Vec3 motion) const {
         return across * motion + (along - across) * dot(normal, motion) * normal;
     }
@@ -96,8 +131,24 @@ private:
         Index count = 0;  // even
         SoftBody* body = nullptr;
         Proxy* proxy = nullptr;
-        float noise = 0;   // what rounding leaves of its residual's measure
-        float unseen = 0;  // the measure of an error that would not show in a body that touches nothing
+        float noise = 0;        // what rounding leaves of its residual's measure
+        float slack = 0;        // J that rounding hides of its energy
+        float unseen = 0;       // the measure of an error that would not show in a body that touches nothing
+        bool factored = false;  // whether its factor preconditions it, rather than its diagonal
+        bool fresh = false;     // whether that factor was made for this very matrix
+
+        // Its rigid motions, in the coarse matrix.
+        Index slot = 0;
+        float mass = 0;  // over beta_h^2, as is the inertia; 0 for a pinned body, which has no such motions
+        Mat3 inertia{0};
+        Wrench net;  // of the forces that were last given to it
+    };
+
+    /// The whole of a group, about its centre of mass.
+    struct GroupMotion {
+        DVec3 centre{0};
+        Vec3 angular_momentum{0};
+        DMat3 inertia{0};
     };
 
     void invent_past(SoftBody& body) const;
@@ -106,7 +157,10 @@ private:
     void predict_proxy(const Member& member);
     [[nodiscard]] Vec3 motion_of(const Row& row, const std::vector<Vec4>& values) const;
     void push(const Row& row, Vec3 force, std::vector<Vec4>& out) const;
-    [[nodiscard]] Vec4 turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values) const;
+    [[nodiscard]] static Vec4 turning_inertia(const Proxy& proxy, const std::vector<Vec4>& values);
+    [[nodiscard]] std::span<const Weight> weights_of(const Row& row) const {
+        return {weights_.data() + row.first, row.count};
+    }
     [[nodiscard]] CgVectors cg_vectors(const Member& member);
     void join_members();
 
@@ -116,13 +170,28 @@ private:
     double find_forces();
     [[nodiscard]] double row_energy() const;
     double set_rows(bool first);
+    [[nodiscard]] float residual_error(bool after_a_step);
     int solve_linear(float tolerance);
-    void search_line(double& energy, float noise);
+    void search_line(double& energy);
     int minimise();
-    void conserve_momentum();
+    void balance();
 
+    // As do these, in preconditioner.cpp.
+    [[nodiscard]] static bool needs_factor(const SoftBody& body, float beta_h, float diagonal_sum);
+    void find_rigid_motions();
+    void factorise_coarse();
+    float add_coarse(const std::vector<Vec4>& forces, std::vector<Vec4>& out);
+    void factorise(Member& member);
+    void prepare_factors();
+    bool renew_factors(int iteration);
+    float solve_factor(const Member& member);
+    float precondition(bool coarse);
+
+    [[nodiscard]] GroupMotion group_motion() const;
+    void spin_group(Vec3 angular_momentum);
+    void move_group();
     void move_body(SoftBody& body, std::size_t first);
-    void move_proxies(float left);
+    static void move_proxy(Proxy& proxy, const Displacement& shift);
 
     Kernels kernels_ = vector_kernels();
     Scheme scheme_{Integrator::bdf2, 1};
@@ -137,6 +206,8 @@ private:
     std::vector<Member*> group_;
     std::vector<Row*> group_rows_;
     std::vector<Row*> active_;  // those of them that push
+    BandMatrix coarse_;
+    std::vector<Index> coarse_lasts_;
 
     // One value for each unknown, which is the shift from where it would go if nothing pushed.
     std::vector<Index> owners_;  // members
@@ -148,7 +219,9 @@ private:
     std::vector<Vec4> trial_;
     std::vector<Vec4> forces_;  // all but the rows'
     std::vector<Vec4> residual_;
+    std::vector<Vec4> arms_;  // from the centre of mass
     std::vector<Vec4> preconditioner_;
+    std::vector<Vec4> correction_;
     std::vector<Vec4> change_;
     std::vector<Vec4> direction_;
     std::vector<Vec4> product_;

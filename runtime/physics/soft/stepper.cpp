@@ -14,12 +14,15 @@ namespace {
 constexpr int fewest_sub_steps = 4;
 constexpr float fewest_close_sub_steps = 6;
 constexpr int most_sub_steps = 128;
+constexpr float steps_in_a_bounce = 14;
 constexpr int most_calm_sub_steps = 16;
 constexpr float calm_speed = 0.15F;   // m/s; a slower approach does not call for more sub-steps
 constexpr float widest_turn = 0.1F;   // radians in a sub-step
 constexpr float still_speed = 0.03F;  // radii a second
 constexpr int ticks_to_sleep = 30;
 constexpr float tension_share = 0.25F;  // of the way to the springs' present tension, in each tick
+
+constexpr float rubbing_loss = 0.6F;  // of a body that is gripped all over; chosen, not measured
 
 // The hand is a spring on one point, and a damper on the whole body.
 constexpr float drag_rate = 20;           // rad/s
@@ -37,6 +40,17 @@ public:
 private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
+
+/// How many sub-steps in a tick follow an impact closely. A sheet gives long before sound has crossed it.
+float close_sub_steps(const SoftBody& body) {
+    const Model& model = *body.model;
+    float rate = std::sqrt(body.parameters.stiffness) / model.step;
+    if (!model.sheet.empty()) {
+        const float omega = std::sqrt(wall_stiffness(body, 0) / model.mass);
+        rate = std::min(rate, steps_in_a_bounce * omega / static_cast<float>(pi));
+    }
+    return std::max(fewest_close_sub_steps, tick_seconds * rate);
+}
 
 /// Whether the two sides could come together within the tick, quickly enough to bounce.
 bool expects_impact(const Pair& pair) {
@@ -89,21 +103,26 @@ void sample_spring(SoftBody& body, float time) {
                                 body.damper_factor() * spring.damper * rate});
 }
 
-/// Slows the body's turning by the torque with which its own flattening resists it.
-void resist_rolling(SoftBody& body, float impulse) {
-    const float momentum = length(body.motion.angular_momentum);
-    if (!(momentum > 0)) return;
-    const float share =
-        std::min(1.0F, body.finish.rolling_resistance * impulse * body.model->radius / momentum);
-    body.add_velocity({.angular = -share * body.motion.velocity.angular}, Vec3(0));
-    body.spin_known = false;
+/// Slows the body's turning by the torque with which its own flattening resists it. What was enough to stop
+/// it acts throughout the next tick as a warm start, or it would creep on in every tick.
+void resist_rolling(SoftBody& body) {
+    const float most = body.finish.rolling_resistance * body.contact_impulse * body.model->radius;
+    const Vec3 given = body.rolling_torque * tick_seconds;
+    if (most == 0 && given == Vec3(0)) return;
+    const Vec3 wanted = given - body.motion.angular_momentum;
+    const bool stops = length(wanted) < most;
+    const Vec3 impulse = stops ? wanted : wanted * (most / (length(wanted) + 1e-30F));
+    body.add_velocity({.angular = body.motion.inverse_inertia * (impulse - given)}, Vec3(0));
+    body.rolling_torque =
+        stops && body.pin_count == 0 && body.anchors.empty() ? impulse / tick_seconds : Vec3(0);
 }
 
-/// Whatever forces were asked for, the numbers stay usable.
-void keep_in_range(SoftBody& body, DVec3 origin_before, const Kernels& kernels) {
+/// Whatever forces were asked for, the numbers stay usable. Returns whether it had to act.
+bool keep_in_range(SoftBody& body, DVec3 origin_before, const Kernels& kernels) {
     const bool finite =
         std::isfinite(body.speed + body.ball.w + length(body.motion.velocity.linear) + length(body.origin));
-    if (finite && body.speed <= 2 * max_speed && all(lessThan(abs(body.origin), DVec3(max_distance)))) return;
+    if (finite && body.speed <= 2 * max_speed && all(lessThan(abs(body.origin), DVec3(max_distance))))
+        return false;
     for (Vec4& velocity : body.v)
         velocity = finite ? velocity * std::min(1.0F, max_speed / (length(velocity) + 1)) : Vec4(0);
     body.origin = finite ? clamp(body.origin, -0.999 * max_distance, 0.999 * max_distance) : origin_before;
@@ -113,8 +132,10 @@ void keep_in_range(SoftBody& body, DVec3 origin_before, const Kernels& kernels) 
         for (std::size_t i = 0; i < body.size(); ++i) body.x[i] = Vec4(body.model->network.positions[i], 0);
         body.gas.held_volume = body.gas.rest_volume;
     }
+    body.factor = {};
     body.measure_terms(kernels, true);
     body.refresh();
+    return true;
 }
 
 }  // namespace
@@ -122,40 +143,24 @@ void keep_in_range(SoftBody& body, DVec3 origin_before, const Kernels& kernels) 
 int Stepper::choose_sub_steps(const Island& island) const {
     if (settings_.sub_steps > 0) return settings_.sub_steps;
     float wanted = fewest_sub_steps;
-    const auto close = [](const SoftBody& body) {
-        return std::max(fewest_close_sub_steps,
-                        tick_seconds * std::sqrt(body.parameters.stiffness) / body.model->step);
-    };
     for (const SoftBody* body : island.bodies) {
-        const bool lively = body->impact_ticks > 0 || body->model->network.cells.empty();
-        wanted =
-            std::max({wanted,
-                      lively ? close(*body)
-                             : std::min<float>(close(*body) / 4, body->touched ? most_calm_sub_steps : 0),
-                      length(body->motion.velocity.angular) * tick_seconds / widest_turn});
+        const bool lively = body->impact_ticks > 0 || body->model->is_explicit();
+        wanted = std::max(
+            {wanted,
+             lively ? close_sub_steps(*body)
+                    : std::min<float>(close_sub_steps(*body) / 4, body->touched ? most_calm_sub_steps : 0),
+             length(body->motion.velocity.angular) * tick_seconds / widest_turn});
     }
     for (const Pair* pair : island.pairs) {
         if (!expects_impact(*pair)) continue;
-        wanted = std::max(wanted,
-                          pair->b != nullptr ? std::min(close(*pair->a), close(*pair->b)) : close(*pair->a));
+        wanted = std::max(wanted, pair->b != nullptr
+                                      ? std::min(close_sub_steps(*pair->a), close_sub_steps(*pair->b))
+                                      : close_sub_steps(*pair->a));
     }
     return std::lround(std::min<float>(wanted, most_sub_steps));
 }
 
-void Stepper::add_joints(SoftBody& body) {
-    for (const Anchor& anchor : body.anchors) {
-        Proxy* proxy = proxy_of(anchor.rigid);
-        const Vec3 arm = proxy->view.pose.rotation * anchor.point_local;
-        const Embedded point{{anchor.node, anchor.node, anchor.node, anchor.node}};
-        const float stiffness = 5 * solver_.contact_stiffness(body, point);
-        const Vec3 stretch = body.world(body.x[anchor.node]) - proxy->view.pose.position - arm;
-        solver_.weigh(solver_.add_row({.proxy = proxy,
-                                       .arm = arm,
-                                       .offset = stretch,
-                                       .stiffness = stiffness,
-                                       .max_force = stiffness * body.model->radius}),
-                      body, point, 1);
-    }
+void Stepper::add_drag_joint(SoftBody& body) {
     if (!body.drag_joint) return;
     const Model& model = *body.model;
     const Embedded& point = model.shell.points[body.drag_joint->point];
@@ -174,7 +179,8 @@ void Stepper::review_contacts(float time, float step) {
         Pair& pair = *first->pair;
         const auto end = std::find_if(first, contact_points_.end(),
                                       [&](const ContactPoint& each) { return each.pair != &pair; });
-        if (const std::optional<SoftImpact> impact = find_impact({first, end}, rows, time, step))
+        if (const std::optional<SoftImpact> impact =
+                pair.a != pair.b ? find_impact({first, end}, rows, time, step) : std::nullopt)
             impacts.push_back(*impact);
         pair.bearing = false;
         for (; first != end; ++first) {
@@ -184,7 +190,8 @@ void Stepper::review_contacts(float time, float step) {
             pair.pushed += impulse * row.normal;
             pair.pushed_at += impulse * first->point;
             pair.weight += impulse;
-            if (row.across >= row.stiffness) continue;
+            if (row.across >= row.stiffness || pair.busy_seconds > 0)
+                continue;  // an impact sounds its own slip
             pair.slip += impulse * length(cross(first->velocity, row.normal));
             pair.dragged -= row.cache->shear * (row.stiffness * step);
         }
@@ -207,41 +214,45 @@ void Stepper::sub_step(const Island& island, const Scheme& scheme, float time) {
         pair->bearing = pair->bearing && contact_points_.size() > before;
         pair->busy_seconds -= scheme.step;
     }
-    for (SoftBody* body : island.bodies) add_joints(*body);
-    if (!supports_.empty()) {
-        float stiffest = 0;
-        for (const Row& row : solver_.rows()) stiffest = std::max(stiffest, row.stiffness);
-        for (Support& support : supports_) add_support(support, stiffest, solver_);
+    for (SoftBody* body : island.bodies) {
+        coupling_.add_anchors(*body, solver_);
+        add_drag_joint(*body);
     }
+    coupling_.add_supports(solver_);
     counts.collision_ms += lap.milliseconds();
     counts.iterations += solver_.advance(1 - time / tick_seconds);
     counts.motion_ms += lap.milliseconds();
     review_contacts(time, scheme.step);
+    coupling_.review_supports(scheme.step);
     counts.collision_ms += lap.milliseconds();
 }
 
 void Stepper::report_contact(const Pair& pair) {
-    if (!(pair.weight > 0)) return;
+    if (!(pair.weight > 0) || pair.a == pair.b) return;
     for (SoftBody* body : {pair.a, pair.b}) {
-        if (body == nullptr) continue;
-        resist_rolling(*body, pair.weight);
-        body->contact_impulse += pair.weight;
+        if (body != nullptr) body->contact_impulse += pair.weight;
     }
-    if (pair.proxy == nullptr || !pair.bearing || pair.busy_seconds > 0 || !(length(pair.pushed) > 0)) return;
+    if (!(length(pair.pushed) > 0)) return;
+    for (SoftBody* body : {pair.a, pair.b}) {
+        if (body == nullptr || pair.b == nullptr) continue;
+        if (const NodeForce scrape = scrape_of(pair, *body); scrape.energy > 0)
+            rubs.push_back({body->id, scrape});
+    }
+    if (pair.proxy == nullptr || !pair.bearing || pair.busy_seconds > 0) return;
     contacts.push_back({pair.a->id,
                         pair.proxy->view.touch(pair.pushed_at / pair.weight, -normalize(pair.pushed)),
-                        pair.weight / tick_seconds, pair.slip / pair.weight, scrape_of(pair)});
+                        pair.weight / tick_seconds, pair.slip / pair.weight, scrape_of(pair, *pair.a)});
 }
 
-/// An island sleeps as one, and not while it holds up a loose rigid body.
-void Stepper::update_sleep(const Island& island) {
-    bool still = settings_.sleeping && std::ranges::none_of(proxies_, [](const Proxy& proxy) {
-                     return proxy.dynamic() && proxy.impulse.linear != Vec3(0);
+/// An island sleeps as one, once the rigid bodies that it holds up do. It goes on holding them.
+void Stepper::update_sleep(const Island& island, std::vector<std::pair<BodyId, Wrench>> loads) {
+    bool still = settings_.sleeping && std::ranges::all_of(loads, [&](const auto& load) {
+                     return coupling_.proxy(load.first).view.asleep;
                  });
     for (SoftBody* body : island.bodies) {
         const bool driven = body->drag_joint || body->traced || body->gas.open_ticks > 0;
-        const bool held = body->touched || settings_.gravity == Vec3(0);
-        const float slowest = body->touched ? still_speed * body->model->radius : 1e-6F;
+        const bool held = body->supported || settings_.gravity == Vec3(0);
+        const float slowest = body->supported ? still_speed * body->model->radius : 1e-6F;
         body->still_ticks = !driven && held && body->speed < slowest ? body->still_ticks + 1 : 0;
         still = still && body->still_ticks >= ticks_to_sleep;
         body->drag_joint.reset();
@@ -254,15 +265,53 @@ void Stepper::update_sleep(const Island& island) {
         std::ranges::fill(body->x_trend, Vec4(0));
         body->refresh();
     }
+    if (still) island.bodies.front()->resting_loads = std::move(loads);
+}
+
+/// A vibration rubs the patch on what it lies on, and strains that too if it is soft. The loss grows as the
+/// patch's width over the body's. An impact is over too soon to count.
+void Stepper::measure_contact_losses(const Island& island) {
+    for (SoftBody* body : island.bodies) {
+        if (body->impact_ticks == 0) body->contact_loss = 0;
+    }
+    for (const ContactPoint& contact : contact_points_) {
+        const Row& row = solver_.rows()[contact.row];
+        for (const auto& [own, other] :
+             {std::pair(contact.pair->a, contact.pair->b), {contact.pair->b, contact.pair->a}}) {
+            if (own == nullptr || own->impact_ticks > 0 || !(row.cache->force > 0)) continue;
+            const float loss = rubbing_loss * std::min(row.friction, 1.0F) +
+                               (other != nullptr ? other->model->network.loss : 0);
+            own->contact_loss =
+                std::sqrt(square(own->contact_loss) + square(loss) / static_cast<float>(own->points.size()));
+        }
+    }
+}
+
+void Stepper::finish_bodies(const Island& island) {
+    for (SoftBody* body : island.bodies) {
+        const DVec3 before = body->origin;
+        body->refresh();
+        if (keep_in_range(*body, before, kernels())) ++counts.resets;
+        follow_tensions(*body, tension_share);
+
+        body->impact_ticks = std::max(0, body->impact_ticks - 1);
+    }
+    measure_contact_losses(island);
+    for (const Pair* pair : island.pairs) report_contact(*pair);
+    for (SoftBody* body : island.bodies) {
+        resist_rolling(*body);
+        if (body->untangle(kernels(), std::exchange(body->contact_impulse, 0.0F) / tick_seconds))
+            ++counts.resets;
+    }
 }
 
 void Stepper::run_island(const Island& island, physics::World& rigid) {
     Lap lap;
-    make_proxies(island, rigid);
+    open_pairs(island, rigid);
     const int count = choose_sub_steps(island);
     counts.collision_ms += lap.milliseconds();
     const Scheme scheme(settings_.integrator, tick_seconds / static_cast<float>(count));
-    solver_.begin(island.bodies, proxies_);
+    solver_.begin(island.bodies, coupling_.proxies());
     for (SoftBody* body : island.bodies) {
         if (!body->drag_joint) continue;
         const Velocity& velocity = body->motion.velocity;
@@ -271,19 +320,8 @@ void Stepper::run_island(const Island& island, physics::World& rigid) {
     for (int i = 0; i < count; ++i) sub_step(island, scheme, static_cast<float>(i) * scheme.step);
 
     lap = {};
-    for (SoftBody* body : island.bodies) {
-        const DVec3 before = body->origin;
-        body->refresh();
-        keep_in_range(*body, before, kernels());
-        body->stalled_ticks = std::max(0, body->stalled_ticks - 1);
-        follow_tensions(*body, tension_share);
-        body->impact_ticks = std::max(0, body->impact_ticks - 1);
-    }
-    for (const Pair* pair : island.pairs) report_contact(*pair);
-    for (SoftBody* body : island.bodies)
-        body->untangle(kernels(), std::exchange(body->contact_impulse, 0.0F) / tick_seconds);
-    for (const Proxy& proxy : proxies_) hand_back(proxy, rigid);
-    update_sleep(island);
+    finish_bodies(island);
+    update_sleep(island, coupling_.hand_back(island.bodies, rigid));
     counts.awake += island.bodies.size();
     counts.sub_steps += count * island.bodies.size();
     counts.motion_ms += lap.milliseconds();
@@ -295,6 +333,7 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
     settings_ = settings;
     impacts.clear();
     contacts.clear();
+    rubs.clear();
     counts = {};
     for (auto& entry : pairs_) entry.second.wanted = false;
     for (SoftBody* body : bodies) {
@@ -309,25 +348,31 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
     std::erase_if(pairs_, [](const auto& entry) { return !entry.second.wanted; });
     const std::vector<Island> islands = make_islands(bodies, rigid);
     counts.collision_ms += lap.milliseconds();
+    for (const Island& island : islands) {
+        for (SoftBody* body : island.bodies) body->resting_loads.clear();
+    }
+    for (const SoftBody* body : bodies) {
+        for (const auto& [id, wrench] : body->resting_loads)
+            std::ignore = rigid.apply_force(id, wrench.force, wrench.torque);  // the body may be gone
+    }
     for (const Island& island : islands) run_island(island, rigid);
     for (SoftBody* body : bodies) body->applied.clear();
     std::ranges::stable_sort(impacts, {}, &SoftImpact::time);
 }
 
-void Stepper::inflate(SoftBody& body) {
+void Stepper::inflate(SoftBody& body, bool shaped) {
     constexpr int most_rounds = 100;
     const std::array<SoftBody*, 1> alone{&body};
     const Scheme scheme(Integrator::implicit_euler,
                         20 * body.model->step / std::sqrt(body.parameters.stiffness));
     solver_.begin(alone, {});
     body.gas.open_ticks = 1;
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < most_rounds && !shaped; ++round) {
         const float before = body.gas.volume;
         solver_.predict(scheme, Vec3(0));
         solver_.advance(1);
         std::ranges::fill(body.v, Vec4(0));
         std::ranges::fill(body.pulls, Vec4(0));
-        body.spin_known = false;
         if (std::abs(body.gas.volume - before) < 1e-5F * before) break;
     }
     body.open_terms(scheme);

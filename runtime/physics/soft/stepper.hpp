@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/physics/soft/contacts.hpp"
+#include "runtime/physics/soft/rigid_coupling.hpp"
 
 namespace tetrachord::physics::soft {
 
@@ -9,10 +10,10 @@ class Stepper {
 public:
     /// Moves the bodies, and gives the rigid world what it needs to follow in its own step.
     void begin_step(std::span<SoftBody* const> bodies, const Settings& settings, physics::World& rigid);
-    void end_step(physics::World& rigid);
+    void end_step(physics::World& rigid) { coupling_.reconcile(rigid); }
 
-    /// Brings a body that starts under pressure to its inflated shape.
-    void inflate(SoftBody& body);
+    /// Brings a body that starts under pressure to its inflated shape, unless it is `shaped` already.
+    void inflate(SoftBody& body, bool shaped);
 
     /// Drops all that is known of a body's contacts, and wakes what it touched.
     void forget(const SoftBody& body);
@@ -21,6 +22,7 @@ public:
 
     std::vector<SoftImpact> impacts;
     std::vector<SoftContact> contacts;
+    std::vector<Rub> rubs;
     Counts counts;
 
 private:
@@ -34,10 +36,6 @@ private:
         std::vector<SoftBody*> bodies;
         std::vector<Pair*> pairs;
     };
-    struct Owed {
-        BodyId rigid;
-        Velocity impulse;
-    };
 
     void find_rigid_pairs(SoftBody& body, const physics::World& rigid);
     void find_soft_pairs(std::span<SoftBody* const> bodies);
@@ -46,23 +44,22 @@ private:
                                                    const physics::World& rigid);
 
     void run_island(const Island& island, physics::World& rigid);
-    void make_proxies(const Island& island, const physics::World& rigid);
-    [[nodiscard]] Proxy* proxy_of(BodyId rigid);
+    void open_pairs(const Island& island, const physics::World& rigid);
     [[nodiscard]] int choose_sub_steps(const Island& island) const;
-    void add_joints(SoftBody& body);
+    void add_drag_joint(SoftBody& body);
     void sub_step(const Island& island, const Scheme& scheme, float time);
     void review_contacts(float time, float step);
     void report_contact(const Pair& pair);
-    void hand_back(const Proxy& proxy, physics::World& rigid);
-    void update_sleep(const Island& island);
+    void measure_contact_losses(const Island& island);
+    void finish_bodies(const Island& island);
+    void update_sleep(const Island& island, std::vector<std::pair<BodyId, Wrench>> loads);
 
     Settings settings_;
     Solver solver_;
     std::map<Key, Pair> pairs_;
-    std::vector<Proxy> proxies_;
-    std::vector<Support> supports_;
+    RigidCoupling coupling_;
     std::vector<ContactPoint> contact_points_;
-    std::vector<Owed> owed_;
+
     std::vector<BodyId> near_;
 };
 

@@ -1,5 +1,5 @@
-// A body does not collide with itself, so one that has been crushed or turned inside out can come back with
-// its surface wound through itself: a knot that no real solid could have, and that no small motion undoes.
+// The last resort for a body that has been scrambled or turned inside out, and has come back with its surface
+// wound through itself: a knot that no real solid could have, and that no small motion undoes.
 //
 // An elastic body holds no more energy than its loads have done work, and a wobble holds as much as it has in
 // motion. A knot shows as energy far beyond both, for longer than the body takes to spring back.
@@ -59,15 +59,15 @@ bool is_overstrained(SoftBody& body, const Kernels& kernels, std::span<const Vec
 
 }  // namespace
 
-void SoftBody::untangle(const Kernels& kernels, float contact_force) {
+bool SoftBody::untangle(const Kernels& kernels, float contact_force) {
     const float seconds = std::exchange(knotted_seconds, 0.0F) + tick_seconds;
-    if (drag_joint || !has_squeezed_cell(*this)) return;
+    if (drag_joint || !has_squeezed_cell(*this)) return false;
     std::vector<Vec4> rest(size());
     for (std::size_t i = 0; i < size(); ++i) rest[i] = Vec4(rotation * model->network.positions[i], 0);
-    if (!is_overstrained(*this, kernels, rest, contact_force)) return;
+    if (!is_overstrained(*this, kernels, rest, contact_force)) return false;
     if (seconds < recovery_seconds(*this)) {
         knotted_seconds = seconds;
-        return;
+        return false;
     }
 
     // It takes its rest shape where it lies, with its momenta, unless its pins would make that cost more.
@@ -82,11 +82,12 @@ void SoftBody::untangle(const Kernels& kernels, float contact_force) {
         x = rest;
         corotation = turned;
         measure_terms(kernels, true);
-        return;
+        return false;
     }
     std::ranges::fill(v, Vec4(0));
     add_velocity({motion.velocity.linear, rigid_motion().inverse_inertia * motion.angular_momentum}, Vec3(0));
     refresh();
+    return true;
 }
 
 }  // namespace tetrachord::physics::soft

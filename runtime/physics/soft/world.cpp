@@ -5,6 +5,7 @@
 
 #include "runtime/base/pose_check.hpp"
 #include "runtime/physics/soft/impacts.hpp"
+#include "runtime/physics/soft/model/packing.hpp"
 #include "runtime/physics/soft/world_state.hpp"
 
 namespace tetrachord::physics::soft {
@@ -45,6 +46,14 @@ Error gone() {
 
 }  // namespace
 
+std::vector<Vec3> inflated_shape(const std::shared_ptr<const Model>& model, const Parameters& parameters) {
+    World world = *World::create({.capacity = 1});
+    std::vector<Vec3> shape;
+    if (const Result<SoftId> id = world.add({.model = model, .tone = parameters}))
+        world.read_nodes(*id, shape);
+    return shape;
+}
+
 World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
@@ -77,6 +86,9 @@ Result<SoftId> World::add(const BodyDef& def) {
                    0.5F))
         return Error::of("the finish is out of range",
                          "Use a friction of 0 to 10, and the others from 0 to 1");
+    if (!def.shape.empty() &&
+        (def.shape.size() != def.model->network.masses.size() || !are_places(def.shape)))
+        return Error::of("the shape does not suit the model", "Give what inflated_shape does, or none");
     const SoftId id = state_->pool.acquire();
     if (!id) {
         return Error::of("there are already " + std::to_string(state_->settings.capacity) + " soft bodies",
@@ -87,7 +99,7 @@ Result<SoftId> World::add(const BodyDef& def) {
     state_->ids.push_back(id);
     state_->bodies.push_back(&body);
     body.measure_terms(state_->stepper.kernels(), true);
-    if (def.tone.pressure != 0 && body.gas.rest_volume > 0) state_->stepper.inflate(body);
+    if (def.tone.pressure != 0 && body.gas.rest_volume > 0) state_->stepper.inflate(body, !def.shape.empty());
     body.add_velocity(def.velocity, Vec3(0));
     body.refresh();
     return id;
@@ -187,8 +199,7 @@ Status World::set_node(SoftId id, Index node, const Node& state) {
 Status World::set_nodes(SoftId id, std::span<const Vec3> positions) {
     SoftBody* body = state_->find(id);
     if (body == nullptr) return gone();
-    if (positions.size() != body->size() ||
-        !std::ranges::all_of(positions, [](Vec3 p) { return is_within(p, max_distance); }))
+    if (positions.size() != body->size() || !are_places(positions))
         return Error::of("the positions do not suit the body", "Give a finite one for each node");
     body->origin = positions[0];
     for (std::size_t i = 0; i < body->size(); ++i) body->x[i] = Vec4(positions[i] - positions[0], 0);
@@ -252,6 +263,7 @@ void World::unpin(SoftId id, Index node) {
     if (body == nullptr || node >= body->size()) return;
     body->pin_count -= body->pinned[node] ? 1 : 0;
     body->pinned[node] = false;
+    body->factor.arms.clear();
     std::erase_if(body->anchors, [&](const Anchor& anchor) { return anchor.node == node; });
     body->wake();
 }

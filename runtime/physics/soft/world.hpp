@@ -43,6 +43,9 @@ struct BodyDef {
     Velocity velocity;
     Parameters tone;
     Finish finish;  // its restitution counts only for small rigid bodies; a soft body bounces by its own loss
+
+    /// Where the nodes start, in the body's space, if `inflated_shape` has found that ahead of time.
+    std::span<const Vec3> shape;
 };
 
 /// An impact on a soft body, known as soon as it begins.
@@ -72,8 +75,14 @@ struct SoftContact {
 };
 using Load = SoftContact;
 
-/// The closed surface on which a body collides, in the world, as the last tick left it. Valid until the next
-/// call that changes the world.
+/// One side of two soft bodies that slid on each other in the last tick.
+struct Rub {
+    SoftId soft;
+    NodeForce scrape;  // for two ticks
+};
+
+/// The surface on which a body collides, which is closed unless it has a radius, in the world, as the last
+/// tick left it. Valid until the next call that changes the world.
 struct ShellView {
     std::span<const Vec3> points;
     std::span<const Vec3> velocities;
@@ -90,6 +99,8 @@ struct Measures {
     double volume = 0;         // m^3 of solid, plus whatever its cavities have gained
     int inverted_cells = 0;
     bool asleep = false;
+    float contact_loss = 0;   // for Retune: the loss factor that lying on things adds
+    float contact_young = 0;  // Pa, of a solid ball that would bounce for as long
 };
 
 struct Node {
@@ -116,6 +127,11 @@ struct Counts {
     std::uint32_t resets = 0;  // times that a last resort acted on a body
 };
 
+/// A body's nodes under its pressure, which `World::add` otherwise takes some milliseconds to find. Any
+/// thread.
+[[nodiscard]] std::vector<Vec3> inflated_shape(const std::shared_ptr<const Model>& model,
+                                               const Parameters& parameters);
+
 /// One thread at a time may use a world. The same calls give the same bytes. A call that names a body which
 /// is gone changes nothing, and returns an error or an empty value.
 class World {
@@ -137,7 +153,9 @@ public:
     /// Advances by one tick, and `rigid` with it.
     void step(physics::World& rigid);
 
-    /// The same in two halves, for a caller that steps the rigid world itself between them.
+    /// The same in two halves, for a caller that steps the rigid world itself between them. Forces on
+    /// rigid bodies are best applied before the first, so that the soft bodies that hold them feel them at
+    /// once.
     void begin_step(physics::World& rigid);
     void end_step(physics::World& rigid);
 
@@ -164,6 +182,7 @@ public:
     [[nodiscard]] std::span<const SoftContact> contacts() const noexcept;
     [[nodiscard]] std::span<const Blow> blows() const noexcept { return impacts(); }
     [[nodiscard]] std::span<const Load> loads() const noexcept { return contacts(); }
+    [[nodiscard]] std::span<const Rub> rubs() const noexcept;
     [[nodiscard]] Counts counts() const noexcept;
 
     /// Has one of a body's springs sampled in every sub-step. `samples` gives the last tick's.

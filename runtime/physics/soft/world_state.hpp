@@ -15,6 +15,7 @@ struct World::State {
     /// After its nodes have been moved by hand.
     void restart(SoftBody& body) {
         stepper.forget(body);
+        body.rolling_torque = Vec3(0);
         body.measure_terms(stepper.kernels(), true);
         body.refresh();
         body.wake();

@@ -18,6 +18,8 @@ namespace {
 constexpr float noticeable_tension = 0.01F;
 constexpr float slack_strain = 1e-4F;  // less than this is no tension
 
+constexpr float noticeable_loss = 0.25F;  // likewise, of the loss factor
+
 constexpr float node_share = 0.03F;  // of a lattice's radius: how large its nodes are drawn
 
 bool tensions_differ(const SoftNetwork& network, std::span<const float> before, std::span<const float> now) {
@@ -70,17 +72,36 @@ soft::Parameters SoftPart::tuned(const Scene& scene) const {
 }
 
 Result<std::shared_ptr<const soft::Model>> SoftPart::make_model(Scene& /*scene*/, Entity& entity) {
-    entity.asset = system_->bendable(entity.asset);
-    return system_->model(entity.asset, def_.kind, def_.orthotropy);
+    TETRACHORD_TRY(parts_->status);
+    entity.asset = parts_->asset;
+    return parts_->model;
+}
+
+void SoftPart::prepare(Scene& scene, const std::shared_ptr<const Order>& order) {
+    system_ = &scene.system<SoftSystem>();
+    if (!order) return;
+    prepared_ = tuned(scene);
+    const Vec3 factors = def_.orthotropy;
+    parts_ = system_->workshop().order({order,
+                                        def_.kind,
+                                        {factors.x, factors.y, factors.z},
+                                        !def_.surface.silent && pins_.empty(),
+                                        prepared_.stiffness,
+                                        prepared_.pressure});
+}
+
+bool SoftPart::ready() const {
+    return !parts_ || parts_->done;
 }
 
 Status SoftPart::start(Scene& scene, Entity& entity) {
-    system_ = &scene.system<SoftSystem>();
     engine_ = &scene.engine();
     const Result<std::shared_ptr<const soft::Model>> model = make_model(scene, entity);
     TETRACHORD_TRY(model);
     model_ = *model;
     soft::BodyDef def{model_, entity.pose, def_.velocity, tuned(scene), def_.surface.finish(entity.material)};
+    if (parts_ && def.tone.stiffness == prepared_.stiffness && def.tone.pressure == prepared_.pressure)
+        def.shape = parts_->shape;
     if (pins_.empty() && entity.asset) start_early(scene, entity, def);
     const Result<soft::SoftId> body = world().add(def);
     TETRACHORD_TRY(body);
@@ -88,11 +109,8 @@ Status SoftPart::start(Scene& scene, Entity& entity) {
     system_->adopt(body_, entity.id);
     entity.pose = entity.previous_pose = def.pose;
 
-    Material skin = entity.material;
-    skin.young = model_->young * def.tone.stiffness;
-    const Result<VoiceId> mute = engine_->add(sound::BodyDef{.material = skin});
-    if (mute) skin_ = *mute;
-    Status status = mute ? apply_pins(scene) : mute.error();
+    Status status = make_skin(scene, entity);
+    if (status) status = apply_pins(scene);
     if (status) status = make_voice(scene, entity);
     for (const auto& [impulse, point] : std::exchange(early_pushes_, {})) {
         if (status) status = push(scene, entity, impulse, point);
@@ -108,6 +126,17 @@ Status SoftPart::start(Scene& scene, Entity& entity) {
 void SoftPart::stop(Scene& scene, Entity& /*entity*/) {
     world().remove(body_);
     engine_->remove(skin_, scene.clock());
+}
+
+/// It is made afresh when pressure or stiffness has much changed how long a bounce lasts.
+Status SoftPart::make_skin(Scene& scene, const Entity& entity) {
+    Material skin = entity.material;
+    skin.young = skin_young_ = world().measures(body_).contact_young;
+    const Result<VoiceId> mute = engine_->add(sound::BodyDef{.material = skin});
+    TETRACHORD_TRY(mute);
+    if (skin_) engine_->remove(skin_, scene.clock());
+    skin_ = *mute;
+    return {};
 }
 
 Status SoftPart::apply_pins(Scene& scene) {
@@ -133,17 +162,25 @@ Status SoftPart::apply_pins(Scene& scene) {
 
 Status SoftPart::make_voice(Scene& scene, Entity& entity) {
     if (def_.surface.silent) return {};
-    const Result<std::shared_ptr<const sound::SoftModel>> model =
-        held_.empty() ? system_->sound_model(model_, entity.asset.get())
-                      : sound::SoftModel::create(model_->network, held_);
-    TETRACHORD_TRY(model);
+    const bool shared = held_.empty() && parts_ && parts_->sound;
+    next_voice_ = shared ? parts_ : system_->workshop().order_sound(model_, entity.asset, held_);
+    if (!shared && system_->may_wait()) system_->workshop().wait();
+    return take_voice(scene, entity);
+}
+
+/// The old voice, if there is one, goes on until the new one is made.
+Status SoftPart::take_voice(Scene& scene, Entity& entity) {
+    if (!next_voice_ || !next_voice_->done) return {};
+    const std::shared_ptr<const SoftParts> made = std::exchange(next_voice_, nullptr);
+    TETRACHORD_TRY(made->status);
+    posted_loss_ = 0;
     posted_ = {.stiffness = tuned(scene).stiffness};
     posted_tensions_.clear();
     engine_->remove(VoiceId::unpack(std::exchange(entity.voice, {})), scene.clock());
-    TETRACHORD_TRY(
-        scene.adopt_voice(entity, engine_->add(sound::SoftDef{scene.voice_def(entity), *model, def_.sound,
-                                                              posted_.stiffness, def_.travel_delay})));
-    post_tuning(scene, entity);
+    TETRACHORD_TRY(scene.adopt_voice(
+        entity, engine_->add(sound::SoftDef{scene.voice_def(entity), made->sound, def_.sound,
+                                            posted_.stiffness, def_.travel_delay})));
+    post_tuning(scene, entity, world().measures(body_).contact_loss);
     return {};
 }
 
@@ -155,18 +192,23 @@ Status SoftPart::set_pins(Scene& scene, Entity& entity, std::vector<Pin> pins) {
     return held_ == before ? Status{} : make_voice(scene, entity);
 }
 
-void SoftPart::post_tuning(Scene& scene, const Entity& entity) {
+void SoftPart::post_tuning(Scene& scene, const Entity& entity, float contact_loss) {
     const soft::Parameters now = tuned(scene);
     const std::span<const float> tensions = world().tensions(body_);
-    const bool same = now.stiffness == posted_.stiffness && now.damping == posted_.damping;
+    const bool same =
+        now.stiffness == posted_.stiffness && now.damping == posted_.damping &&
+        std::abs(contact_loss - posted_loss_) <= noticeable_loss * (model_->network.loss + posted_loss_);
     if (!entity.voice || (same && !tensions_differ(model_->network, posted_tensions_, tensions))) return;
-    if (!engine_->post(entity.voice_id(), Retune{{}, scene.clock(), now.stiffness, now.damping, tensions}))
+    if (!engine_->post(entity.voice_id(),
+                       Retune{{}, scene.clock(), now.stiffness, now.damping, tensions, contact_loss}))
         return;
     posted_ = now;
+    posted_loss_ = contact_loss;
     posted_tensions_.assign(tensions.begin(), tensions.end());
 }
 
-void SoftPart::before_step(Scene& scene, Entity& /*entity*/) {
+void SoftPart::before_step(Scene& scene, Entity& entity) {
+    std::ignore = take_voice(scene, entity);  // a body whose voice is refused so late goes on without
     std::ignore = world().set_parameters(body_, tuned(scene));  // which is always in range
 }
 
@@ -181,7 +223,9 @@ bool SoftPart::after_step(Scene& scene, Entity& entity) {
     if (std::exchange(was_asleep_, measures.asleep) && measures.asleep) return true;
     entity.pose = measures.pose;
     draw(entity);
-    post_tuning(scene, entity);
+    post_tuning(scene, entity, measures.contact_loss);
+    if (std::abs(std::log2(measures.contact_young / skin_young_)) > 0.5F)
+        std::ignore = make_skin(scene, entity);  // the old one serves
     scene.tally.oscillation_ms += stopwatch.milliseconds();
     return true;
 }

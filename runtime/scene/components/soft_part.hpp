@@ -7,6 +7,7 @@
 namespace tetrachord {
 
 class SoftSystem;
+struct SoftParts;
 namespace sound {
 class Engine;
 }
@@ -30,6 +31,8 @@ class SoftPart : public Part {
 public:
     explicit SoftPart(SoftDef def) : def_(std::move(def)) {}
 
+    void prepare(Scene& scene, const std::shared_ptr<const Order>& order) override;
+    [[nodiscard]] bool ready() const override;
     Status start(Scene& scene, Entity& entity) override;
     void stop(Scene& scene, Entity& entity) override;
     [[nodiscard]] bool carried() const override { return false; }
@@ -53,6 +56,9 @@ public:
     [[nodiscard]] physics::soft::SoftId body() const { return body_; }
     [[nodiscard]] float mass() const { return model_->mass; }
 
+    /// Its parameters under the scene's tuning.
+    [[nodiscard]] physics::soft::Parameters tuned(const Scene& scene) const;
+
     physics::soft::Parameters parameters;  // its own; the scene's tuning comes on top
 
 protected:
@@ -65,23 +71,29 @@ protected:
     std::vector<Pin> pins_;
 
 private:
-    [[nodiscard]] physics::soft::Parameters tuned(const Scene& scene) const;
+    Status make_skin(Scene& scene, const Entity& entity);
     Status apply_pins(Scene& scene);
     Status make_voice(Scene& scene, Entity& entity);
-    void post_tuning(Scene& scene, const Entity& entity);
+    Status take_voice(Scene& scene, Entity& entity);
+    void post_tuning(Scene& scene, const Entity& entity, float contact_loss);
 
     SoftDef def_;
     SoftSystem* system_ = nullptr;
     sound::Engine* engine_ = nullptr;
+    std::shared_ptr<const SoftParts> parts_;
+    physics::soft::Parameters prepared_;           // for which those were inflated
+    std::shared_ptr<const SoftParts> next_voice_;  // until it is made
     std::shared_ptr<const physics::soft::Model> model_;
     physics::soft::SoftId body_;
-    VoiceId skin_;  // a mute voice, which lends the body's softness to the impacts that it deals
+    VoiceId skin_;          // a mute voice, which lends the body's softness to the impacts that it deals
+    float skin_young_ = 0;  // Pa
     std::vector<Index> held_;
     std::vector<std::pair<Vec3, Vec3>> early_pushes_;  // impulses and points, from before the start
     bool was_asleep_ = false;
 
     // As the engine was last told.
     physics::soft::Parameters posted_;
+    float posted_loss_ = 0;
     std::vector<float> posted_tensions_;
 };
 

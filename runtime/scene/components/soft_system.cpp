@@ -3,7 +3,6 @@
 #include "runtime/scene/components/soft_part.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/sound/engine.hpp"
-#include "runtime/sound/soft_model.hpp"
 
 namespace tetrachord {
 
@@ -37,28 +36,14 @@ void SoftSystem::sound(soft::SoftId id, NodeForce force, float time) {
     scene_.engine().post(struck->voice_id(), force);
 }
 
-std::shared_ptr<const Asset> SoftSystem::bendable(const std::shared_ptr<const Asset>& asset) {
-    const auto [entry, fresh] = divided_.try_emplace(asset);
-    if (fresh) entry->second = soft::divided_for_bending(*asset);
-    return entry->second ? entry->second : asset;
+void SoftSystem::await(Scene& scene) {
+    workshop_.wait();
+    awaited_at_ = scene.time();
 }
 
-Result<std::shared_ptr<const soft::Model>> SoftSystem::model(const std::shared_ptr<const Asset>& asset,
-                                                             soft::Kind kind, Vec3 orthotropy) {
-    const ModelKey key{asset, kind, orthotropy.x, orthotropy.y, orthotropy.z};
-    if (const auto known = models_.find(key); known != models_.end()) return known->second;
-    Result<std::shared_ptr<const soft::Model>> made = soft::make_model(*asset, kind, orthotropy);
-    if (made) models_.emplace(key, *made);
-    return made;
-}
-
-Result<std::shared_ptr<const sound::SoftModel>> SoftSystem::sound_model(
-    const std::shared_ptr<const soft::Model>& model, const Asset* cooked) {
-    if (const auto known = sound_models_.find(model); known != sound_models_.end()) return known->second;
-    Result<std::shared_ptr<const sound::SoftModel>> made =
-        sound::SoftModel::create(model->network, {}, cooked);
-    if (made && cooked != nullptr) sound_models_.emplace(model, *made);
-    return made;
+bool SoftSystem::may_wait() const {
+    return scene_.time() - awaited_at_ <
+           1.5 * physics::tick_seconds;  // callbacks come before the tick's own wait
 }
 
 void SoftSystem::trace(soft::SoftId id, Index spring) {
@@ -111,6 +96,7 @@ void SoftSystem::after_step(Scene& scene) {
                                          load.slip_speed, 0, load.slip_speed});
         sound(load.soft, load.scrape);
     }
+    for (const soft::Rub& rub : world_.rubs()) sound(rub.soft, rub.scrape);
     samples_.clear();
     for (const soft::Sample& sample : world_.samples(traced_)) samples_.emplace_back(scene.time(), sample);
 }

@@ -2,10 +2,10 @@
 // engine.
 #pragma once
 
-#include <map>
 #include <utility>
 
 #include "runtime/physics/soft/world.hpp"
+#include "runtime/scene/components/soft_workshop.hpp"
 #include "runtime/scene/part.hpp"
 
 namespace tetrachord {
@@ -27,14 +27,10 @@ public:
     /// Tells the engine of an impact, `time` seconds into the present tick.
     void sound(physics::soft::SoftId id, NodeForce force, float time = 0);
 
-    /// The asset as a soft body draws it.
-    std::shared_ptr<const Asset> bendable(const std::shared_ptr<const Asset>& asset);
+    [[nodiscard]] SoftWorkshop& workshop() { return workshop_; }
 
-    /// One model for all bodies of an asset and kind, and one sound for all of those that have no pins.
-    Result<std::shared_ptr<const physics::soft::Model>> model(const std::shared_ptr<const Asset>& asset,
-                                                              physics::soft::Kind kind, Vec3 orthotropy);
-    Result<std::shared_ptr<const sound::SoftModel>> sound_model(
-        const std::shared_ptr<const physics::soft::Model>& model, const Asset* cooked);
+    /// Whether the scene waited for its assets before this tick, as it does when it is not played live.
+    [[nodiscard]] bool may_wait() const;
 
     /// Records one spring's length at every sub-step. There is one such spring in a scene.
     void trace(physics::soft::SoftId id, Index spring);
@@ -46,6 +42,8 @@ public:
     [[nodiscard]] auto take_samples() { return std::exchange(samples_, {}); }
 
     [[nodiscard]] Phase phase() const override { return Phase::soft_bodies; }
+    [[nodiscard]] bool ready() const override { return workshop_.idle(); }
+    void await(Scene& scene) override;
     void before_step(Scene& scene) override;
     void after_step(Scene& scene) override;
 
@@ -59,11 +57,8 @@ private:
     Frame tick_start_ = 0;          // on the physics' clock
     std::vector<EntityId> owners_;  // by slot
 
-    std::map<std::shared_ptr<const Asset>, std::shared_ptr<const Asset>> divided_;
-    using ModelKey = std::tuple<std::shared_ptr<const Asset>, physics::soft::Kind, float, float, float>;
-    std::map<ModelKey, std::shared_ptr<const physics::soft::Model>> models_;
-    std::map<std::shared_ptr<const physics::soft::Model>, std::shared_ptr<const sound::SoftModel>>
-        sound_models_;
+    SoftWorkshop workshop_;
+    double awaited_at_ = -1;  // s
 
     physics::soft::SoftId traced_;
     int traces_begun_ = 0;

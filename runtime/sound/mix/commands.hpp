@@ -55,6 +55,7 @@ struct SetSprings {
     std::uint64_t serial = 0;
     float stiffness = 1;
     float damping = 1;
+    float contact_loss = 0;
 };
 
 struct Command {

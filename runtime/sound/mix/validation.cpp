@@ -52,8 +52,11 @@ bool is_usable(const Bubble& bubble) noexcept {
 }
 
 bool is_usable(const NodeForce& force) noexcept {
-    return within(force.duration, 0, 10) && within(force.energy, 0, square(hardest)) &&
-           is_bounded(force.impulse_local, hardest) &&
+    const ContactPatch& patch = force.patch;
+    return within(patch.radius, 0, 1e4) && within(patch.flattening, 0, 2) && within(patch.speed, 0, 1e4) &&
+           within(patch.restitution, 0, 1) && within(patch.pressure, -1e9, 1e9) &&
+           within(patch.swelling, 1e-3, 1e3) && within(force.duration, 0, 10) &&
+           within(force.energy, 0, square(hardest)) && is_bounded(force.impulse_local, hardest) &&
            std::ranges::all_of(force.shares, [](float share) { return within(share, -2, 2); });
 }
 

@@ -29,6 +29,14 @@ bool can_sound(const SoftNetwork& network, std::span<const Index> held) {
                                [&](const auto& each) { return named(each.ends) && sane(each.stiffness); }) &&
            std::ranges::all_of(network.cells,
                                [&](const auto& each) { return named(each.nodes) && sane(each.modulus); }) &&
+           sane(network.cavity.volume) && sane(network.cavity.wall_density) &&
+           sane(network.cavity.breathing_omega) &&
+           std::ranges::all_of(network.linear_terms,
+                               [&](const auto& each) {
+                                   return named(each.nodes) && sane(each.stiffness) &&
+                                          each.gradients.size() == each.nodes.size() &&
+                                          std::ranges::all_of(each.gradients, placed);
+                               }) &&
            std::ranges::all_of(network.patches, [&](const auto& each) {
                return named(each.at.nodes) && placed(each.position) && placed(each.area);
            });
@@ -76,6 +84,7 @@ Result<std::shared_ptr<const SoftModel>> SoftModel::create(const SoftNetwork& ne
     model->resting = model->tune(tensions);
 
     model->weigh_elements();
+    model->cavity_modes = find_cavity_modes(network, cooked);
     const bool solved_alike = cooked != nullptr && cooked->can_sound() && cooked->modes.count() > 0 &&
                               cooked->modes.clamps.empty() && held.empty();
     if (solved_alike) (network.bonded ? borrow_cooked_efficiencies : borrow_cooked_surfaces)(*model, *cooked);

@@ -67,6 +67,7 @@ SoftVoice::SoftVoice(const SoftDef& def, int sample_rate, std::uint64_t seed)
       latest_(from_),
       springs_(*model_),
       modes_(*model_),
+      air_(*model_),
       random_(seed) {
     if (def.travel_delay) spatializer().delay_always();
     for (Pulse& pulse : pulses_) pulse.field.resize(model_->field_size());
@@ -80,12 +81,12 @@ std::optional<SetSprings> SoftVoice::prepare(const Retune& retune) {
     while (!owned_.empty() && owned_.front().serial < oldest) owned_.pop_front();
     const auto within = [](float value, float low) { return value >= low && value <= 1e12F; };
     const bool usable =
-        within(retune.stiffness, 1e-12F) && within(retune.damping, 0) &&
+        within(retune.stiffness, 1e-12F) && within(retune.damping, 0) && within(retune.contact_loss, 0) &&
         (retune.tensions.empty() || retune.tensions.size() == model_->network.springs.size()) &&
         std::ranges::all_of(retune.tensions, [&](float tension) { return within(tension, -1e12F); });
     if (!usable || owned_.size() == most_tunings_waiting) return std::nullopt;
 
-    SetSprings command{&model_->resting, ++serials_, retune.stiffness, retune.damping};
+    SetSprings command{&model_->resting, ++serials_, retune.stiffness, retune.damping, retune.contact_loss};
     if (retune.tensions.empty()) return command;
     std::vector<float> tensions(retune.tensions.begin(), retune.tensions.end());
     for (float& tension : tensions) tension /= retune.stiffness;
@@ -111,6 +112,7 @@ void SoftVoice::retune(const SetSprings& command) noexcept {
 
 bool SoftVoice::strike(const NodeForce& force, Frame when) noexcept {
     if (std::ranges::max(force.nodes) >= model_->places.size()) return true;
+    const bool displaced = air_.strike(force, when);
     const bool room = pulse_count_ < pulses_.size();
     const auto weight = [](const Pulse& pulse) {
         return pulse.frames > 0 ? std::numeric_limits<float>::max() : pulse.force.energy;
@@ -120,7 +122,7 @@ bool SoftVoice::strike(const NodeForce& force, Frame when) noexcept {
     pulse.force = force;
     pulse.force.start = when;
     pulse.frames = pulse.given = 0;
-    return room;
+    return room && displaced;
 }
 
 double SoftVoice::root_at(float share) const noexcept {
@@ -272,13 +274,15 @@ void SoftVoice::set_dampers() noexcept {
     const double low =
         std::max<double>(omegas[0], std::min(top / 3, 2 * pi * lowest_audible_hz / (root_ * pitch_)));
     // Pitch leaves the ring time alone.
-    const double factor = glm::mix(from_.damping, to_.damping, share_) / (controls().decay * pitch_);
-    const double loss = 1.07 * network.loss;
-    const double wanted = factor * (network.beta + loss / (4 * low));
+    const double shortening = 1 / (controls().decay * pitch_);
+    const double factor = glm::mix(from_.damping, to_.damping, share_) * shortening;
+    const double loss =
+        1.07 * (factor * network.loss + shortening * glm::mix(from_.contact_loss, to_.contact_loss, share_));
+    const double wanted = factor * network.beta + loss / (4 * low);
     const bool stepped = top * step_ < 2;
     const double beta =
         stepped ? std::min(wanted, 0.4 * (4 - square(top * step_)) / (square(top) * step_)) : wanted;
-    const double alpha = factor * (network.alpha + 0.75 * loss * low) + (wanted - beta) * square(low);
+    const double alpha = factor * network.alpha + 0.75 * loss * low + (wanted - beta) * square(low);
     springs_.set_step(step_, alpha, beta);
     if (on_modes_) modes_.set_step(omegas, step_, alpha, beta);
 }
@@ -375,7 +379,7 @@ float SoftVoice::step(double frame) noexcept {
 }
 
 Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
-    if (!ringing_ && pulse_count_ == 0) return Channels::silent;
+    if (!ringing_ && pulse_count_ == 0 && !air_.flattening()) return Channels::silent;
     if (std::exchange(sample_rate_, context.sample_rate) != context.sample_rate) settled_ = false;
     const bool fresh = !ringing_;
     choose_path(context);
@@ -399,21 +403,23 @@ Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
         out.left[frame] = upsampler_.at(static_cast<float>(phase_));
     }
     band_.below_highest(out.left);
+    air_.render(context.start, sample_rate_, controls(), out.right);
 
     // It rings on for as long as it could be heard from 1 m, in case the listener comes closer.
     const float audible = soft_silence / std::max({loudness(context), context.gain, 1e-6F});
-    const bool quiet = pulse_count_ == 0 && std::ranges::all_of(out.left, [&](float sample) {
-                           return std::abs(sample) < audible;
-                       });
+    const auto unheard = [&](float sample) { return std::abs(sample) < audible; };
+    const bool quiet = pulse_count_ == 0 && !air_.flattening() && std::ranges::all_of(out.left, unheard) &&
+                       std::ranges::all_of(out.right, unheard);
     quiet_frames_ = quiet ? quiet_frames_ + block_frames : 0;
     if (guard_.faded()) ++context.statistics.voices_reset;
     if (guard_.faded() || quiet_frames_ > silence_seconds * sample_rate_) reset();
-    return Channels::mono;
+    return Channels::mono_and_half_space;
 }
 
 void SoftVoice::reset() noexcept {
     springs_.clear();
     modes_.clear();
+    air_.clear();
     guard_ = {};
     share_ = 1;
     drift_ = Vec3(0);

@@ -10,6 +10,7 @@
 #include "runtime/base/random.hpp"
 #include "runtime/sound/dsp/hermite.hpp"
 #include "runtime/sound/mix/voice.hpp"
+#include "runtime/sound/soft/displaced_air.hpp"
 #include "runtime/sound/soft/modal_oscillator.hpp"
 #include "runtime/sound/soft/runaway_guard.hpp"
 #include "runtime/sound/soft/spring_oscillator.hpp"
@@ -99,6 +100,7 @@ private:
 
     SpringOscillator springs_;
     ModalOscillator modes_;
+    DisplacedAir air_;
     RunawayGuard guard_;
     bool on_modes_ = false;
     int handover_steps_ = 0;  // for which the springs still run beside the modes

@@ -35,6 +35,13 @@ Stiffness::Stiffness(const SoftNetwork& network, std::span<const Index> held) : 
                 outerProduct(gradients[i / 4], gradients[i % 4]) *
                     (modulus * std::abs(determinant(sides)) / 6));
     }
+    for (const auto& [nodes, gradients, stiffness] : network.linear_terms) {
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            for (std::size_t j = 0; j < nodes.size(); ++j)
+                add(nodes[i], nodes[j],
+                    outerProduct(DVec3(gradients[i]), DVec3(gradients[j])) * double{stiffness});
+        }
+    }
     if (network.bonded) free_neighbourhoods(network);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runtime/scene/components/soft_part.hpp"
+
 namespace tetrachord {
 namespace {
 
@@ -40,16 +42,28 @@ void show_transport(const Player& player, Transport& transport) {
     transport.menu = gui::toggle("Menu", false, width) || transport.menu;
 }
 
-void show_tuning(Tuning& tuning) {
+/// The soft body's own pressure, if the scene has just one.
+std::optional<float> sole_pressure(Scene& scene) {
+    std::optional<float> found;
+    for (const EntityId id : scene.entities()) {
+        const auto* soft = dynamic_cast<const SoftPart*>(&scene.part(*scene.find(id)));
+        if (soft != nullptr && std::exchange(found, soft->parameters.pressure)) return std::nullopt;
+    }
+    return found;
+}
+
+void show_tuning(Scene& scene) {
+    Tuning& tuning = scene.tuning;
     float down = -tuning.gravity.y;
     if (gui::slider("Gravity", down, {0, 30, "%.2f m/s\u00B2"})) {
         tuning.gravity.y = -down;
     }
     gui::slider("Stiffness", tuning.stiffness, {0.05F, 20, "\u00D7 %.2f", true});
     gui::slider("Damping", tuning.damping, {0.05F, 20, "\u00D7 %.2f", true});
-    float kilopascals = tuning.pressure / 1000;
-    if (gui::slider("Pressure", kilopascals, {-20, 100, "%+.1f kPa"})) {
-        tuning.pressure = 1000 * kilopascals;
+    const std::optional<float> own = sole_pressure(scene);
+    float kilopascals = (own.value_or(0) + tuning.pressure) / 1000;
+    if (gui::slider("Pressure", kilopascals, {-20, 100, own ? "%.1f kPa" : "%+.1f kPa"})) {
+        tuning.pressure = 1000 * kilopascals - own.value_or(0);
     }
 }
 
@@ -62,7 +76,7 @@ void Overlay::show(Player& player, float seconds, Transport& transport) {
     ImGui::SetNextWindowContentSize({gui::em(17.5F), 0});
     gui::begin_card("controls", {1, 0});
     show_transport(player, transport);
-    show_tuning(player.session().scene().tuning);
+    show_tuning(player.session().scene());
     ImGui::Separator();
     show_meters(player.meters(), seconds);
     ImGui::End();

@@ -1,5 +1,5 @@
-// Soft bodies: the spring kernel against Bullet's links, twenty bouncing bodies, how costs grow, and a drop
-// of every mesh.
+// Soft bodies: the spring kernel against Bullet's links, twenty bouncing bodies, a sheet, a pile, spawning,
+// how costs grow, and a drop of every mesh.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -123,6 +123,7 @@ Crowd run_crowd(const SoftShape& shape, const std::shared_ptr<const sound::SoftM
                 post(side.soft, side.force, impact.time);
         }
         for (const soft::SoftContact& load : rig.world.contacts()) post(load.soft, load.scrape, 0);
+        for (const soft::Rub& rub : rig.world.rubs()) post(rub.soft, rub.scrape, 0);
         const double audio = 1000 * bench::cpu_seconds([&] { engine.render(stereo); });
         crowd.sounding = std::max(crowd.sounding, engine.statistics().soft_on_springs);
         const soft::Counts counts = rig.world.counts();
@@ -159,6 +160,89 @@ void crowd_rows(const Asset& asset) {
     });
 }
 
+/// The cost of each tick in ms, at its median over three runs.
+std::vector<double> tick_costs(int ticks, const std::function<void(SoftRig&)>& build) {
+    std::array<std::vector<double>, 3> runs;
+    for (std::vector<double>& run : runs) {
+        SoftRig rig;
+        build(rig);
+        for (int tick = 0; tick < ticks; ++tick)
+            run.push_back(1000 * bench::cpu_seconds([&] { rig.world.step(rig.rigid); }));
+    }
+    for (int tick = 0; tick < ticks; ++tick)
+        runs[0][tick] = bench::percentile({runs[0][tick], runs[1][tick], runs[2][tick]}, 0.5);
+    return runs[0];
+}
+
+void sheet_rows() {
+    const SoftShape shape = must(soft::make_model(cook_soft(box_surface({0.4, 0.002, 0.4}), 1.5e6, 600, 4)));
+    const auto row = [&](const char* what, const std::function<void(SoftRig&, soft::SoftId)>& arrange) {
+        const std::vector<double> costs = tick_costs(3 * ticks_per_second, [&](SoftRig& rig) {
+            arrange(rig,
+                    must(rig.world.add(
+                        {.model = shape, .pose = {{0, 0.5F, 0}}, .tone = {.damping = 5}, .finish = {0.9F}})));
+        });
+        bench::print_row(fmt::format("a 0.4 m sheet of 2 mm, {}", what),
+                         fmt::format("{:.2f} ms a tick, p99 {:.2f}", bench::percentile(costs, 0.5),
+                                     bench::percentile(costs, 0.99)),
+                         "budget 4 ms");
+    };
+    row("swinging from an edge",
+        [](SoftRig& rig, soft::SoftId id) { rig.pin_where(id, [](Vec3 p) { return p.x < -0.198F; }); });
+    row("dropped over a ball", [](SoftRig& rig, soft::SoftId) {
+        must(rig.rigid.add(
+            {.shape = physics::Sphere{0.08F}, .motion = physics::Motion::fixed, .pose = {{0.01F, 0.3F, 0}}}));
+    });
+}
+
+void pile_row() {
+    const SoftShape shape = must(soft::make_model(cook_soft(sphere_surface(0.1, 3), 1.5e6, 200, 4)));
+    SoftRig rig;
+    for (const Vec3 side : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)})
+        must(rig.rigid.add(
+            {.shape = physics::Box{Vec3(4)}, .motion = physics::Motion::fixed, .pose = {2.25F * side}}));
+    Random random(1);
+    for (int i = 0; i < 16; ++i) {
+        const Vec3 place = Vec3(i % 2, i / 4, i / 2 % 2) * 0.225F +
+                           Vec3(random.uniform(-0.11F, -0.1F), 0.12F, random.uniform(-0.11F, -0.1F));
+        must(rig.world.add(
+            {.model = shape, .pose = {place}, .tone = {.damping = 5}, .finish = {0.9F, 0.8F, 0.015F}}));
+    }
+    int ticks = 0;
+    do {
+        rig.world.step(rig.rigid);
+    } while (++ticks < 15 * ticks_per_second && rig.world.counts().awake > 0);
+    bench::print_row(
+        fmt::format("a pile of 16 balls, after {:.1f} s", 1.0 * ticks / ticks_per_second),
+        fmt::format("{:.3f} ms a tick", 1000 * bench::cpu_seconds([&] { rig.run(1); }) / ticks_per_second),
+        "budget 0.2 ms");
+}
+
+/// All that a scene does on the tick when a body starts.
+void spawn_row(const Asset& asset) {
+    const SoftShape shape = must(soft::make_model(asset));
+    const std::shared_ptr<const sound::SoftModel> model =
+        must(sound::SoftModel::create(shape->network, {}, &asset));
+    const soft::Parameters pumped{.pressure = 1e4F};
+    const std::vector<Vec3> inflated = soft::inflated_shape(shape, pumped);
+    SoftRig rig;
+    sound::Engine engine;
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;
+    std::vector<double> costs(9);
+    for (double& cost : costs) {
+        cost = 1000 * bench::cpu_seconds([&] {
+                   const soft::SoftId id =
+                       must(rig.world.add({.model = shape, .tone = pumped, .shape = inflated}));
+                   engine.post(must(engine.add(sound::SoftDef{.model = model})),
+                               Retune{.tensions = rig.world.tensions(id)});
+                   rig.world.read_vertices(id, positions, normals);
+               });
+    }
+    bench::print_row("spawning an inflated ball, with its voice",
+                     fmt::format("{:.2f} ms", bench::percentile(costs, 0.5)), "budget 2 ms");
+}
+
 /// `fine` is the same ball with ten times the tets.
 void lattice_rows(const Asset& usual, const Asset& fine) {
     const std::string name = fmt::format("soft ball of {} tets: ", usual.lattice.mesh.tets.size());
@@ -190,6 +274,7 @@ void drop_row(const Path& folder) {
         if (entry.path().extension() != ".tetc") continue;
         const Asset asset = must(load_asset(entry.path()));
         SoftRig rig;
+        rig.may_reset = true;
         const soft::SoftId id = must(rig.world.add({.model = must(soft::make_model(asset)),
                                                     .pose = {{0, 1 - asset.facts.lower.y, 0}},
                                                     .finish = {0.9F}}));
@@ -219,6 +304,9 @@ int main(int argc, char** argv) {
     kernel_row(*must(soft::make_model(ball)));
     kernel_row(*soft_shape(box_surface(DVec3(0.2)), {.cells = 729}));
     crowd_rows(ball);
+    sheet_rows();
+    pile_row();
+    spawn_row(ball);
     lattice_rows(ball, cook_soft(sphere_surface(0.1, 3), 1e6, 4000, 40));
     if (const std::optional<Path> folder = bench::mesh_folder(argc, argv)) drop_row(*folder);
 }

@@ -173,6 +173,7 @@ TEST_CASE("a body recovers from being flattened, mirrored or scrambled") {
         for (int harm = 0; harm < 3; ++harm) {
             CAPTURE(kind, harm);
             SoftRig rig({.gravity = no_gravity}, false);
+            rig.may_reset = true;
             const SoftId id =
                 rig.add(kind == Kind::springs ? cooked_ball() : soft_block(1e5F, kind), Vec3(0));
             const double volume = rig.world.measures(id).volume;
@@ -212,6 +213,7 @@ TEST_CASE("pressure swells a solid by its bulk modulus, and lets it down again")
         rig.run(1.5);
         CHECK(rig.world.measures(id).volume / rest - 1 == Approx(pressure / (1e6 / 1.2)).margin(0.0015));
     }
+    rig.may_reset = true;
     must(rig.world.set_parameters(id, {.pressure = soft::max_pressure}));
     rig.run(1);
     CHECK(std::isfinite(rig.world.energy(id)));

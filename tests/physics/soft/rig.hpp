@@ -49,9 +49,20 @@ struct SoftRig {
         return must(world.add({.model = shape, .pose = {position}, .velocity = velocity}));
     }
 
+    /// Holds the nodes that `chosen` accepts the position of: in the world, or on a rigid body.
+    void pin_where(soft::SoftId id, auto&& chosen, BodyId holder = {}) {
+        std::vector<Vec3> nodes;
+        world.read_nodes(id, nodes);
+        for (Index node = 0; node < nodes.size(); ++node) {
+            if (chosen(nodes[node])) must(world.pin(id, node, rigid.view(holder)));
+        }
+    }
+
+    /// A last resort that acts is a failure, unless the test expects some.
     void run(double seconds, auto&& each_tick) {
         for (long tick = 0; tick < std::lround(seconds * ticks_per_second); ++tick) {
             world.step(rigid);
+            if (world.counts().resets > 0 && !may_reset) must(Status(Error::of("a soft body was reset", "")));
             each_tick();
         }
     }
@@ -66,6 +77,7 @@ struct SoftRig {
 
     physics::World rigid;
     soft::World world;
+    bool may_reset = false;
 };
 
 }  // namespace tetrachord::test

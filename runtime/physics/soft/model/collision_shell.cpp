@@ -129,7 +129,7 @@ void make_shell(const TetMesh& lattice, const SurfaceView& surface, Model& model
 
 void finish_shell(Model& model) {
     Shell& shell = model.shell;
-    std::vector<Vec3> rest;
+    std::vector<Vec3>& rest = shell.rest_points;
     rest.reserve(shell.points.size());
     for (const Embedded& point : shell.points) rest.push_back(point.of(model.network.positions));
 
@@ -151,6 +151,7 @@ void finish_shell(Model& model) {
     std::vector<Vec3> areas;
     vector_areas(rest, shell.faces, areas);
     for (std::size_t i = 0; i < rest.size(); ++i) {
+        shell.rest_normals.push_back(areas[i] / (length(areas[i]) + 1e-30F));
         if (areas[i] != Vec3(0)) model.network.patches.push_back({shell.points[i], rest[i], areas[i]});
     }
 }

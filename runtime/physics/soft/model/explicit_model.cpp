@@ -83,6 +83,7 @@ Result<std::shared_ptr<const Model>> make_model(const ExplicitDef& def) {
     model.young = std::max(1e3F, std::ranges::max(model.node_stiffnesses) / def.radius);
     model.compliance = 1 / model.young;
     model.curvature = 1 / def.radius;
+    model.self_clearance = max_distance;  // its particles pass through each other
     model.step = step_share / std::sqrt(top);
     return std::make_shared<const Model>(std::move(model));
 }

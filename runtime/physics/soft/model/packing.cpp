@@ -1,5 +1,7 @@
 #include "runtime/physics/soft/model/packing.hpp"
 
+#include "formats/tet_mesh.hpp"
+
 namespace tetrachord::physics::soft {
 namespace {
 
@@ -8,6 +10,27 @@ constexpr float barrier_moduli = 12;  // shear moduli; enough to push a mirrored
 Mat3 cell_sides(const SoftNetwork& network, const Tet& tet) {
     const std::vector<Vec3>& p = network.positions;
     return {p[tet[1]] - p[tet[0]], p[tet[2]] - p[tet[0]], p[tet[3]] - p[tet[0]]};
+}
+
+void pack_sheet(Model& model) {
+    for (const SoftNetwork::LinearTerm& term : model.network.linear_terms) {
+        for (std::size_t i = 0; i < term.nodes.size(); ++i)
+            model.node_stiffnesses[term.nodes[i]] +=
+                term.stiffness * dot(term.gradients[i], term.gradients[i]) / 3;
+    }
+}
+
+Band band_of(const Model& model) {
+    std::vector<Edge> links;
+    for (const SoftNetwork::Spring& spring : model.network.springs) links.push_back(spring.ends);
+    for (const SoftNetwork::Cell& cell : model.network.cells) {
+        for (const auto& [a, b] : tet_edges) links.push_back({cell.nodes[a], cell.nodes[b]});
+    }
+    for (const Sheet::Hinge& hinge : model.sheet.hinges) links.push_back({hinge.nodes[2], hinge.nodes[3]});
+    for (Edge& link : links) std::ranges::sort(link);
+    std::ranges::sort(links);
+    links.erase(std::unique(links.begin(), links.end()), links.end());
+    return narrow_band(model.network.masses.size(), links);
 }
 
 }  // namespace
@@ -50,6 +73,8 @@ void pack(Model& model) {
         to.barrier[i % pack_size] =
             barrier_moduli * spring_moment / ((network.bonded ? 6.0F : 15.0F) * volume) / rest;
     }
+    pack_sheet(model);
+    model.band = band_of(model);
 }
 
 void centre_network(Model& model) {
@@ -67,6 +92,7 @@ void centre_network(Model& model) {
         model.radius = std::max(model.radius, length(position));
     }
     for (SoftNetwork::SurfaceElement& patch : network.patches) patch.position -= model.centre;
+    for (Vec3& point : model.shell.rest_points) point -= model.centre;
 }
 
 }  // namespace tetrachord::physics::soft

@@ -1,0 +1,159 @@
+#include "runtime/sound/soft/displaced_air.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+
+#include "runtime/sound/mix/voice.hpp"
+
+namespace tetrachord::sound {
+namespace {
+
+constexpr double sea_level_pa = 101325;
+constexpr double least_restitution = 0.02;
+constexpr double highest_turn = 0.9 * pi;  // of a cavity mode in one frame
+
+}  // namespace
+
+// The depth is that of a damped spring, and a body that is squashed flat can lose no more than its half.
+double DisplacedAir::Flattening::volume(double progress) const noexcept {
+    if (progress <= 0 || progress >= 1) return 0;
+    const double depth = patch.speed * seconds / pi * std::exp(-decay * progress) * std::sin(pi * progress);
+    const double cap = depth / std::sqrt(1 + square(depth / patch.radius));
+    return patch.flattening * pi * square(cap) * (patch.radius / 2 - cap / 6);
+}
+
+bool DisplacedAir::strike(const NodeForce& force, Frame when) noexcept {
+    if (force.grain > 0 || !(force.patch.radius > 0 && force.patch.speed > 0 && force.duration > 0))
+        return true;
+    const bool room = patch_count_ < patches_.size();
+    const auto strength = [](const Flattening& each) {
+        return each.frames > 0 ? std::numeric_limits<float>::max() : each.patch.speed;
+    };
+    Flattening& taken = room ? patches_[patch_count_++] : *std::ranges::min_element(patches_, {}, strength);
+    if (!room && strength(taken) >= force.patch.speed) return false;
+    taken = {force.patch, when, force.duration, 0,
+             -std::log(std::max<double>(force.patch.restitution, least_restitution))};
+    for (std::size_t mode = 0; mode < model_.cavity_modes.size(); ++mode) {
+        for (std::size_t i = 0; i < force.nodes.size(); ++i)
+            taken.shapes[mode] += force.shares[i] * model_.cavity_modes[mode].shapes[force.nodes[i]];
+    }
+    return room;
+}
+
+/// The wall yields to the pressure at each place by its own impedance, in series with the open air's. What
+/// that takes damps the mode, and the air's share of it is spread evenly over the half space.
+void DisplacedAir::tune(const Controls& controls) noexcept {
+    constexpr double air_impedance = air_density * sound_speed;
+    const SoftNetwork& network = model_.network;
+    const double size = std::cbrt(double{latest_.swelling});
+    const double bulk_modulus =
+        air_impedance * sound_speed * std::max(0.0, 1 + latest_.pressure / sea_level_pa);
+    const double wall_density = network.cavity.wall_density / square(size);
+    for (std::size_t i = 0; i < model_.cavity_modes.size(); ++i) {
+        const CavityMode& mode = model_.cavity_modes[i];
+        const double omega = mode.omega / size;
+        const double loss = network.loss + network.alpha / omega + network.beta * omega;
+        const double elastic = wall_density * square(network.cavity.breathing_omega) / omega;
+        const std::complex<double> admittance =
+            1.0 / std::complex(air_impedance + loss * elastic, wall_density * omega - elastic);
+        const double integral = mode.wall_integral / size;
+        const double rate = mode.boundary_rate + bulk_modulus * integral * admittance.real() / 2;
+        const double turn = omega * controls.pitch / sample_rate_;
+        const double kept =
+            turn < highest_turn ? std::exp(-rate / (controls.decay * sample_rate_)) * (1 - 1.2e-7) : 0;
+        cosines_[i] = static_cast<float>(kept * std::cos(turn));
+        sines_[i] = static_cast<float>(kept * std::sin(turn));
+        gains_[i] = kept > 0 ? static_cast<float>(air_impedance * std::abs(admittance) *
+                                                  std::sqrt(integral / (2 * pi)) * bulk_modulus /
+                                                  (std::sqrt(latest_.swelling) * full_scale_pa))
+                             : 0;
+    }
+    tuned_for_ = controls;
+}
+
+/// Advances phasors through a block in which the cavity loses the `flows`, in m^3 a frame.
+void DisplacedAir::ring(std::span<const float> flows, const Modes& shapes, Modes& real, Modes& imaginary,
+                        std::span<float> out) const noexcept {
+    Modes x = real;
+    Modes y = imaginary;
+    for (std::size_t frame = 0; frame < out.size(); ++frame) {
+        const float flow = flows.empty() ? 0 : flows[frame];
+        std::array<float, 4> sums{};
+        for (std::size_t i = 0; i < max_cavity_modes; ++i) {
+            const float half = shapes[i] * flow / 2;  // the trapezoidal rule
+            const float was = x[i] + half;
+            x[i] = cosines_[i] * was - sines_[i] * y[i] + half;
+            y[i] = sines_[i] * was + cosines_[i] * y[i];
+        }
+        for (std::size_t i = 0; i < max_cavity_modes; i += sums.size()) {
+            for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += gains_[i + k] * x[i + k];
+        }
+        out[frame] += sums[0] + sums[1] + sums[2] + sums[3];
+    }
+    real = x;
+    imaginary = y;
+}
+
+/// The second difference of the volume is its second derivative under a triangle two frames wide.
+void DisplacedAir::add_patch(Flattening& each, Frame start, const Controls& controls,
+                             std::span<float> out) noexcept {
+    if (each.frames == 0) {
+        each.seconds *= std::exp2(-controls.brightness / 12);
+        each.frames = each.seconds * sample_rate_ / controls.pitch;
+        if (each.patch.pressure != latest_.pressure || each.patch.swelling != latest_.swelling) {
+            latest_ = each.patch;
+            tune(controls);
+        }
+    }
+    const auto volume = [&](Frame frame) {
+        return each.volume(static_cast<double>(start + frame - each.start) / each.frames);
+    };
+    const double gain = air_density / (2 * pi * full_scale_pa) * square(each.frames / each.seconds);
+    std::array<float, block_frames> flows;
+    double before = volume(-1);
+    double flow = before - volume(-2);
+    for (int frame = 0; frame < block_frames; ++frame) {
+        const double next = volume(frame) - before;
+        out[frame] += static_cast<float>(gain * (next - flow));
+        flow = next;
+        before += next;
+        // The flattened cavity is out of tune, so the release has no set phase against the ring. It is left
+        // out.
+        const double progress = static_cast<double>(start + frame - each.start) / each.frames;
+        const double inner = before * (1 - square(square(square(progress))));
+        flows[frame] = static_cast<float>(inner - std::exchange(each.inner, inner));
+    }
+    if (model_.cavity_modes.empty()) return;
+    Modes real{};
+    Modes imaginary{};
+    ring(flows, each.shapes, real, imaginary, out);
+    for (std::size_t i = 0; i < max_cavity_modes; ++i) {
+        real_[i] += real[i];
+        imaginary_[i] += imaginary[i];
+    }
+}
+
+void DisplacedAir::render(Frame start, double sample_rate, const Controls& controls,
+                          std::span<float> out) noexcept {
+    std::ranges::fill(out, 0.0F);
+    if (std::exchange(sample_rate_, sample_rate) != sample_rate || tuned_for_ != controls) tune(controls);
+    if (!model_.cavity_modes.empty()) ring({}, {}, real_, imaginary_, out);
+    for (std::size_t i = 0; i < patch_count_;) {
+        Flattening& each = patches_[i];
+        if (each.frames == 0) each.start = std::max(each.start, start);  // one that came late is heard whole
+        if (each.start < start + block_frames) add_patch(each, start, controls, out);
+        if (each.frames > 0 && static_cast<double>(start + block_frames - each.start) > each.frames + 2) {
+            each = patches_[--patch_count_];
+        } else {
+            ++i;
+        }
+    }
+}
+
+void DisplacedAir::clear() noexcept {
+    patch_count_ = 0;
+    real_ = imaginary_ = {};
+}
+
+}  // namespace tetrachord::sound

@@ -1,0 +1,116 @@
+// Thin walls, against membrane and plate theory.
+#include "tests/physics/soft/rig.hpp"
+#include "tests/support/catch.hpp"
+
+namespace tetrachord::test {
+namespace {
+
+constexpr double strip_young = 2e6;
+constexpr DVec3 strip_size{0.2, 0.3, 0.002};
+
+const Asset& strip_asset() {
+    static const Asset asset = cook_soft(box_surface(strip_size), strip_young, 400, 4);
+    return asset;
+}
+
+const SoftShape& strip_shape() {
+    static const SoftShape shape = must(soft::make_model(strip_asset()));
+    return shape;
+}
+
+TEST_CASE("a thin wall becomes a sheet with its mass, and is drawn as it was") {
+    const soft::Model& model = *strip_shape();
+    REQUIRE(model.sheet.open);
+    CHECK(model.sheet.thickness == Approx(strip_size.z).epsilon(0.01));
+    CHECK(model.mass == Approx(strip_asset().mass()).epsilon(1e-4));
+    SoftRig rig;
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;
+    rig.world.read_vertices(rig.add(strip_shape(), model.centre), positions, normals);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        REQUIRE(distance(positions[i], strip_asset().appearance.positions[i]) < 1e-5F);
+        REQUIRE(dot(normals[i], strip_asset().appearance.normals[i]) > 0.999F);
+    }
+}
+
+TEST_CASE("a strip stretches under a weight by Hooke's law") {
+    SoftRig rig({}, false);
+    const soft::SoftId id = must(rig.world.add({.model = strip_shape(), .tone = {.damping = 20}}));
+    const BodyId weight = must(rig.rigid.add(
+        {.shape = physics::Box{{0.2F, 0.01F, 0.05F}}, .pose = {{0, -0.155F, 0}}, .mass = 0.8F}));
+    rig.pin_where(id, [](Vec3 p) { return p.y > 0.147F; });
+    rig.pin_where(
+        id, [](Vec3 p) { return p.y < -0.147F; }, weight);
+    rig.run(1.5);
+    const double load = 9.81 * (0.8 + strip_shape()->mass / 2);
+    CHECK(-0.155 - rig.rigid.pose(weight).position.y ==
+          Approx(load * strip_size.y / (strip_young * strip_size.x * strip_size.z)).epsilon(0.1));
+}
+
+TEST_CASE("the same strip sags between two edges as a plate does") {
+    constexpr float factor = 3000;
+    SoftRig rig({.gravity = {0, 0, -9.81F}}, false);
+    const soft::SoftId id = must(rig.world.add({.model = strip_shape(), .tone = {factor, 10}}));
+    rig.pin_where(id, [](Vec3 p) { return std::abs(p.y) > 0.147F; });
+    rig.run(1);
+    // So wide a strip is halfway between a beam and an endless plate.
+    const double beam = factor * strip_young * std::pow(strip_size.z, 3) / (12 * (1 - square(0.3) / 2));
+    const double mean_sag = 1000 * 9.81 * strip_size.z * std::pow(strip_size.y, 4) / (120 * beam);
+    CHECK(-rig.position(id).z == Approx(mean_sag).epsilon(0.15));
+}
+
+TEST_CASE("a sheet that falls on its edge folds without passing through itself, and gains no energy") {
+    SoftRig rig;
+    const soft::SoftId id = must(rig.world.add({.model = strip_shape(),
+                                                .pose = {{0, 0.2F, 0}, angleAxis(0.05F, Vec3(1, 0, 0))},
+                                                .tone = {0.1F},
+                                                .finish = {0.9F}}));
+    const double start = rig.world.energy(id);
+    rig.run(1.2, [&] { REQUIRE(rig.world.energy(id) < 1.001 * start); });
+    const soft::ShellView shell = rig.world.shell(id);
+    int crossings = 0;
+    for (const SoftNetwork::Spring& spring : strip_shape()->network.springs) {
+        const Vec3 from = shell.points[spring.ends[0]];
+        const Vec3 edge = shell.points[spring.ends[1]] - from;
+        for (const auto& [a, b, c] : shell.faces) {
+            const Vec3 at =
+                inverse(Mat3(shell.points[b] - shell.points[a], shell.points[c] - shell.points[a], -edge)) *
+                (from - shell.points[a]);
+            crossings += std::min({at.x, at.y, 1 - at.x - at.y, at.z, 1 - at.z}) > 0.02F ? 1 : 0;
+        }
+    }
+    CHECK(crossings <= 2);  // two edges may cross where no point is near
+    CHECK(rig.size(id).z < 0.25F);
+}
+
+TEST_CASE("a thin ball swells as a membrane does, and bounces once for as long as its pressure says") {
+    constexpr double radius = 0.099;
+    TriangleMesh mesh = sphere_surface(radius + 0.001, 3);
+    const TriangleMesh inner = sphere_surface(radius - 0.001, 3);
+    const auto first = static_cast<Index>(mesh.vertices.size());
+    mesh.vertices.insert(mesh.vertices.end(), inner.vertices.begin(), inner.vertices.end());
+    for (const auto& [a, b, c] : inner.triangles) mesh.triangles.push_back({first + a, first + c, first + b});
+    const SoftShape shape = must(soft::make_model(cook_soft(mesh, 4e7, 500, 4)));
+    const soft::Parameters pumped{.pressure = 2e4F};
+    SoftRig rig({.sub_steps = 24});
+    const soft::SoftId slack = rig.add(shape, {2, 1, 0});
+    const std::vector<Vec3> inflated = soft::inflated_shape(shape, pumped);
+    const soft::SoftId id = must(rig.world.add({.model = shape,
+                                                .pose = {{0, 0.12F, 0}},
+                                                .velocity = {{0, -3, 0}},
+                                                .tone = pumped,
+                                                .shape = inflated}));
+    const double strain = pumped.pressure * radius * (1 - 0.3) / (2 * 4e7 * 0.002);
+    CHECK(rig.world.measures(id).volume - rig.world.measures(slack).volume ==
+          Approx(3 * strain * 4 * pi / 3 * std::pow(radius, 3)).epsilon(0.06));
+    std::vector<soft::SoftImpact> impacts;
+    rig.run(0.05,
+            [&] { impacts.insert(impacts.end(), rig.world.impacts().begin(), rig.world.impacts().end()); });
+    REQUIRE(impacts.size() == 1);
+    CHECK(impacts[0].a.force.duration ==
+          Approx(pi * std::sqrt(shape->mass / (2 * pi * radius * pumped.pressure))).epsilon(0.15));
+    CHECK(rig.world.measures(id).velocity.linear.y > 2);
+}
+
+}  // namespace
+}  // namespace tetrachord::test
