@@ -4,7 +4,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # All three are header-only here, so the sound library can take this one whole.
 tetrachord_library(formats
-    SOURCES acoustics.cpp air.cpp asset.cpp chunk_reader.cpp collision.cpp connectivity.cpp container.cpp makeup.cpp material.cpp
+    SOURCES acoustics.cpp air.cpp asset.cpp chunk_reader.cpp collision.cpp connectivity.cpp container.cpp makeup.cpp match.cpp material.cpp
             modes.cpp shape.cpp similarity.cpp springs.cpp tet_mesh.cpp support/hertz.cpp os/pages.cpp support/tree.cpp
             rescaled.cpp tail.cpp
             support/elastic_impact.cpp support/mobility.cpp

@@ -24,6 +24,7 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("SPRG", asset.springs, asset.lattice);
     visit("SURF", asset.surface);
     visit("MODE", asset.modes, asset.surface);
+    visit("MTCH", asset.match);
     visit("ACOU", asset.acoustics, asset.modes);
     visit("IMPF", asset.imperfection, asset.modes);
     visit("COLL", asset.collision);

@@ -11,6 +11,7 @@
 #include "formats/collision.hpp"
 #include "formats/imperfection.hpp"
 #include "formats/makeup.hpp"
+#include "formats/match.hpp"
 #include "formats/material.hpp"
 #include "formats/modes.hpp"
 #include "formats/result.hpp"
@@ -46,6 +47,7 @@ struct Asset {
     Parts parts;
 
     Upright upright;  // from tetconvert
+    Match match;      // from springgen
 
     // From springgen, where there is a hollow.
     Air air;

@@ -22,8 +22,11 @@ struct Imperfection {
     [[nodiscard]] Fault fault(const Modes& modes) const {
         if (share > largest) return "the imperfection is too large";
         if (detunings.size() != modes.count()) return "there is not one detuning for each mode";
-        const auto slight = [](float factor) { return factor > 1 - largest && factor < 1 + largest; };
-        return std::ranges::all_of(detunings, slight) ? nullptr : "a mode is detuned too far";
+        // A Match's edits are in them too, and those reach an octave.
+        const auto in_reach = [](float factor) {
+            return factor > (1 - largest) / 2 && factor < 2 * (1 + largest);
+        };
+        return std::ranges::all_of(detunings, in_reach) ? nullptr : "a mode is detuned too far";
     }
 
     static void fields(auto& self, auto& visit) { visit(self.share, self.detunings); }

@@ -50,7 +50,7 @@ Result<WavFormat> read_format(const WavBytes& chunk) {
     if (encoding != pcm && encoding != ieee_float && encoding != a_law && encoding != mu_law) {
         return bad_wav("it is compressed (WAV format " + std::to_string(encoding) + ")");
     }
-    if (channels != 1 && channels != 2) return bad_wav("it has " + std::to_string(channels) + " channels");
+    if (channels == 0) return bad_wav("it has " + std::to_string(channels) + " channels");
     if (rate < 1000 || rate > 768000)
         return bad_wav("its rate of " + std::to_string(rate) + " Hz is outside 1 to 768 kHz");
     const std::size_t width = (chunk.number(14, 2) + 7) / 8;
@@ -111,6 +111,12 @@ Status check_signature(std::string_view text) {
 }  // namespace
 
 Result<Clip> decode_wav(std::span<const std::byte> file) {
+    Result<Clip> clip = decode_multichannel_wav(file);
+    if (clip && clip->channels > 2) return bad_wav("it has " + std::to_string(clip->channels) + " channels");
+    return clip;
+}
+
+Result<Clip> decode_multichannel_wav(std::span<const std::byte> file) {
     const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
     TETRACHORD_TRY(check_signature(text));
     const WavBytes whole{text, text[3] == 'X'};

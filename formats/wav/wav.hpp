@@ -24,6 +24,9 @@ inline constexpr std::size_t max_wav_bytes = std::size_t{1} << 30;  // of a file
 /// Reads integer samples of 8 to 32 bits, floats, A-law and mu-law, in RIFF, RIFX or RF64, mono or stereo.
 Result<Clip> decode_wav(std::span<const std::byte> file);
 
+/// The same for any number of channels, which only an analysis can use.
+Result<Clip> decode_multichannel_wav(std::span<const std::byte> file);
+
 enum class SampleFormat { int16, int24, float32 };
 
 /// The file's bytes. Integer formats are rounded and clipped. Fails past WAV's limit of 4 GiB.
