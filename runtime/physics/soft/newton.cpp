@@ -14,8 +14,7 @@ constexpr float change_tolerance = 0.3F;
 constexpr float finest_tolerance = 1e-4F;
 
 /// Errors of that size would keep a resting body trembling, and creeping down a slope. So the first two are
-/// cut to this share for bodies in contact that are slower than this, and for a pinned body, whose swing is
-/// no rigid motion that `balance` could put right.
+/// cut to this share for bodies in contact that are slower than this, and for a pinned body.
 constexpr float resting_share = 0.15F;
 constexpr float resting_rate = 0.7F;  // radii a second
 
@@ -157,6 +156,20 @@ float Solver::residual_error(bool after_a_step) {
     return error;
 }
 
+/// Completes `product_`, which holds the inertia times `direction_`, to the whole matrix times it.
+float Solver::curvature_along_direction() {
+    for (const Member* member : group_) {
+        const Index first = member->first;
+        if (member->body != nullptr) member->body->multiply(kernels_, &direction_[first], &product_[first]);
+        if (member->proxy != nullptr) product_[first + 1] = turning_inertia(*member->proxy, direction_);
+    }
+    for (const Row* row : active_) push(*row, row->resist(motion_of(*row, direction_)), product_);
+    float curvature = 0;
+    for (const Member* member : group_)
+        curvature += kernels_.inner({&direction_[member->first], member->count}, &product_[member->first]);
+    return curvature;
+}
+
 /// Conjugate gradients for `change_`, until the residual over the inertia is under `tolerance`.
 int Solver::solve_linear(float tolerance) {
     for_each_unknown([&](std::size_t i) { change_[i] = direction_[i] = correction_[i] = Vec4(0); });
@@ -167,18 +180,8 @@ int Solver::solve_linear(float tolerance) {
     float rho = weighed(residual_, preconditioner_) + precondition(coarse);
     float beta = 0;
     for (int iteration = 1;; ++iteration) {
-        for (const Member* member : group_) {
-            const Index first = member->first;
-            kernels_.update_direction(cg_vectors(*member), beta);
-            if (member->body != nullptr)
-                member->body->multiply(kernels_, &direction_[first], &product_[first]);
-            if (member->proxy != nullptr) product_[first + 1] = turning_inertia(*member->proxy, direction_);
-        }
-        for (const Row* row : active_) push(*row, row->resist(motion_of(*row, direction_)), product_);
-        float curvature = 0;
-        for (const Member* member : group_)
-            curvature +=
-                kernels_.inner({&direction_[member->first], member->count}, &product_[member->first]);
+        for (const Member* member : group_) kernels_.update_direction(cg_vectors(*member), beta);
+        const float curvature = curvature_along_direction();
         if (!(curvature > 0)) return iteration;
         Vec2 sums(0);
         for (const Member* member : group_)
@@ -220,6 +223,34 @@ void Solver::balance() {
     for (Row* row : active_) row->stretch = row->offset + motion_of(*row, shift_);
 }
 
+/// A pinned body's swing is no rigid motion that `balance` could put right, and a residual that lags would
+/// pump it up. So the minimum is found exactly along the group's own velocity, and what is left does no work.
+void Solver::cancel_residual_work() {
+    for (const Member* member : group_) {
+        const Index first = member->first;
+        if (const SoftBody* body = member->body) {
+            for (std::size_t i = 0, at = first; i < body->size(); ++i, ++at)
+                direction_[at] = travel_[at] + shift_[at] - scheme_.history * body->x_trend[i];
+            continue;
+        }
+        const Proxy& proxy = *member->proxy;
+        const float history = proxy.scheme.history;
+        direction_[first] = shift_[first] + lift(proxy.travel.linear - history * proxy.trend.pose.linear);
+        direction_[first + 1] =
+            shift_[first + 1] + lift(proxy.travel.angular - history * proxy.trend.pose.angular);
+    }
+    float work = 0;
+    for_each_unknown([&](std::size_t i) {
+        if (!(inverse_inertias_[i].x > 0)) direction_[i] = Vec4(0);
+        product_[i] = inertias_[i] * direction_[i];
+        work += dot(direction_[i], residual_[i]);
+    });
+    const float curvature = curvature_along_direction();
+    if (!(curvature > 0)) return;
+    for_each_unknown([&](std::size_t i) { shift_[i] += work / curvature * direction_[i]; });
+    for (Row* row : group_rows_) row->stretch = row->offset + motion_of(*row, shift_);
+}
+
 int Solver::minimise() {
     float noise = 0;
     for (const Member* member : group_) noise += member->noise;
@@ -235,7 +266,7 @@ int Solver::minimise() {
     find_rigid_motions();
     float first_error = 0;
     int iterations = 0;
-    for (int round = 0; round < most_newton_steps; ++round) {
+    for (int round = 0;; ++round) {
         const double changed = set_rows(round == 0);
         const float error = residual_error(round > 0);
         if (round == 0) first_error = error;
@@ -248,12 +279,14 @@ int Solver::minimise() {
         const bool rows_settled = round == 0 ? alone && active_.empty() : changed <= tolerance;
         if (error <= noise && rows_settled) break;
         if (error <= tolerance && (!factored || round == 0 || rows_settled)) break;
+        if (round == most_newton_steps) break;
         if (round >= usual_newton_steps && error <= square(far_out) * size + noise) break;
         // Far from the minimum, a diagonal preconditioner is better spent on the next round.
         const float reduction = factored ? 1e-9F : (error > noise * 100 ? 1e-3F : 1e-8F);
         iterations += solve_linear(std::max(0.7F * tolerance, reduction * error));
         search_line(energy);
     }
+    if (pinned) cancel_residual_work();
     balance();
     return iterations;
 }

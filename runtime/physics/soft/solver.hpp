@@ -174,6 +174,8 @@ private:
     int solve_linear(float tolerance);
     void search_line(double& energy);
     int minimise();
+    float curvature_along_direction();
+    void cancel_residual_work();
     void balance();
 
     // As do these, in preconditioner.cpp.
