@@ -57,8 +57,9 @@ struct Gas {
 struct Corotation {
     std::vector<Quat> rotations;
     std::vector<Mat3> matrices;
-    std::vector<Vec3> levers;  // these two let the stiffness leave out a turn of the whole body
-    Mat3 inverse_resistance{0};
+    std::vector<Vec3> levers;       // each bond's span, times half its stiffness
+    std::vector<Mat3> compliances;  // each neighbourhood's turn under a torque
+    std::vector<Vec3> turns;        // scratch
 };
 
 /// The factor of a body's matrix as it once was, which preconditions it until it has changed too much.

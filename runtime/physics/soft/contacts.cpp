@@ -52,6 +52,19 @@ Distance distance_from(SoftBody& body, const Nearest& nearest, Vec3 point, bool 
     return found;
 }
 
+/// Whether a shell runs on from one of its points straight into a face with this normal. The point then only
+/// passes that face's edge, as a floor's does under a sliding box, and must not catch on it.
+bool runs_into(const SoftBody& body, Index point, Vec3 normal) {
+    constexpr float steep = 0.65F;  // a cosine; edges on a flat surface are at most a right angle apart
+    const Shell& shell = body.model->shell;
+    return std::ranges::any_of(shell.fan(point), [&](Index face) {
+        return std::ranges::any_of(shell.faces[face], [&](Index next) {
+            const Vec3 edge = body.points[next] - body.points[point];
+            return -dot(edge, normal) > steep * length(edge);
+        });
+    });
+}
+
 class NarrowPhase {
 public:
     NarrowPhase(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts)
@@ -202,7 +215,8 @@ private:
         const Distance found = distance_from(other, nearest, at, false, candidate, side);
         const float gap = found.distance - radii;
         const Vec3 outward = own.model->sheet.open ? Vec3(0) : normals_of(own)[point];
-        if (gap >= near_ + 1.25F * closing_ || dot(outward, found.normal) > facing * length(outward))
+        if (gap >= near_ + 1.25F * closing_ || dot(outward, found.normal) > facing * length(outward) ||
+            runs_into(own, point, found.normal))
             return gap;
         // A long walk may have ended behind a fold.
         if (tracked && gap < -before.depth - closing_ - near_ &&

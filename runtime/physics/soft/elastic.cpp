@@ -77,7 +77,8 @@ float add_bond_forces(SoftBody& body, const Vec4* at, Vec4* out) {
     fit_neighbourhoods(body, at);
     const SoftNetwork& network = body.model->network;
     Corotation& corotation = body.corotation;
-    corotation.levers.assign(body.size(), Vec3(0));
+    corotation.levers.resize(network.springs.size());
+    corotation.compliances.assign(body.size(), Mat3(0));
     double energy = 0;
     for (std::size_t i = 0; i < network.springs.size(); ++i) {
         const auto [a, b] = network.springs[i].ends;
@@ -90,14 +91,38 @@ float add_bond_forces(SoftBody& body, const Vec4* at, Vec4* out) {
         out[b] -= pull;
         body.spring_states[i / pack_size].along[i % pack_size] += stiffness;
         body.spring_states[i / pack_size].across[i % pack_size] += stiffness;
-        corotation.levers[a] -= stiffness * span;
-        corotation.levers[b] += stiffness * span;
+        corotation.levers[i] = span * (stiffness / 2);
+        const Mat3 spread = outerProduct(corotation.levers[i], span);
+        corotation.compliances[a] += spread;
+        corotation.compliances[b] += spread;
     }
-    Mat3 spread(0);
-    for (std::size_t i = 0; i < body.size(); ++i) spread += outerProduct(corotation.levers[i], Vec3(at[i]));
-    const float trace = spread[0][0] + spread[1][1] + spread[2][2];
-    corotation.inverse_resistance = trace > 0 ? inverse(Mat3(1.001F) - spread / trace) / trace : Mat3(0);
+    for (Mat3& spread : corotation.compliances) {
+        const float trace = spread[0][0] + spread[1][1] + spread[2][2];
+        spread = trace > 0 ? inverse(Mat3(1.00001F) - spread / trace) / trace : Mat3(0);
+    }
     return energy;
+}
+
+/// The kernels take each neighbourhood's rotation as fixed. This lets it follow `p`, by the Schur complement,
+/// without which a slender body seems far too stiff to bend, and Newton's method hardly moves it.
+void release_neighbourhoods(SoftBody& body, const Vec4* p, Vec4* out) {
+    const std::vector<SoftNetwork::Spring>& bonds = body.model->network.springs;
+    Corotation& corotation = body.corotation;
+    std::vector<Vec3>& turns = corotation.turns;
+    turns.assign(body.size(), Vec3(0));
+    for (std::size_t i = 0; i < bonds.size(); ++i) {
+        const auto [a, b] = bonds[i].ends;
+        const Vec3 torque = cross(corotation.levers[i], Vec3(p[b] - p[a]));
+        turns[a] += torque;
+        turns[b] += torque;
+    }
+    for (std::size_t i = 0; i < turns.size(); ++i) turns[i] = corotation.compliances[i] * turns[i];
+    for (std::size_t i = 0; i < bonds.size(); ++i) {
+        const auto [a, b] = bonds[i].ends;
+        const Vec4 relief(cross(turns[a] + turns[b], corotation.levers[i]), 0);
+        out[a] += relief;
+        out[b] -= relief;
+    }
 }
 
 float solid_growth(const SoftBody& body, Pack<float> Sizes::*when) {
@@ -189,12 +214,7 @@ float SoftBody::add_forces(const Kernels& kernels, float beta_h, const Vec4* at,
 void SoftBody::multiply(const Kernels& kernels, const Vec4* p, Vec4* out) {
     kernels.multiply(terms_of(*this), p, out);
     if (!model->sheet.empty()) sheet_state.multiply(model->sheet, p, out);
-    if (model->network.bonded) {
-        Vec3 torque(0);
-        for (std::size_t i = 0; i < size(); ++i) torque += cross(corotation.levers[i], Vec3(p[i]));
-        const Vec3 turn = corotation.inverse_resistance * torque;
-        for (std::size_t i = 0; i < size(); ++i) out[i] -= Vec4(cross(turn, corotation.levers[i]), 0);
-    }
+    if (model->network.bonded) release_neighbourhoods(*this, p, out);
     resist_growth(volume_gradient, parameters.stiffness * model->volume_stiffness, p, out);
     if (has_gas(*this)) resist_growth(gas.gradient, gas.stiffness, p, out);
 }

@@ -141,10 +141,11 @@ double Solver::set_rows(bool first) {
 
 /// The residual over the inertia bounds the energy that is left to gain. But a step that turns a stiff body
 /// leaves a stretch of second order, which is large by that measure and holds next to none; a factor knows.
+/// That of a body of bonds does not, since it holds every neighbourhood from turning.
 float Solver::residual_error(bool after_a_step) {
     float error = 0;
     for (const Member* member : group_) {
-        if (member->factored && after_a_step) {
+        if (member->factored && after_a_step && !member->body->model->network.bonded) {
             error += solve_factor(*member);
             continue;
         }

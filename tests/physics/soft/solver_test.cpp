@@ -249,15 +249,23 @@ TEST_CASE("a rope that is let down coils, and never passes through itself") {
 TEST_CASE("soft bodies that slide on each other both rub, and what lies still gains a loss") {
     SoftRig rig;
     const soft::SoftId bed = rig.add(soft_box({0.6, 0.06, 0.2}, 1e6F, 30), {0, 0.03F, 0});
-    const soft::SoftId slider = rig.add(soft_box(DVec3(0.1), 1e6F, 8), {-0.2F, 0.11F, 0}, {{1.2F, 0, 0}});
+    // Flat and slippery, so that it slides and does not tumble.
+    const soft::SoftId slider = must(rig.world.add({.model = soft_box({0.16, 0.04, 0.12}, 1e6F, 12),
+                                                    .pose = {{-0.2F, 0.08F, 0}},
+                                                    .velocity = {{1.2F, 0, 0}},
+                                                    .finish = {.friction = 0.3F}}));
     std::array<double, 2> energies{};
     rig.run(1, [&] {
         for (const soft::Rub& rub : rig.world.rubs())
             energies.at(rub.soft == bed ? 0 : 1) += rub.scrape.energy;
+        for (const soft::SoftImpact& impact : rig.world.impacts()) CHECK(impact.speed < 0.3F);  // no snag
     });
     CHECK(energies[0] == energies[1]);
-    CHECK(energies[0] > 0.1 * square(1.2) / 2);  // of the work of friction; bumps take the rest
-    CHECK(energies[0] < square(1.2) / 2);
+    const double kinetic = 0.768 * square(1.2) / 2;
+    CHECK(energies[0] > 0.5 * kinetic);  // of the work of friction; bumps take the rest
+    CHECK(energies[0] < kinetic);
+    CHECK(rig.position(slider).x + 0.2 ==
+          Approx(square(1.2) / (2 * std::sqrt(0.3 * 0.5) * 9.81)).epsilon(0.1));
     CHECK(rig.world.rubs().empty());
     CHECK(rig.world.measures(slider).contact_loss > 0.05F);
     must(rig.world.set_pose(slider, {{0, 2, 0}}));
