@@ -108,8 +108,10 @@ TEST_CASE("the marbles stay in their bowl") {
 TEST_CASE("the drops bounce longest on stone, and hardly on the tray") {
     const Recording take = play_demo({}, "drops", 17);
     std::map<std::string, int> counts;
-    for (const nlohmann::json& impact : take.stats["impacts"])
-        ++counts[impact["a"].get<std::string>() + " on " + impact["b"].get<std::string>()];
+    for (const nlohmann::json& impact : take.stats["impacts"]) {
+        const std::string name = impact["a"];  // a second marble is marble_2
+        ++counts[name.substr(0, name.find('_')) + " on " + impact["b"].get<std::string>()];
+    }
     CHECK(counts["ping-pong ball on ground"] > 40);
     CHECK(counts["marble on ground"] > 2 * counts["marble on board"]);
     CHECK(counts["marble on board"] > counts["marble on tray"]);
@@ -128,6 +130,16 @@ TEST_CASE("the soft demos are heard untransposed, and no body is reset") {
         INFO(name);
         CHECK(play_demo({}, name, 2).stats["resets"] == 0);
     }
+}
+
+TEST_CASE("everything in the warehouse is struck, and the door rings over the whole band") {
+    const Workspace work;
+    play_demo(work, "warehouse", 9, true);
+    for (const char* name : {"door", "drum", "barrel", "bottle_1", "bottle_2", "bottle_3", "tin"}) {
+        INFO(name);
+        CHECK(to_db(peak(stem_of(work, name))) > -30);
+    }
+    CHECK(centroid_hz(between(stem_of(work, "door"), 0.2, 0.5)) > 300);  // its solved modes end under 100 Hz
 }
 
 TEST_CASE("the scrapes and the rain do not buzz") {

@@ -31,7 +31,8 @@ local bells = {}
 for i, spec in ipairs { { -0.53, 0.24 }, { -0.285, 0.192 }, { -0.085, 0.16 } } do
     local x, size = spec[1], spec[2]
     bells[i] = body { name = "bell", mesh = mesh "bell", size = size, material = "bronze", modes = 26, tets = 100,
-                      tolerance = 0.04, origin = { x, cord(x, 0.04) - 0.985 * size, behind }, fixed = true }
+                      interior = "solid", tolerance = 0.04, origin = { x, cord(x, 0.04) - 0.985 * size, behind },
+                      fixed = true }
 end
 
 -- A bar's pitch goes inversely with the square of its length: these are a pentatonic scale.

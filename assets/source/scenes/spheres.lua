@@ -1,5 +1,5 @@
 -- Soft spheres of different stiffness bounce on the ground: the stiffer, the higher and shorter the sound
-gain { db = -6 }
+gain { db = 2 }
 listener { position = { 0, 0.75, 1.5 }, look_at = { 0, 0.35, 0 } }
 ground { material = { base = "stone", colour = "#55585e" } }
 

@@ -1,5 +1,5 @@
 -- Rubber toys fall on a table: a duck, a hoop, a mallet with a wooden handle, and a ball thrown into a hanging sheet
-gain { db = -6 }
+gain { db = -3 }
 camera { position = { 0.1, 1.2, 1.05 }, look_at = { 0, 0.92, -0.05 } }
 ground { material = "stone" }
 room { size = { 5, 2.6, 4 }, t60 = 0.35, treble = 0.6 }
@@ -23,7 +23,7 @@ body { name = "sheet", kind = "soft", shape = "box", size = { 0.4, 0.36, 0.002 }
        texture = "../textures/gingham.png", damping = 4, position = { 0, rail - 0.18, behind },
        pins = { { min = { -1, rail - 0.002, -1 }, max = { 1, 2, 1 } } } }
 
-local duck = body { name = "duck", kind = "soft", mesh = mesh "duck", material = rubber(8e5, 0.12), colour = "#ffffff",
+local duck = body { name = "duck", kind = "soft", mesh = mesh "duck", material = rubber(8e5, 0.12), interior = "solid",
                     origin = { -0.3, top, 0.12 } }
 local hoop = body { name = "hoop", kind = "soft", mesh = mesh "hoop", material = rubber(6e6, 0.08), colour = "#3b9ad9",
                     origin = { 0.33, top, 0.06 } }
@@ -34,7 +34,7 @@ local ball = body { name = "ball", kind = "soft", shape = "sphere", size = 0.07,
 local handle = { name = "handle", shape = "cylinder", size = { 0.022, 0.26, 0.022 }, material = "wood", modes = 16,
                  tets = 100, rotation = { 0, 0, 90 } }
 local head = { name = "head", kind = "soft", mesh = mesh "mallet_head", tets = 300, material = rubber(5e6, 0.15),
-               colour = "#2c2c30", rotation = { 90, 0, 0 } }
+               interior = "solid", colour = "#2c2c30", rotation = { 90, 0, 0 } }
 local mallet = {}
 local function new_mallet(height)
     for _, part in ipairs(mallet) do part:remove() end
@@ -52,7 +52,7 @@ end
 local acts = {
     { "drop the duck", function() toss(duck, { -0.3, top + 0.32, 0.1 }, { 0, -35, 3 }) end },
     { "drop the hoop", function() toss(hoop, { 0.33, top + 0.36, 0.04 }, { 68, 20, 0 }) end },
-    { "drop the mallet", function() new_mallet(0.24) end },
+    { "drop the mallet", function() new_mallet(0.1) end },
     { "throw the ball", function() toss(ball, { 0.04, top + 0.24, 0.4 }, { 0, 0, 0 }, { -0.1, 1.1, -2.4 }) end },
 }
 

@@ -1,5 +1,5 @@
 -- A steel door, an oil drum, a barrel, a tin and bottles are knocked about in a hall
-gain { db = -12 }
+gain { db = -18 }
 room { size = { 14, 5, 10 }, t60 = 1.5, treble = 0.6 }
 listener { position = { 0.1, 1.35, 2.6 }, look_at = { 0, 0.75, -0.5 } }
 ground { material = "concrete" }
@@ -17,13 +17,15 @@ local function scenery(size, position, material, colour)
 end
 
 -- Paint and hinges take far more from a sheet than bare steel does.
-local function painted(colour) return { base = "steel", loss = 2e-3, colour = colour, metallic = 0.2, shine = 0.4 } end
+local function painted(colour)
+    return { base = "steel", loss = 2e-3, alpha = 4, colour = colour, metallic = 0.2, shine = 0.4 }
+end
 
-prop("door", { material = painted "#56707c", origin = { -1.2, 0.02, -1.2 }, fixed = true })
+prop("door", { material = painted "#56707c", origin = { -1.2, 0.02, -1.2 }, fixed = true, gain = 12 })
 scenery({ 1.6, 2.6, 0.2 }, { -2.47, 1.3, -1.25 }, "concrete")
 scenery({ 4, 2.6, 0.2 }, { 1.27, 1.3, -1.25 }, "concrete")
 scenery({ 0.94, 0.56, 0.2 }, { -1.2, 2.32, -1.25 }, "concrete")
-prop("drum", { mesh = "oil_drum", material = painted "#a8382a", origin = { -0.1, 0, -0.5 }, fixed = true })
+prop("drum", { mesh = "oil_drum", material = painted "#a8382a", origin = { -0.1, 0, -0.5 }, fixed = true, gain = 8 })
 prop("barrel", { material = "wood", origin = { 0.75, 0, -0.5 }, fixed = true, tolerance = 0.1 })
 
 local bench = 0.6
@@ -32,7 +34,8 @@ for i, colour in ipairs { "#2f6b3a", "#6b4a1f", "#2f6b3a" } do
     prop("bottle_" .. i, { mesh = "bottle", material = "glass", colour = colour, opacity = 0.8, tolerance = 0.05,
                            origin = { 0.63 + 0.16 * i, bench, 0.6 }, fixed = true, pitch = 0.84 + 0.08 * i, gain = 8 })
 end
-local tin = prop("tin", { material = { base = "steel", loss = 2e-3 }, origin = { -0.5, 0, 0.6 }, restitution = 0.4 })
+local tin = prop("tin", { material = { base = "steel", loss = 2e-3 }, origin = { -0.5, 0, 0.6 }, restitution = 0.4,
+                          tolerance = 0.1 })
 
 local function ball(material, size, colour)
     local keys = { name = material .. "_ball", shape = "sphere", size = size, material = material, colour = colour,
