@@ -144,8 +144,8 @@ TEST_CASE("the tutorial leads from its mesh to a can that rings in a scene") {
     CHECK(pitch_near(heard("side.wav"), hz, 0.05) == Approx(hz).epsilon(0.002));
     const std::vector<float> drop = heard("drop.wav");
     CHECK(to_db(peak(drop)) == Approx(-6.5).margin(5.4));  // loud, and clear of the limiter
-    CHECK(pitch_near(between(drop, 1.7, 2.7), hz, 0.05) == Approx(hz).epsilon(0.01));
-    CHECK(peak(between(drop, 1.6, 1.8)) > 10 * peak(between(drop, 1.4, 1.6)));  // the marble
+    CHECK(pitch_near(between(drop, 3.2, 4.2), hz, 0.05) == Approx(hz).epsilon(0.01));
+    CHECK(peak(between(drop, 3.1, 3.3)) > 10 * peak(between(drop, 2.9, 3.1)));  // the marble
 
     here.write("copy.obj", here.read("can.obj"));
     const std::string said = here.run({"tetconvert", "copy.obj", "--mesh-only"}).err +

@@ -83,8 +83,11 @@ TEST_CASE(
     CHECK(std::ranges::count_if(
               stems, [](const std::string& stem) { return stem.ends_with("\u062C\u0631\u0633.wav"); }) == 1);
     CHECK(names_in(work / "out").size() == 2);
-    CHECK(must(load_asset(work / "cache" / *names_in(work / "cache").begin())).material.name ==
-          awkward + "\\]");
+    const std::set<std::string> cached = names_in(work / "cache");
+    const auto asset =
+        std::ranges::find_if(cached, [](const std::string& name) { return name.ends_with(".tetc"); });
+    REQUIRE(asset != cached.end());
+    CHECK(must(load_asset(work / "cache" / *asset)).material.name == awkward + "\\]");
     CHECK(names_in(work / ".") == std::set<std::string>{awkward + ".lua", awkward + ".obj", "cache", "out"});
 }
 

@@ -118,7 +118,7 @@ TEST_CASE("the menu starts a demo and is come back to, on a dense screen too") {
     const auto titled = [&](const std::string& title) {
         desk.await("the title " + title, [&] { return desk.send("getwindowname WINDOW") == title + "\n"; });
     };
-    desk.send("key Down key Return");
+    desk.send("key Down key Down key Return");
     titled("bowl - tetplay");
     desk.send("key Escape");
     titled("tetplay");

@@ -19,9 +19,9 @@ public:
     void render(const RenderContext& context) noexcept { friction_.render(context); }
 
 private:
-    Frame contact_frames_;
-    Frame block_ = -1;  // of the last impact
-    int followed_ = 0;  // impacts in that block  // how long one report keeps a contact going
+    Frame contact_frames_;  // how long one report keeps a contact going
+    Frame block_ = -1;      // of the last impact
+    int followed_ = 0;      // impacts in that block
     FrictionExciter friction_;
 };
 

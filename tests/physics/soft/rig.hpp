@@ -28,7 +28,7 @@ inline Asset cook_soft(const TriangleMesh& mesh, double young, int tets, int mod
     space.write("shape.obj", to_obj(mesh));
     space.run_ok({"tetconvert", "shape.obj", "--material=rubber", "--young=" + std::to_string(young),
                   "--poisson=0.3", "--density=1000", "--loss=0.02", "--modes=" + std::to_string(modes),
-                  "--tolerance=0.05", "--tets=" + std::to_string(tets)});
+                  "--tolerance=0.05", "--tail=off", "--tets=" + std::to_string(tets)});
     return must(load_asset(space / "shape.tetc"));
 }
 

@@ -52,6 +52,7 @@ TEST_CASE("a time scale plays sounds and their spacing as a tape does") {
         REQUIRE(tc_set_time_scale(game.engine, scale) == TC_OK);
         for (int tick = 0; tick < 3; ++tick) REQUIRE(tc_begin_tick(game.engine, 0.02) == TC_OK);
         TcImpact impact = game.under_bar(0);
+        impact.point.x = 0.15F;  // off both modes' nodes
         impact.speed = 2;
         impact.mass = 0.001F;
         impact.time = 0.01F;
