@@ -32,11 +32,15 @@ constexpr float hardest_squeeze = 0.25F;
 constexpr float bearing_rise = 0.03F;  // of the way to the present pressure, in a tick
 constexpr float bearing_fall = 0.06F;
 
-// What stands for the eddies that are smaller than a particle: about the least that lets a pool settle within
-// seconds, with the wall friction that keeps a dam break's front on Martin and Moyce's curve.
-constexpr float settling_viscosity = 0.012F;  // times the speed of a fall through one spacing
-constexpr float eddy_size = 0.03F;
-constexpr float skin_friction = 0.01F;
+// Times the speed of sound and the spacing. It is Monaghan's artificial viscosity with alpha = 0.05.
+constexpr float jitter_viscosity = 0.005F;
+constexpr float stable_diffusion = 0.15F;  // square spacings between two slow steps
+
+// At the free surface the cohesion's virial is the tension, and is not corrected. These are lengths of
+// `outward`.
+constexpr float inner_slope = 0.15F;
+constexpr float outer_slope = 0.4F;
+
 constexpr float core_stiffness = 0.01F;  // times the square of the speed of sound
 
 constexpr float slack_release = 1;  // of density, a second
@@ -80,11 +84,20 @@ Speeds speeds_of(std::span<const Vec4> velocities) {
 void Fluid::add(Vec3 point, Vec3 velocity, Index source) {
     points_.resize(count());
     velocities_.resize(count());
+    stresses_.resize(count());
+    stresses_.emplace_back();
     points_.emplace_back(point, 0);
     velocities_.emplace_back(velocity, 0);
     states_.push_back({.source = source, .serial = births_++});
     top_speed_ = std::max(top_speed_, length(velocity));
     searched_ = false;
+}
+
+void Fluid::keep_in_order(std::span<const Index> order) {
+    reorder(points_, order, loaded_);
+    reorder(velocities_, order, loaded_);
+    reorder(stresses_, order, spare_stresses_);
+    reorder(states_, order, spare_states_);
 }
 
 void Fluid::remove_if(const std::function<bool(Index)>& doomed) {
@@ -93,9 +106,7 @@ void Fluid::remove_if(const std::function<bool(Index)>& doomed) {
         if (!doomed(i)) kept.push_back(i);
     }
     if (kept.size() == count()) return;
-    reorder(points_, kept, loaded_);
-    reorder(velocities_, kept, loaded_);
-    reorder(states_, kept, spare_states_);
+    keep_in_order(kept);
     searched_ = false;
 }
 
@@ -131,12 +142,12 @@ void Fluid::choose_steps(float gravity, float speed) {
     bearing_ = std::max(bearing_, gravity * std::exchange(expected_depth_, 0.0F));
     const float bearing = std::max(bearing_, 2 * gravity + pressure_per_tension * liquid_.tension + 1e-9F);
     const Speeds speeds = speeds_of(velocities());
+    correction_.begin_tick(std::max(std::sqrt(speeds.mean_square), speed), gravity, liquid_.tension);
     const float allowed =
         std::lerp(squeeze, lively_squeeze, std::min(speeds.mean_square / (lively_share * bearing), 1.0F));
     const float wanted_speed =
         std::max({std::sqrt(bearing / allowed), least_mach_ratio * std::max(speed, speeds.brisk),
                   spray_mach_ratio * top_speed_});
-    constexpr float stable_diffusion = 0.15F;  // square spacings between two slow steps
     const float wanted =
         tick_seconds * std::max(wanted_speed / courant, slow_interval * liquid_.viscosity / stable_diffusion);
     const auto needed = static_cast<int>(std::ceil(std::clamp<float>(wanted, fewest_steps, most_steps)));
@@ -145,11 +156,17 @@ void Fluid::choose_steps(float gravity, float speed) {
     if (needed < steps_ - 1 - steps_ / 20) steps_ -= 1 + steps_ / 20;
     seconds_ = tick_seconds / static_cast<float>(steps_);
     sound_speed_ = courant / seconds_;
-    slow_ = {.viscosity = std::min(liquid_.viscosity + settling_viscosity * std::sqrt(gravity),
-                                   stable_diffusion / (slow_interval * seconds_)),
-             .eddy_size = eddy_size};
     bonds_ = {.cohesion = std::min(cohesion_per_tension * liquid_.tension, squeeze * square(sound_speed_)),
               .core = core_stiffness * square(sound_speed_)};
+    choose_viscosity(gravity, bearing, std::min(wanted_speed, sound_speed_));
+}
+
+void Fluid::choose_viscosity(float gravity, float bearing, float sound_speed) {
+    const float most = stable_diffusion / (slow_interval * seconds_);
+    const float own = std::min(liquid_.viscosity, most);
+    const float numerical = std::clamp(jitter_viscosity * sound_speed - own, 0.0F, most - own);
+    slow_ = {.viscosity = own + numerical, .numerical_viscosity = numerical, .core = bonds_.core};
+    friction_ = WallFriction::of(own, gravity / std::sqrt(bearing));
 }
 
 int Fluid::begin_tick(Vec3 gravity, float speed) {
@@ -160,29 +177,19 @@ int Fluid::begin_tick(Vec3 gravity, float speed) {
     return steps_;
 }
 
-float Fluid::seconds_to_next_search() const noexcept {
-    const float by_travel = std::floor(travel_between_searches / (fastest_ * seconds_ + 1e-6F)) + 1;
-    return seconds_ * std::min({static_cast<float>(steps_ - steps_taken_), by_travel,
-                                std::ceil(next_birth_ / seconds_)});
-}
-
 void Fluid::search(std::span<const Solid> solids) {
-    const std::span order = neighbours_.sort(points());
-    reorder(points_, order, loaded_);
-    reorder(velocities_, order, loaded_);
-    reorder(states_, order, spare_states_);
+    keep_in_order(neighbours_.sort(points()));
+    stresses_.resize(count() + group_size);
     points_.resize(count() + group_size, out_of_reach);
     velocities_.resize(count() + group_size, Vec4(0));
     loaded_.resize(count());
     loaded_.resize(count() + group_size, out_of_reach);
     chunks_.resize((count() + chunk_size - 1) / chunk_size);
-    const float seconds = seconds_to_next_search();
     workers_.run(chunks_.size(), [&](std::size_t number) {
         Chunk& chunk = chunks_[number];
         const auto first = static_cast<Index>(number * chunk_size);
         neighbours_.list(first, chunk.lists);
-        chunk.walls.find(points().subspan(first, end_of(chunk) - first), &velocities_[first], first, solids,
-                         seconds);
+        chunk.walls.find(points().subspan(first, end_of(chunk) - first), first, solids);
         for (Index i = first; i < end_of(chunk); ++i)
             states_[i].forgiven = std::exchange(states_[i].pinched, false);
         for (const Index i : chunk.walls.pinched()) states_[i].pinched = true;
@@ -192,14 +199,22 @@ void Fluid::search(std::span<const Solid> solids) {
 }
 
 void Fluid::find_slow_forces(Chunk& chunk) noexcept {
-    sums_.slow(chunk.lists, points_.data(), velocities_.data(), slow_, chunk.slow);
     const Index first = chunk.lists.first;
+    VirialTerms terms{};
     for (Index i = first; i < end_of(chunk); ++i) {
-        float response = chunk.slow.response[i - first];
-        for (const Wall& wall : chunk.walls.of(i)) response += wall.fall * wall.distance / 3;
-        const Vec3 slope = outward(i);
-        states_[i].response = response;
-        states_[i].firmness = 1 / (1 + surface_softening * dot(slope, slope));
+        terms.pressure[i - first] = loaded_[i].w;
+        terms.cohesion[i - first] = bonds_.cohesion * states_[i].inwardness;
+    }
+    sums_.slow(chunk.lists, points_.data(), velocities_.data(), slow_, terms, chunk.slow);
+    for (Index i = first; i < end_of(chunk); ++i) {
+        ParticleState& own = states_[i];
+        own.response = chunk.slow.response[i - first];
+        const std::span walls = chunk.walls.of(i);
+        for (const Wall& wall : walls) own.response += wall.fall * wall.distance / 3;
+        stresses_[i] = correction_.of(chunk.slow.virial(i - first), loaded_[i].w, walls);
+        const float slope = length(outward(i));
+        own.firmness = 1 / (1 + surface_softening * square(slope));
+        own.inwardness = 1 - glm::smoothstep(inner_slope, outer_slope, slope);
     }
 }
 
@@ -227,25 +242,28 @@ void Fluid::find_pressures(Chunk& chunk, std::span<const Solid> solids) noexcept
 }
 
 void Fluid::move_particles(Chunk& chunk, std::span<const Solid> solids) {
-    Columns pushed;
-    sums_.pressure(chunk.lists, loaded_.data(), bonds_, pushed);
     const Index first = chunk.lists.first;
     const Index end = end_of(chunk);
+    Columns pushed;
+    if (knows_surface_) {
+        sums_.divergence(chunk.lists, loaded_.data(), stresses_.data(), pushed);
+        for (Index i = first; i < end; ++i) states_[i].correction = pushed[i - first];
+    }
+    sums_.pressure(chunk.lists, loaded_.data(), bonds_, pushed);
     const float seconds = seconds_;
     const float fastest = longest_stride / seconds;
     for (Index i = first; i < end; ++i) {
-        Vec3 acceleration = gravity_ + pushed[i - first];
+        Vec3 acceleration = gravity_ + pushed[i - first] + states_[i].correction;
         if (knows_surface_) acceleration += chunk.slow.acceleration[i - first] * float{slow_interval};
         Vec4 velocity = velocities_[i] + Vec4(acceleration * seconds, 0);
         if (dot(velocity, velocity) > square(fastest)) velocity *= fastest / length(velocity);
         velocities_[i] = velocity;
     }
-    chunk.walls.push(loaded_.data(), velocities_.data(), solids,
+    chunk.walls.push(loaded_.data(), stresses_.data(), velocities_.data(), solids,
                      {.time = static_cast<float>(steps_taken_) * seconds,
                       .seconds = seconds,
-                      .friction = knows_surface_ ? WallFriction{slow_interval * 2 * slow_.viscosity,
-                                                                slow_interval * skin_friction}
-                                                 : WallFriction{},
+                      .friction = friction_,
+                      .friction_seconds = knows_surface_ ? slow_interval * seconds : 0,
                       .splash_speed = std::sqrt(length(gravity_)) + 1});
     float top = 0;
     for (Index i = first; i < end; ++i) {

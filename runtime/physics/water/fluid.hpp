@@ -2,10 +2,11 @@
 // 1994). We depart from it in these ways. Density is summed afresh at each step, so volume cannot drift.
 // Pressure is never negative, and has a term in the rate of compression that damps sound waves but not flow.
 // The speed of sound follows the pressure and speed that the water has, so that a puddle is cheap. Surface
-// tension is a force between pairs (Tartakovsky and Meakin, 2005).
+// tension is a force between pairs (Tartakovsky and Meakin, 2005). Shear is freed by stress_correction.hpp.
 #pragma once
 
 #include "runtime/physics/water/neighbours.hpp"
+#include "runtime/physics/water/stress_correction.hpp"
 #include "runtime/physics/water/walls.hpp"
 #include "runtime/physics/water/workers.hpp"
 
@@ -15,10 +16,12 @@ inline constexpr int slow_interval = 4;  // steps between the slow forces
 
 /// What a particle carries besides its position and velocity.
 struct ParticleState {
-    float density = -1;  // at the last step; negative before the first
-    float slack = 0;     // density that it was born with, and that gives no pressure; it soon goes
-    float response = 1;  // see SlowSums
-    float firmness = 1;  // a factor on its stiffness
+    float density = -1;    // at the last step; negative before the first
+    float slack = 0;       // density that it was born with, and that gives no pressure; it soon goes
+    float response = 1;    // see SlowSums
+    float firmness = 1;    // a factor on its stiffness
+    float inwardness = 0;  // 0 at the free surface, and 1 from a spacing below it
+    Vec3 correction{0};  // the acceleration from the corrective stresses, held from one slow step to the next
     Index source = 0;
     Index serial = 0;       // in order of birth
     bool pinched = false;   // it is letting a solid through
@@ -53,9 +56,6 @@ public:
 
     /// Makes ready for water that is about to lie this deep, whose pressure has yet to show.
     void expect_depth(float depth) noexcept { expected_depth_ = std::max(expected_depth_, depth); }
-
-    /// Says when a tap will next add water, since that calls for a search.
-    void expect_more_in(float seconds) noexcept { next_birth_ = seconds; }
 
     /// Takes any squeeze that the next step finds as a mistake of placement, to be undone gently.
     void forgive() noexcept { forgiving_ = true; }
@@ -101,9 +101,10 @@ private:
         return std::min(count(), chunk.lists.first + chunk_size);
     }
     [[nodiscard]] float deepest_pressure() const noexcept;
-    [[nodiscard]] float seconds_to_next_search() const noexcept;
+    void keep_in_order(std::span<const Index> order);
     void search(std::span<const Solid> solids);
     void choose_steps(float gravity, float speed);
+    void choose_viscosity(float gravity, float bearing, float sound_speed);
     void find_slow_forces(Chunk& chunk) noexcept;
     void find_pressures(Chunk& chunk, std::span<const Solid> solids) noexcept;
     void move_particles(Chunk& chunk, std::span<const Solid> solids);
@@ -113,11 +114,14 @@ private:
     PairSums sums_ = vector_sums();
     Workers workers_;
     Neighbours neighbours_;
+    StressCorrection correction_;
 
     // A search pads these with particles that are out of all reach.
     std::vector<Vec4> points_;
     std::vector<Vec4> velocities_;
-    std::vector<Vec4> loaded_;  // the points as the step found them, with pressure in w
+    std::vector<Vec4> loaded_;      // the points as the step found them, with pressure in w
+    std::vector<Stress> stresses_;  // corrective
+    std::vector<Stress> spare_stresses_;
     std::vector<ParticleState> states_;
     std::vector<ParticleState> spare_states_;
     std::vector<Chunk> chunks_;
@@ -125,7 +129,6 @@ private:
     Index births_ = 0;
 
     float expected_depth_ = 0;
-    float next_birth_ = tick_seconds;
     float bearing_ = 0;  // the pressure that the speed of sound is chosen for
     float top_speed_ = 0;
     float fastest_ = 0;
@@ -143,6 +146,7 @@ private:
     float sound_speed_ = 0;
     Bonds bonds_{};
     SlowForces slow_{};
+    WallFriction friction_{};
 };
 
 }  // namespace tetrachord::physics::water

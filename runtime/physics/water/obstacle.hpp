@@ -41,7 +41,7 @@ struct Obstacle {
     std::vector<Vec3> supports;  // the unit directions in which other solids push it
 
     Film film;      // from the last tick's Reaction
-    Vec3 creep{0};  // N, added to the water's push: see creep.hpp
+    Vec3 creep{0};  // N of the caller's own, added to the water's push
 
     /// Called from many threads at once. Beyond `within`, a lower bound that is above `within` will do.
     std::function<Nearest(Vec3 point, float within)> nearest;

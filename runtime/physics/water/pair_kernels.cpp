@@ -42,22 +42,24 @@ HWY_INLINE V all(float x) {
     return hn::Set(d, x);
 }
 
-/// The row of lane 0, and beside it that of lane 4 if there is one.
-template <class Tag>
+/// The row of lane 0, and beside it that of lane 4 if there is one. Each particle has `Stride` rows.
+template <std::size_t Stride, class Tag>
 HWY_INLINE V load_row(Tag tag, const Vec4* rows, const Index* at) {
     if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::LoadU(tag, &rows->x + at[0]);
+        return hn::LoadU(tag, &rows->x + Stride * at[0]);
     } else {
         const hn::Half<Tag> half;
-        return hn::Combine(tag, hn::LoadU(half, &rows->x + at[4]), hn::LoadU(half, &rows->x + at[0]));
+        return hn::Combine(tag, hn::LoadU(half, &rows->x + Stride * at[4]),
+                           hn::LoadU(half, &rows->x + Stride * at[0]));
     }
 }
 
+template <std::size_t Stride = 1>
 HWY_INLINE Rows load_rows(const Vec4* rows, const Index* at) {
-    const V a = load_row(d, rows, at);
-    const V b = load_row(d, rows, at + 1);
-    const V c = load_row(d, rows, at + 2);
-    const V e = load_row(d, rows, at + 3);
+    const V a = load_row<Stride>(d, rows, at);
+    const V b = load_row<Stride>(d, rows, at + 1);
+    const V c = load_row<Stride>(d, rows, at + 2);
+    const V e = load_row<Stride>(d, rows, at + 3);
     const V low_ac = hn::InterleaveLower(d, a, c);
     const V low_be = hn::InterleaveLower(d, b, e);
     const V high_ac = hn::InterleaveUpper(d, a, c);
@@ -66,9 +68,10 @@ HWY_INLINE Rows load_rows(const Vec4* rows, const Index* at) {
             hn::InterleaveLower(d, high_ac, high_be), hn::InterleaveUpper(d, high_ac, high_be)};
 }
 
+template <std::size_t Stride = 1>
 HWY_INLINE Rows own_rows(const Vec4* rows) {
     static constexpr std::array<Index, group_size> in_order{0, 4, 8, 12, 16, 20, 24, 28};
-    return load_rows(rows, in_order.data());
+    return load_rows<Stride>(rows, in_order.data());
 }
 
 /// a - b, with the square of its length in w.
@@ -83,6 +86,19 @@ HWY_INLINE void accumulate(Rows& sum, const Rows& offset, V factor) {
     sum.x = hn::MulAdd(offset.x, factor, sum.x);
     sum.y = hn::MulAdd(offset.y, factor, sum.y);
     sum.z = hn::MulAdd(offset.z, factor, sum.z);
+}
+
+HWY_INLINE void add_products(Rows& sum, const Rows& a, V x, V y, V z) {
+    sum.x = hn::MulAdd(a.x, x, sum.x);
+    sum.y = hn::MulAdd(a.y, y, sum.y);
+    sum.z = hn::MulAdd(a.z, z, sum.z);
+}
+
+/// Adds a Stress times a vector.
+HWY_INLINE void add_traction(Rows& sum, const Rows& normal, const Rows& shear, const Rows& vector) {
+    add_products(sum, vector, normal.x, normal.y, normal.z);
+    add_products(sum, {vector.y, vector.z, vector.x, vector.w}, shear.z, shear.x, shear.y);
+    add_products(sum, {vector.z, vector.x, vector.y, vector.w}, shear.y, shear.z, shear.x);
 }
 
 HWY_INLINE void store_rows(const Rows& sum, float scale, Columns& out, Index place) {
@@ -183,31 +199,66 @@ void pressure(const PairLists& lists, const Vec4* points, const Bonds& bonds, Co
 }
 
 void slow(const PairLists& lists, const Vec4* points, const Vec4* velocities, const SlowForces& forces,
-          SlowSums& out) noexcept {
-    const V viscosity = all(3 * spline_scale * viscous_factor * forces.viscosity);
-    const V eddy_size = all(3 * spline_scale * viscous_factor * forces.eddy_size);
+          const VirialTerms& terms, SlowSums& out) noexcept {
+    constexpr float scale = 3 * spline_scale;
+    const V viscosity = all(viscous_factor * forces.numerical_viscosity / 2);
+    const V core = all(forces.core / (2 * scale));
+    const V core_edge = all(support - core_radius);
     Lanes at = first_lanes(lists);
     do {
         const Rows own = own_rows(points + lists.first + at.place);
         const Rows moving = own_rows(velocities + lists.first + at.place);
+        const V pressure = hn::LoadU(d, &terms.pressure[at.place]);
+        const V cohesion = hn::LoadU(d, &terms.cohesion[at.place]) * all(1 / (2 * scale));
         Rows sum{all(0), all(0), all(0), all(0)};
         Rows slope = sum;
+        Rows normal = sum;
+        Rows shear = sum;
         for (std::ptrdiff_t k = 0; k < at.end - at.begin; k += group_size) {
             const Rows offset = offset_between(own, load_rows(points, at.begin + k));
             const Rows closing = offset_between(load_rows(velocities, at.begin + k), moving);
             const V per_r = hn::ApproximateReciprocalSqrt(offset.w);
             const V outer = positive(hn::NegMulAdd(offset.w, per_r, all(support)));
             const V fall = per_r * unscaled_fall(outer);
-            const V approach = per_r * hn::MulAdd(closing.x, offset.x,
-                                                  hn::MulAdd(closing.y, offset.y, closing.z * offset.z));
-            accumulate(sum, offset,
-                       hn::MulAdd(eddy_size, positive(approach), viscosity) * (fall * per_r) * approach);
+            const V approach =
+                hn::MulAdd(closing.x, offset.x, hn::MulAdd(closing.y, offset.y, closing.z * offset.z));
+            const V drag = (fall * per_r) * (approach * per_r);
+            accumulate(sum, offset, drag);
             accumulate(slope, offset, fall);
             slope.w = hn::MulAdd(offset.w, fall, slope.w);
+            const V bond = hn::MulSub(core * per_r, positive(outer - core_edge), cohesion * (outer * outer));
+            const V parting = hn::MulAdd(viscosity, drag, hn::MulAdd(pressure, fall, bond));
+            const Rows force{offset.x * parting, offset.y * parting, offset.z * parting, parting};
+            add_products(normal, force, offset.x, offset.y, offset.z);
+            add_products(shear, force, offset.y, offset.z, offset.x);
         }
-        store_rows(sum, 1, out.acceleration, at.place);
-        store_rows(slope, 3 * spline_scale, out.outward, at.place);
+        store_rows(sum, scale * viscous_factor * forces.viscosity, out.acceleration, at.place);
+        store_rows(slope, scale, out.outward, at.place);
         hn::StoreU(slope.w * all(spline_scale), d, &out.response[at.place]);
+        store_rows(normal, scale, out.normal_virial, at.place);
+        store_rows({shear.y, shear.z, shear.x, shear.w}, scale, out.shear_virial, at.place);
+    } while (next_lanes(lists, at));
+}
+
+void divergence(const PairLists& lists, const Vec4* points, const Stress* stresses, Columns& out) noexcept {
+    constexpr std::size_t stride = sizeof(Stress) / sizeof(Vec4);
+    Lanes at = first_lanes(lists);
+    do {
+        const Rows own = own_rows(points + lists.first + at.place);
+        Rows sum{all(0), all(0), all(0), all(0)};
+        Rows slope = sum;
+        for (std::ptrdiff_t k = 0; k < at.end - at.begin; k += group_size) {
+            const Rows offset = offset_between(own, load_rows(points, at.begin + k));
+            const V per_r = hn::ApproximateReciprocalSqrt(offset.w);
+            const V fall = per_r * unscaled_fall(positive(hn::NegMulAdd(offset.w, per_r, all(support))));
+            const Rows gradient{offset.x * fall, offset.y * fall, offset.z * fall, fall};
+            slope = {slope.x + gradient.x, slope.y + gradient.y, slope.z + gradient.z, fall};
+            add_traction(sum, load_rows<stride>(&stresses->normal, at.begin + k),
+                         load_rows<stride>(&stresses->shear, at.begin + k), gradient);
+        }
+        const Stress& first = stresses[lists.first + at.place];
+        add_traction(sum, own_rows<stride>(&first.normal), own_rows<stride>(&first.shear), slope);
+        store_rows(sum, 3 * spline_scale, out, at.place);
     } while (next_lanes(lists, at));
 }
 
@@ -245,7 +296,7 @@ Index select(const Axes& axes, std::span<const Run> runs, Vec3 centre, float rea
 }
 
 PairSums target_sums() {
-    return {density, pressure, slow, select};
+    return {density, pressure, slow, divergence, select};
 }
 
 #endif

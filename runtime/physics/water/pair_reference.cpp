@@ -24,6 +24,12 @@ void add_to_row(Columns& columns, Index place, Vec3 value) {
     columns.z[place] += value.z;
 }
 
+/// The force that parts two particles, over their distance.
+float bond(const Bonds& bonds, float r) {
+    return bonds.core * std::max(core_radius - r, 0.0F) / r -
+           bonds.cohesion * square(std::max(support - r, 0.0F));
+}
+
 void plain_density(const PairLists& lists, const Vec4* points, Column& out) noexcept {
     out = {};
     for_each_pair(lists, points, [&](Index place, Index, Index, Vec3, float r) { out[place] += spline(r); });
@@ -32,22 +38,34 @@ void plain_density(const PairLists& lists, const Vec4* points, Column& out) noex
 void plain_pressure(const PairLists& lists, const Vec4* points, const Bonds& bonds, Columns& out) noexcept {
     out = {};
     for_each_pair(lists, points, [&](Index place, Index i, Index j, Vec3 offset, float r) {
-        const float parting =
-            (points[i].w + points[j].w) * spline_fall(r) + bonds.core * std::max(core_radius - r, 0.0F);
-        add_to_row(out, place, offset * (parting / r - bonds.cohesion * square(std::max(support - r, 0.0F))));
+        add_to_row(out, place, offset * ((points[i].w + points[j].w) * spline_fall(r) / r + bond(bonds, r)));
     });
 }
 
 void plain_slow(const PairLists& lists, const Vec4* points, const Vec4* velocities, const SlowForces& forces,
-                SlowSums& out) noexcept {
+                const VirialTerms& terms, SlowSums& out) noexcept {
     out = {};
     for_each_pair(lists, points, [&](Index place, Index i, Index j, Vec3 offset, float r) {
         const float fall = spline_fall(r) / r;
-        const float approach = dot(Vec3(velocities[j] - velocities[i]), offset) / r;
-        const float viscosity = forces.viscosity + forces.eddy_size * std::max(approach, 0.0F);
-        add_to_row(out.acceleration, place, offset * (viscous_factor * viscosity * fall * approach / r));
+        const float drag = viscous_factor * fall * dot(Vec3(velocities[j] - velocities[i]), offset) / (r * r);
+        add_to_row(out.acceleration, place, offset * (forces.viscosity * drag));
         add_to_row(out.outward, place, offset * fall);
         out.response[place] += fall * r * r / 3;
+        Stress virial;
+        virial.add_along(
+            offset,
+            terms.pressure[place] * fall +
+                (bond({terms.cohesion[place], forces.core}, r) + forces.numerical_viscosity * drag) / 2);
+        add_to_row(out.normal_virial, place, Vec3(virial.normal));
+        add_to_row(out.shear_virial, place, Vec3(virial.shear));
+    });
+}
+
+void plain_divergence(const PairLists& lists, const Vec4* points, const Stress* stresses,
+                      Columns& out) noexcept {
+    out = {};
+    for_each_pair(lists, points, [&](Index place, Index i, Index j, Vec3 offset, float r) {
+        add_to_row(out, place, (stresses[i] * offset + stresses[j] * offset) * (spline_fall(r) / r));
     });
 }
 
@@ -66,7 +84,7 @@ Index plain_select(const Axes& axes, std::span<const Run> runs, Vec3 centre, flo
 }  // namespace
 
 PairSums reference_sums() {
-    return {plain_density, plain_pressure, plain_slow, plain_select};
+    return {plain_density, plain_pressure, plain_slow, plain_divergence, plain_select};
 }
 
 }  // namespace tetrachord::physics::water

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/math.hpp"
+#include "runtime/physics/water/symmetric.hpp"
 
 namespace tetrachord::physics::water {
 
@@ -42,10 +42,17 @@ struct Bonds {
     float core;      // parts with this times the depth of overlap inside `core_radius`
 };
 
-/// Those that only take energy away, and so can act at longer intervals.
+/// Viscosity only takes energy away, and so can act at longer intervals. The same pass sums the virial.
 struct SlowForces {
-    float viscosity;  // kinematic
-    float eddy_size;  // adds this times the speed of approach to the viscosity
+    float viscosity;            // kinematic
+    float numerical_viscosity;  // the part of that which counts in the virial
+    float core;                 // as in Bonds
+};
+
+/// What each of a chunk's particles brings to its own virial.
+struct VirialTerms {
+    Column pressure;
+    Column cohesion;  // as in Bonds
 };
 
 inline constexpr float core_radius = 0.8F;
@@ -67,6 +74,13 @@ struct SlowSums {
     Columns acceleration;
     Columns outward;  // minus the gradient of density: about 0.5 long at the surface, and 0 within
     Column response;  // how far the density follows a uniform squeeze: a little under 1
+    Columns normal_virial;
+    Columns shear_virial;
+
+    /// The stress that a particle's own pressure, and half of each other force on it, amount to.
+    [[nodiscard]] Stress virial(Index i) const noexcept {
+        return {Vec4(normal_virial[i], 0), Vec4(shear_virial[i], 0)};
+    }
 };
 
 struct PairSums {
@@ -76,7 +90,11 @@ struct PairSums {
     void (*pressure)(const PairLists& lists, const Vec4* points, const Bonds& bonds, Columns& out) noexcept;
 
     void (*slow)(const PairLists& lists, const Vec4* points, const Vec4* velocities, const SlowForces& forces,
-                 SlowSums& out) noexcept;
+                 const VirialTerms& terms, SlowSums& out) noexcept;
+
+    /// The acceleration from a stress on each particle.
+    void (*divergence)(const PairLists& lists, const Vec4* points, const Stress* stresses,
+                       Columns& out) noexcept;
 
     /// Lists the particles of the runs that are within `reach`, and returns how many. It stops once it has
     /// `room`, and may write `group_size` entries past that.

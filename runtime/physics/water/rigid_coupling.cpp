@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "runtime/physics/collision/collider.hpp"
-#include "runtime/physics/water/creep.hpp"
 #include "runtime/physics/water/solid.hpp"
 
 namespace tetrachord::physics::water {
@@ -89,7 +88,6 @@ Obstacle RigidCoupling::obstacle(const BodyView& body, Tracked& tracked) const {
             .guessed_torque = tracked.torque,
             .held = body.asleep,
             .film = tracked.film,
-            .creep = tracked.creep,
             .nearest = [body](Vec3 point, float within) {
                 const Distance near = body.distance(point, within);
                 return Nearest{near.distance, near.normal};
@@ -138,10 +136,7 @@ std::vector<Obstacle> RigidCoupling::obstacles(const World& world, const Water& 
         }
     }
     find_supports(world, found);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        tracked_[bodies_[i]].held = found[i].held;
-        tracked_[bodies_[i]].supported = found[i].held || !found[i].supports.empty();
-    }
+    for (std::size_t i = 0; i < found.size(); ++i) tracked_[bodies_[i]].held = found[i].held;
     return found;
 }
 
@@ -179,14 +174,8 @@ void RigidCoupling::carry_speck(const World& world, Water& water, BodyId id, Tra
 
 void RigidCoupling::finish(World& world, Water& water, std::span<const Reaction> reactions) {
     for (std::size_t i = 0; i < bodies_.size() && water.steps() > 0; ++i) {
-        if (world.view(bodies_[i])->motion != Motion::dynamic) continue;
-        Tracked& tracked = tracked_[bodies_[i]];
-        react(world, bodies_[i], tracked, reactions[i]);
-        const BodyView body = *world.view(bodies_[i]);
-        tracked.creep = next_creep(tracked.creep,
-                                   {body.bounds, body.velocity.linear, body.mass,
-                                    static_cast<float>(body.collider->displacement()), tracked.supported},
-                                   water, world.settings().gravity);
+        if (world.view(bodies_[i])->motion == Motion::dynamic)
+            react(world, bodies_[i], tracked_[bodies_[i]], reactions[i]);
     }
     for (const BodyId id : specks_) carry_speck(world, water, id, tracked_[id]);
     for (auto& [id, tracked] : tracked_) {

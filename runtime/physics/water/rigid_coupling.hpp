@@ -42,10 +42,8 @@ private:
         Vec3 force{0};      // the guess
         Vec3 torque{0};
         Film film;
-        Vec3 creep{0};
         bool arrived = true;
         bool held = false;
-        bool supported = false;
         bool near = false;
         float wetness = 0;  // of a speck
     };

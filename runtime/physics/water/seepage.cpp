@@ -9,10 +9,8 @@ namespace tetrachord::physics::water {
 namespace {
 
 constexpr float level_cosine = 0.7F;  // a steeper surface is no floor
+constexpr float gauge_reach = 1.4F;   // from a particle on a solid, to those of the next layer
 constexpr int most_samples = 24;      // along each side of a footprint
-
-// Particles against a wall read about this much lower than the pressure on the top of the same solid.
-constexpr float wall_reading = 0.94F;
 
 /// Sums over the particles that touch a solid.
 struct Surroundings {
@@ -21,7 +19,7 @@ struct Surroundings {
     Vec3 floor_point{0};
     Vec3 up{0};
 
-    // Those at its outer sides. Each one's pressure implies a height for the surface.
+    // The neighbours of those at its outer sides. Each one's pressure implies a height for the surface.
     float beside = 0;
     float level = 0;
 };
@@ -32,10 +30,16 @@ void note_wall(const Fluid& fluid, const Wall& wall, const Solid& solid, Vec3 gr
     const float slope = dot(wall.normal, up);
     if (slope > level_cosine) return;
     if (slope > -level_cosine && dot(wall.normal, point - solid.position) > 0) {
-        const float pressure = fluid.pressure(wall.particle) / wall_reading;
-        const float weight = pressure > 0 ? 1 : 1e-3F;  // spray that clings to it says little
-        sums.beside += weight;
-        sums.level += weight * (pressure / length(gravity) + dot(point, up));
+        Nearby found;
+        for (const Index i : fluid.neighbours().near(point, gauge_reach, found)) {
+            // Spray says little, and particles against a wall read low.
+            const float pressure = fluid.pressure(i);
+            const bool clear =
+                std::ranges::all_of(fluid.walls_of(i), [](const Wall& own) { return own.fall == 0; });
+            const float weight = pressure == 0 ? 1e-4F : (clear ? 1 : 0.05F);
+            sums.beside += weight;
+            sums.level += weight * (pressure / length(gravity) + dot(Vec3(fluid.points()[i]), up));
+        }
     }
     for (const Wall& floor : fluid.walls_of(wall.particle)) {
         if (floor.solid == wall.solid || dot(floor.normal, up) < level_cosine) continue;

@@ -7,8 +7,7 @@ namespace {
 
 constexpr float widest_turning = 100;  // spacings; stands for the radius of a plane
 
-// Water curves round a small solid, and would stand off from it if it counted as a half space. With this,
-// balls of half water's density float half under from a radius of two spacings up.
+// Water curves round the edges of a small block, and would stand off from it if it counted as a half space.
 constexpr float half_bulk_radius = 1.5F;
 
 // In a tick. The film takes over slowly, so that water still cushions a solid that drops flat on the bottom.

@@ -67,7 +67,7 @@ public:
     /// The speed of its fastest part, of those that water can meet.
     [[nodiscard]] float speed() const noexcept;
 
-    /// The share of a half space that it fills, as a particle beside it sees it.
+    /// The share of a half space that it fills if its faces are flat, as a particle beside it sees it.
     [[nodiscard]] float bulk() const noexcept;
 
     /// A box that holds it now.

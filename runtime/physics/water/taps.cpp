@@ -41,7 +41,6 @@ void Taps::recycle(Fluid& fluid, Source source, std::size_t incoming, std::size_
 }
 
 void Taps::pour(Fluid& fluid, float seconds) {
-    float next = tick_seconds;
     for (auto& [source, tap] : open_) {
         Nozzle& nozzle = tap.nozzle;
         nozzle.position += nozzle.carried * seconds;
@@ -54,9 +53,7 @@ void Taps::pour(Fluid& fluid, float seconds) {
                 nozzle.owed = 0;
             }
         }
-        next = std::min(next, (static_cast<float>(nozzle.disc_size()) - nozzle.owed) / nozzle.flow);
     }
-    fluid.expect_more_in(next);
 }
 
 float Taps::top_speed() const noexcept {

@@ -9,11 +9,16 @@ namespace {
 
 constexpr float wall_reach = 1.4F;    // a wall is felt from 1; the rest is for the motion between searches
 constexpr float same_heading = 0.9F;  // the cosine above which two planes are one wall
-constexpr float chord_margin = 0.1F;  // by which a chord errs on the side of taking energy away
 
-// A mesh's normals stray from the gradient of its distance by a degree or so, which would ratchet the water
-// along for ever. Dry friction of this coefficient takes away more than that can give.
-constexpr float mesh_grip = 0.02F;
+constexpr float probe_reach = 0.15F;
+constexpr float largest_stray = 0.1F;   // radians
+constexpr float sharpest_curve = 0.6F;  // a quadric is good only within about its radius
+constexpr float curve_margin = 0.1F;    // by which a curvature errs on the side of taking energy away
+
+// The mirror image of the first layer gives 0.5. With this, balls from a radius of 1.2 spacings up feel
+// Archimedes' lift to a few percent.
+constexpr float bulk_per_curvature = 0.65F;
+constexpr float least_bulk = 0.3F;
 
 constexpr float splash_distance = 0.6F;
 constexpr float fastest_escape = 0.02F;  // spacings a step, for a particle that has come too near
@@ -25,15 +30,43 @@ bool is_hidden(const Wall& behind, const Wall& nearer) {
            (nearer.distance > 0 && behind.distance * cosine > nearer.distance + 0.05F);
 }
 
-/// The normal of the chord along which a particle is about to slide. The tangent would lead it into a hollow
-/// wall, to be squeezed at the next search; that gives it energy, and water in a glass would spin itself up.
-Vec3 chord_normal(const Solid& solid, Vec3 point, const Nearest& near, Vec3 path) {
-    const Vec3 half_way = (path - near.normal * dot(path, near.normal)) / 2.0F;
-    if (solid.obstacle().flat || near.distance > 1 || dot(half_way, half_way) < 1e-8F) return near.normal;
-    const Vec3 ahead = solid.nearest(point + half_way, support).normal;
-    if (!(dot(ahead, near.normal) > same_heading)) return near.normal;
-    const bool hollow = dot(ahead, half_way) < 0;
-    return normalize(mix(near.normal, ahead, hollow ? 1 + chord_margin : 1 - chord_margin));
+/// The gradient and the Hessian of a solid's distance, in its own space.
+struct Quadric {
+    Vec3 normal;
+    Symmetric curvature;
+};
+
+/// A particle that slid along the tangent would be led into a hollow wall, and squeezed at the next search.
+/// And a mesh's normals stray by a degree or so from the gradient of its distance. Either would spin up the
+/// water in a glass, so both terms are found from two more points.
+Quadric fit_quadric(const Solid& solid, Vec3 point, const Nearest& near) {
+    Quadric fit{near.normal * solid.axes};
+    if (solid.obstacle().flat) return fit;
+    for (const Vec3 tangent : square_to(near.normal)) {
+        for (const float reach : {probe_reach, -probe_reach}) {
+            const Nearest beside = solid.nearest(point + tangent * reach, support);
+            const float cosine = dot(beside.normal, near.normal);
+            if (!(cosine > same_heading)) continue;  // that is another face
+            const Vec3 axis = tangent * solid.axes;
+            Vec3 turn = (beside.normal - near.normal * cosine) * solid.axes / reach;
+            const float stray = (beside.distance - near.distance) / reach - dot(turn, axis) * reach / 2;
+            fit.normal += axis * std::clamp(stray, -largest_stray, largest_stray);
+            turn *= sharpest_curve / std::max(length(turn), sharpest_curve);
+            // The symmetric part of their outer product.
+            fit.curvature.add_along(axis + turn, 0.25F);
+            fit.curvature.add_along(axis - turn, -0.25F);
+            fit.curvature.add_along(axis, -curve_margin * std::abs(dot(turn, axis)));
+            break;
+        }
+    }
+    return {normalize(fit.normal), fit.curvature};
+}
+
+/// The share of a half space that a solid fills, as a particle beside it sees it. Water curves round a small
+/// one, and would stand off from it if it counted for the whole.
+float bulk(const Solid& solid, const Quadric& fit) {
+    if (solid.obstacle().flat) return solid.bulk();
+    return std::clamp(1 - bulk_per_curvature * fit.curvature.trace(), least_bulk, 1.0F);
 }
 
 /// Whether the particle is caught between the two, and `wall` is the one to give way.
@@ -53,9 +86,21 @@ bool gives_way(const Wall& wall, const Wall& other, std::span<const Solid> solid
 
 }  // namespace
 
+/// The laminar layer is Stokes's, for an oscillating flow, or the half spacing to the particle if that is
+/// thinner. The turbulent one is Werner and Wengle's (1991): u+ = 8.3 y+^(1/7).
+WallFriction WallFriction::of(float viscosity, float frequency) noexcept {
+    constexpr float height = 0.5F;
+    return {std::max(std::sqrt(viscosity * frequency / 2), viscosity / height),
+            std::pow(8.3F, -1.75F) * std::pow(viscosity / height, 0.25F)};
+}
+
+float WallFriction::drag(float speed) const noexcept {
+    return std::max(laminar, turbulent * std::sqrt(speed * std::sqrt(speed)));
+}
+
 /// The nearest face, and then any others that make a corner with it: a probe backs away from the faces that
 /// are known, until only another could be within reach.
-float Walls::find_on(Index particle, Vec3 point, Vec3 path, Index slot, const Solid& solid) {
+float Walls::find_on(Index particle, Vec3 point, Index slot, const Solid& solid) {
     Vec3 probe = point;
     const std::size_t first = walls_.size();
     for (int face = 0; face < (solid.obstacle().convex ? 1 : 3); ++face) {
@@ -66,17 +111,18 @@ float Walls::find_on(Index particle, Vec3 point, Vec3 path, Index slot, const So
         for (const Wall& known : std::span(walls_).subspan(first)) {
             if (dot(known.normal, near.normal) > same_heading || distance < known.distance - 0.1F) return 0;
         }
-        const Vec3 normal = face == 0 ? chord_normal(solid, point, near, path) : near.normal;
+        const Quadric fit = fit_quadric(solid, probe, near);
         walls_.push_back({.particle = particle,
                           .solid = met_[slot].solid,
                           .slot = slot,
                           .feature = near.feature,
-                          .normal_local = normal * solid.axes,
-                          .offset = dot(point - solid.position, normal) - distance,
+                          .anchor_local = (probe - solid.position) * solid.axes,
+                          .normal_local = fit.normal,
+                          .curvature_local = fit.curvature,
+                          .height = near.distance,
                           .swell = near.swell,
-                          .weight = solid.bulk(),
-                          .grips = !solid.obstacle().convex,
-                          .normal = normal,
+                          .weight = bulk(solid, fit),
+                          .normal = near.normal,
                           .distance = distance});
         if (distance < 0) break;
         probe += near.normal * (wall_reach - near.distance);
@@ -101,8 +147,7 @@ void Walls::keep_those_that_count(std::size_t first, std::span<const Solid> soli
     walls_.resize(walls_.size() - std::ranges::remove(own, 0.0F, &Wall::weight).size());
 }
 
-void Walls::find(std::span<const Vec4> points, const Vec4* velocities, Index first,
-                 std::span<const Solid> solids, float seconds) {
+void Walls::find(std::span<const Vec4> points, Index first, std::span<const Solid> solids) {
     first_ = first;
     walls_.clear();
     starts_.assign(1, 0);
@@ -131,9 +176,8 @@ void Walls::find(std::span<const Vec4> points, const Vec4* velocities, Index fir
             const Vec3 offset = point - zone.centre;
             if (!zone.box.overlaps({point, point}) || dot(offset, offset) < square(zone.radius)) continue;
             const Solid& solid = solids[met_[slot].solid];
-            const Vec3 path = (Vec3(velocities[i]) - solid.velocity_at(point - solid.position)) * seconds;
             zone.centre = point;
-            zone.radius = std::max(find_on(first + i, point, path, slot, solid) - wall_reach, 0.0F);
+            zone.radius = std::max(find_on(first + i, point, slot, solid) - wall_reach, 0.0F);
         }
         if (walls_.size() > starts_.back() + 1) keep_those_that_count(starts_.back(), solids);
         const auto end = static_cast<Index>(walls_.size());
@@ -151,8 +195,11 @@ void Walls::add_density(const Vec4* points, std::span<const Solid> solids,
         float open = 1;
         for (Wall& wall : own) {
             const Solid& solid = solids[wall.solid];
-            if (!solid.still) wall.normal = solid.axes * wall.normal_local;
-            wall.distance = dot(point - solid.position, wall.normal) - wall.offset;
+            const Vec3 moved = (point - solid.position) * solid.axes - wall.anchor_local;
+            const Vec3 turn = wall.curvature_local * moved;
+            wall.normal = solid.axes * (wall.normal_local + turn);
+            if (turn != Vec3(0)) wall.normal = normalize(wall.normal);
+            wall.distance = wall.height + dot(moved, wall.normal_local + turn / 2.0F);
             const WallShare share = wall_share(std::max(wall.distance, wall_clearance));
             const float left = 1 - wall.weight * share.density;
             for (Wall* nearer = own.data(); nearer != &wall; ++nearer) nearer->fall *= left;
@@ -179,8 +226,8 @@ void Walls::pass_on(const Wall& wall, Vec3 point, const Solid& solid) noexcept {
                                touched - solid.position);
 }
 
-void Walls::push_one(std::span<Wall> walls, Vec4 point, Vec3& velocity, std::span<const Solid> solids,
-                     const Step& step) {
+void Walls::push_one(std::span<Wall> walls, Vec4 point, const Stress& stress, Vec3& velocity,
+                     std::span<const Solid> solids, const Step& step) {
     for (Wall& wall : walls) {
         const Solid& solid = solids[wall.solid];
         const Vec3 arm = Vec3(point) - solid.position;
@@ -193,16 +240,13 @@ void Walls::push_one(std::span<Wall> walls, Vec4 point, Vec3& velocity, std::spa
                 {wall.solid,
                  {step.time, (arm - wall.normal * wall.distance) * solid.axes, wall.normal_local, approach}});
         }
-        const float exposure = wall.fall * step.seconds;
-        wall.kick = wall.normal * (point.w * exposure);
-        if (step.friction.turbulent > 0 || wall.grips) {
+        const float pressure = point.w + dot(wall.normal, stress * wall.normal);
+        wall.kick = wall.normal * (pressure * wall.fall * step.seconds);
+        if (step.friction_seconds > 0) {
             const Vec3 relative = velocity - surface_velocity;
             const Vec3 slip = relative - wall.normal * dot(relative, wall.normal);
-            const float speed = length(slip) + 1e-9F;
-            const float drag =
-                std::min((step.friction.viscous + step.friction.turbulent * speed) * exposure, 0.5F);
             wall.kick -=
-                slip * std::min(drag + (wall.grips ? mesh_grip * point.w * exposure / speed : 0), 1.0F);
+                slip * std::min(step.friction.drag(length(slip)) * wall.fall * step.friction_seconds, 0.5F);
         }
         velocity += wall.kick;
     }
@@ -220,16 +264,18 @@ void Walls::push_one(std::span<Wall> walls, Vec4 point, Vec3& velocity, std::spa
     }
     for (Wall& wall : walls) {
         pass_on(wall, Vec3(point), solids[wall.solid]);
-        wall.offset += wall.swell * step.seconds;
+        wall.height -= wall.swell * step.seconds;
     }
 }
 
-void Walls::push(const Vec4* points, Vec4* velocities, std::span<const Solid> solids, const Step& step) {
+void Walls::push(const Vec4* points, const Stress* stresses, Vec4* velocities, std::span<const Solid> solids,
+                 const Step& step) {
     for (Met& each : met_) each = {each.solid};
     for (const Run run : touched_) {
         const Index particle = walls_[run.begin].particle;
         Vec3 velocity(velocities[particle]);
-        push_one({&walls_[run.begin], run.end - run.begin}, points[particle], velocity, solids, step);
+        push_one({&walls_[run.begin], run.end - run.begin}, points[particle], stresses[particle], velocity,
+                 solids, step);
         velocities[particle] = Vec4(velocity, 0);
     }
 }

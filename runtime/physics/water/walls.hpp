@@ -1,5 +1,5 @@
-// Where particles meet solids. Each keeps planes for the surfaces near it, which move with their
-// solids. A plane adds to the density as a half space would, after Winchenbach, Akhunov and Kolb,
+// Where particles meet solids. Each keeps a plane, or a quadric, for each surface near it, which moves with
+// its solid. That adds to the density as a half space would, after Winchenbach, Akhunov and Kolb,
 // "Semi-Analytic Boundary Handling Below Particle Resolution for Smoothed Particle Hydrodynamics" (2020), so
 // a wall holds however thin it is. We add a limit on the particle's motion, so that spray cannot cross it
 // either.
@@ -23,11 +23,14 @@ struct Wall {
     Index solid = 0;
     Index slot = 0;  // of the solid, among those that this chunk meets
     Index feature = 0;
+
+    // The solid's distance to second order, about where the last search found the particle.
+    Vec3 anchor_local{0};
     Vec3 normal_local{0};
-    float offset = 0;    // of the plane from the solid's centre
-    float swell = 0;     // the rate of that
-    float weight = 1;    // under 1 where a nearer wall already stands for much the same space
-    bool grips = false;  // with a little dry friction
+    Symmetric curvature_local;
+    float height = 0;  // of the anchor above the surface
+    float swell = 0;   // the rate at which that falls
+    float weight = 1;  // under 1 where a nearer wall already stands for much the same space
 
     // At the present step.
     Vec3 normal{0};
@@ -37,9 +40,16 @@ struct Wall {
     Vec3 kick{0};      // given to the particle
 };
 
+/// The drag of a boundary layer that is thinner than a particle.
 struct WallFriction {
-    float viscous;    // 1/s
-    float turbulent;  // times the speed, likewise
+    float laminar = 0;
+    float turbulent = 0;
+
+    /// `frequency` is that of the water's waves, in radians a second.
+    [[nodiscard]] static WallFriction of(float viscosity, float frequency) noexcept;
+
+    /// The shear stress, over the speed at which a particle slips.
+    [[nodiscard]] float drag(float speed) const noexcept;
 };
 
 /// The walls of one chunk of particles, in the particles' order.
@@ -55,9 +65,8 @@ public:
         Splash splash;  // in the solver's units
     };
 
-    /// `points` are the chunk's own, which begin at particle `first`. The planes should serve for `seconds`.
-    void find(std::span<const Vec4> points, const Vec4* velocities, Index first,
-              std::span<const Solid> solids, float seconds);
+    /// `points` are the chunk's own, which begin at particle `first`.
+    void find(std::span<const Vec4> points, Index first, std::span<const Solid> solids);
 
     /// Brings the walls up to date, and adds their share to `densities`, which are the chunk's own.
     void add_density(const Vec4* points, std::span<const Solid> solids, std::span<float> densities) noexcept;
@@ -66,12 +75,14 @@ public:
         float time;  // s into the tick
         float seconds;
         WallFriction friction;
-        float splash_speed;  // a slower approach is not reported
+        float friction_seconds;  // 0 but in the slow steps
+        float splash_speed;      // a slower approach is not reported
     };
 
     /// Applies the walls' pressure and friction, and keeps each particle from crossing one in the coming
-    /// step. The pressure is in each point's w.
-    void push(const Vec4* points, Vec4* velocities, std::span<const Solid> solids, const Step& step);
+    /// step. The pressure is in each point's w, and `stresses` add to it.
+    void push(const Vec4* points, const Stress* stresses, Vec4* velocities, std::span<const Solid> solids,
+              const Step& step);
 
     [[nodiscard]] std::span<const Wall> all() const noexcept { return walls_; }
 
@@ -89,11 +100,11 @@ public:
 
 private:
     /// Returns a lower bound on the solid's distance.
-    float find_on(Index particle, Vec3 point, Vec3 path, Index slot, const Solid& solid);
+    float find_on(Index particle, Vec3 point, Index slot, const Solid& solid);
     void keep_those_that_count(std::size_t first, std::span<const Solid> solids);
     void pass_on(const Wall& wall, Vec3 point, const Solid& solid) noexcept;
-    void push_one(std::span<Wall> walls, Vec4 point, Vec3& velocity, std::span<const Solid> solids,
-                  const Step& step);
+    void push_one(std::span<Wall> walls, Vec4 point, const Stress& stress, Vec3& velocity,
+                  std::span<const Solid> solids, const Step& step);
 
     Index first_ = 0;
     std::vector<Wall> walls_;

@@ -1,5 +1,5 @@
 // Water: a dam break with its sound at two sizes, the vector sums against the plain ones, a glass for half a
-// minute, and a pool at rest.
+// minute, sloshing, and a pool at rest.
 #include <fmt/core.h>
 
 #include <numeric>
@@ -8,6 +8,7 @@
 #include "runtime/physics/water/neighbours.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/physics/water/glass.hpp"
+#include "tests/physics/water/swing.hpp"
 #include "tests/script/rehearsal.hpp"
 
 namespace tetrachord::bench {
@@ -120,6 +121,18 @@ void bench_glass() {
     }
 }
 
+void bench_sloshing() {
+    for (const auto& [depth, height] :
+         {std::pair(0.05F, 0.004F), {0.1F, 0.005F}, {0.1F, 0.01F}, {0.1F, 0.02F}, {0.2F, 0.02F}}) {
+        const Vec3 size{0.4F, depth, 0.1F};
+        const test::Swing swing = test::slosh(size, height, 4);
+        print_row(
+            fmt::format("water: a {:.0f} mm wave, {} m deep in a 0.4 m tank", 1000 * height, depth),
+            fmt::format("keeps {:.2f} at least", swing.kept.empty() ? 0 : std::ranges::min(swing.kept)),
+            fmt::format("period {:+.1f}%", 100 * (swing.period / test::wave_period(pi / size.x, depth) - 1)));
+    }
+}
+
 void bench_settled_pool() {
     test::Basin basin;
     basin.add_tank({0.25F, 1, 0.2F});
@@ -139,5 +152,6 @@ int main() {
     tetrachord::bench::bench_dam_breaks();
     tetrachord::bench::bench_sums();
     tetrachord::bench::bench_glass();
+    tetrachord::bench::bench_sloshing();
     tetrachord::bench::bench_settled_pool();
 }

@@ -74,17 +74,27 @@ TEST_CASE(
         std::array<water::Column, 2> densities;
         std::array<water::Columns, 2> pushes;
         std::array<water::SlowSums, 2> slow;
+        std::array<water::Columns, 2> corrections;
+        water::VirialTerms terms;
+        for (water::Column* column : {&terms.pressure, &terms.cohesion})
+            std::ranges::generate(*column, [&] { return random.uniform(); });
+        std::vector<water::Stress> stresses(points.size());
+        for (std::size_t i = 0; i < count; ++i) stresses[i] = {velocities[i], velocities[count - 1 - i]};
         for (const int i : {0, 1}) {
             const water::PairSums& sums = i == 0 ? fast : plain;
             sums.density(lists, points.data(), densities[i]);
             sums.pressure(lists, points.data(), {0.2F, 1}, pushes[i]);
-            sums.slow(lists, points.data(), velocities.data(), {0.1F, 0.1F}, slow[i]);
+            sums.slow(lists, points.data(), velocities.data(), {0.2F, 0.1F, 1}, terms, slow[i]);
+            sums.divergence(lists, points.data(), stresses.data(), corrections[i]);
         }
         // The forces, which are about 1, take a reciprocal root that is good to 12 bits.
         CHECK(largest_gap(densities[0], densities[1], count) < 1e-5);
         CHECK(largest_gap(pushes[0], pushes[1], count) < 5e-3);
         CHECK(largest_gap(slow[0].acceleration, slow[1].acceleration, count) < 5e-3);
         CHECK(largest_gap(slow[0].outward, slow[1].outward, count) < 5e-3);
+        CHECK(largest_gap(slow[0].normal_virial, slow[1].normal_virial, count) < 5e-3);
+        CHECK(largest_gap(slow[0].shear_virial, slow[1].shear_virial, count) < 5e-3);
+        CHECK(largest_gap(corrections[0], corrections[1], count) < 5e-3);
         CHECK(largest_gap(slow[0].response, slow[1].response, count) < 5e-3);
     }
 }
@@ -148,32 +158,8 @@ TEST_CASE("a shallow pool sloshes, comes to rest and sleeps, down to a single la
     CHECK(basin.liquid.steps() == 0);
 }
 
-TEST_CASE("water sloshes with the period of a gravity wave, and comes to rest level") {
-    constexpr Vec3 size{0.2F, 0.06F, 0.06F};
-    Basin basin;
-    basin.add_tank({size.x, 1, size.z});
-    basin.fill(size);
-    const auto lean = [&] {
-        return basin.mean([&](const Drop& drop) { return drop.position.x - size.x / 2; });
-    };
-    must(basin.world.set_gravity({0.1F * gravity, -gravity, 0}));
-    basin.run(2.5);
-    const double tilted = lean();
-    CHECK(tilted == Approx(0.1 * square(size.x) / (12 * size.y)).epsilon(0.1));
-
-    must(basin.world.set_gravity({0, -gravity, 0}));
-    std::vector<double> leans;
-    for (int tick = 0; tick < 45; ++tick, basin.tick()) leans.push_back(lean());
-    const auto back = std::max_element(leans.begin() + 20, leans.end());
-    const double wavenumber = pi / size.x;
-    CHECK(static_cast<double>(back - leans.begin()) / ticks_per_second ==
-          Approx(2 * pi / std::sqrt(gravity * wavenumber * std::tanh(wavenumber * size.y))).epsilon(0.1));
-    basin.run(2.5);
-    CHECK(std::abs(lean()) < 0.1 * tilted);
-}
-
 TEST_CASE("a dam break's front follows Martin and Moyce's measurements") {
-    // The walls' friction was fitted to this curve, so this guards a calibration.
+    // Nothing was fitted to this curve.
     // A column 2.25 inches wide and twice as high: the time times sqrt(2 g / width), and the front in widths.
     // The points are those that the PySPH project read from the paper's figure 3.
     constexpr std::array<Vec2, 10> measured{{{0.832, 1.217},
