@@ -115,7 +115,11 @@ float Fluid::pressure(Index particle) const noexcept {
     const ParticleState& own = states_[particle];
     const float pressed =
         square(sound_speed_) * own.firmness * own.density * own.response * (own.density - 1 - own.slack);
-    return std::max(pressed - pressure_per_tension * liquid_.tension, 0.0F);
+    return std::max(pressed - cohesive_pressure(), 0.0F);
+}
+
+float Fluid::cohesive_pressure() const noexcept {
+    return pressure_per_tension * liquid_.tension;
 }
 
 Vec3 Fluid::outward(Index particle) const noexcept {
@@ -140,7 +144,7 @@ void Fluid::choose_steps(float gravity, float speed) {
     const float pressure = deepest_pressure();
     bearing_ += (pressure - bearing_) * (pressure > bearing_ ? bearing_rise : bearing_fall);
     bearing_ = std::max(bearing_, gravity * std::exchange(expected_depth_, 0.0F));
-    const float bearing = std::max(bearing_, 2 * gravity + pressure_per_tension * liquid_.tension + 1e-9F);
+    const float bearing = std::max(bearing_, 2 * gravity + cohesive_pressure() + 1e-9F);
     const Speeds speeds = speeds_of(velocities());
     correction_.begin_tick(std::max(std::sqrt(speeds.mean_square), speed), gravity, liquid_.tension);
     const float allowed =

@@ -68,6 +68,9 @@ public:
 
     [[nodiscard]] float pressure(Index particle) const noexcept;
 
+    /// What cohesion adds to that between the particles. Solids, which do not cohere, feel the sum.
+    [[nodiscard]] float cohesive_pressure() const noexcept;
+
     // These hold from a step until particles are next added or removed.
     [[nodiscard]] Vec3 outward(Index particle) const noexcept;
     [[nodiscard]] std::span<const Wall> walls_of(Index particle) const noexcept {

@@ -38,7 +38,8 @@ void note_wall(const Fluid& fluid, const Wall& wall, const Solid& solid, Vec3 gr
                 std::ranges::all_of(fluid.walls_of(i), [](const Wall& own) { return own.fall == 0; });
             const float weight = pressure == 0 ? 1e-4F : (clear ? 1 : 0.05F);
             sums.beside += weight;
-            sums.level += weight * (pressure / length(gravity) + dot(Vec3(fluid.points()[i]), up));
+            sums.level += weight * ((pressure + fluid.cohesive_pressure()) / length(gravity) +
+                                    dot(Vec3(fluid.points()[i]), up));
         }
     }
     for (const Wall& floor : fluid.walls_of(wall.particle)) {

@@ -12,6 +12,8 @@ constexpr float half_bulk_radius = 1.5F;
 
 // In a tick. The film takes over slowly, so that water still cushions a solid that drops flat on the bottom.
 constexpr float film_rate = 0.08F;
+// It lets go quickly as particles come back under a solid, or the two together would throw it up.
+constexpr float film_release = 0.5F;
 
 // Against a solid lighter than this share of the particles that touch it, explicit steps are unstable.
 constexpr float lightest_share = 1;
@@ -117,7 +119,10 @@ Reaction Solid::reaction() const {
     const Film& film = obstacle_->film;
     const bool fading = seepage.up == Vec3(0);
     const bool faded = fading && length(film.force) < 1e-4F * obstacle_->mass;
-    const float rate = faded ? 1 : (fading ? 3 * film_rate : film_rate);
+    const float lift = dot(film.force, seepage.up);
+    const bool spare = obstacle_->supports.empty() && !obstacle_->held &&
+                       lift > std::max(dot(film_error_.impulse, seepage.up) / tick_seconds, 0.0F);
+    const float rate = faded ? 1 : (fading || spare ? film_release : film_rate);
     return {
         .force = total_.impulse / tick_seconds,
         .torque = total_.moment / tick_seconds,

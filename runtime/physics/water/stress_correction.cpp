@@ -6,7 +6,7 @@
 namespace tetrachord::physics::water {
 namespace {
 
-// Speeds are in those of a fall through one spacing. At a strength of 0.8, every current that was tried dies.
+// Speeds are in those of a fall through one spacing. Stray currents die below a strength of about 0.85.
 constexpr float resting_strength = 0.7F;
 constexpr float resting_pace = 0.01F;
 constexpr float flowing_pace = 0.09F;
