@@ -7,7 +7,7 @@ tetrachord_library(formats
     SOURCES acoustics.cpp air.cpp asset.cpp chunk_reader.cpp collision.cpp connectivity.cpp container.cpp makeup.cpp match.cpp material.cpp
             modes.cpp shape.cpp similarity.cpp springs.cpp tet_mesh.cpp support/hertz.cpp os/pages.cpp support/tree.cpp
             rescaled.cpp tail.cpp
-            support/elastic_impact.cpp support/mobility.cpp
+            support/elastic_impact.cpp support/mobility.cpp support/mode_edits.cpp
     PUBLIC glm::glm
     PRIVATE cereal::cereal)
 target_include_directories(tetrachord_formats SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

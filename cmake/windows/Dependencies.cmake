@@ -9,7 +9,7 @@ execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/fetch-sources ${TETRACHORD_SOU
 # Header-only libraries are the host's own. They are linked into one folder, which keeps Linux's headers out of reach.
 set(headers ${PROJECT_BINARY_DIR}/headers)
 file(MAKE_DIRECTORY ${headers})
-foreach(name cereal CLI eigen3/Eigen glm nlohmann toml++ xxhash.h stb)
+foreach(name cereal CLI eigen3/Eigen eigen3/unsupported glm nlohmann toml++ xxhash.h stb)
     cmake_path(GET name FILENAME link)
     file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
 endforeach()

@@ -57,7 +57,7 @@ std::shared_ptr<const Order> AssetCache::order(Recipe recipe) {
     const Path* file = std::get_if<Path>(&recipe.source);
     recipe.silent = recipe.silent && file == nullptr && std::get<Primitive>(recipe.source).regular();
     const std::string name = (recipe.silent ? "silent" : file != nullptr ? file->string() : "") + '\0';
-    std::shared_ptr<Order>& order = orders_[name + recipe.settings()];
+    std::shared_ptr<Order>& order = orders_[name + recipe.recording.string() + '\0' + recipe.settings()];
     if (order) return order;
 
     order = std::make_shared<Order>();
@@ -115,6 +115,7 @@ void AssetCache::serve(Queue& queue, void (AssetCache::*work)(const std::shared_
 Result<SharedAsset> AssetCache::identify(Order& order) {
     const Path* file = std::get_if<Path>(&order.recipe.source);
     if (file != nullptr) order.sources.add(*file);
+    if (!order.recipe.recording.empty()) order.sources.add(order.recipe.recording);
     const Result<Fingerprint> print = Fingerprint::of(order.recipe);
     TETRACHORD_TRY(print);
     const auto key_with = [&](std::span<const Path> companions) {

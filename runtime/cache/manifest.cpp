@@ -37,6 +37,10 @@ Result<Fingerprint> Fingerprint::of(const Recipe& recipe) {
         print.stem_ =
             Primitive::form_names.at(static_cast<std::size_t>(std::get<Primitive>(recipe.source).form));
     }
+    if (recipe.recording.empty()) return print;
+    const Result<std::string> recording = read_file(recipe.recording, max_source_bytes);
+    TETRACHORD_TRY(recording);
+    print.text_ += "match " + digest(*recording);
     return print;
 }
 

@@ -79,6 +79,8 @@ Status run_cook(const CookTools& tools, const Recipe& recipe, const Path& scratc
     std::ranges::copy(recipe.flags, std::back_inserter(command.arguments));
     if (recipe.max_nodes > 0 && recipe.cooked_source() == nullptr)
         command.arguments.push_back(fmt::format("--max-nodes={}", recipe.max_nodes));
+    if (!recipe.recording.empty())
+        command.arguments.push_back("--match=" + std::filesystem::absolute(recipe.recording).string());
     if (recipe.material) {
         const Path table = scratch / "material.toml";
         TETRACHORD_TRY(write_file(table, material_table(*recipe.material)));
@@ -123,7 +125,7 @@ Status check_lattice(const Asset& asset, const Recipe& recipe) {
 }
 
 bool satisfies(const Asset& asset, const Recipe& recipe) {
-    return asset.can_sound() && recipe.flags.empty() &&
+    return asset.can_sound() && recipe.flags.empty() && recipe.recording.empty() &&
            (!recipe.material || material_table(*recipe.material) == material_table(base_material(asset)));
 }
 
@@ -143,6 +145,7 @@ Status CookTools::scan(const Recipe& recipe, std::vector<Path>& companions) cons
     if (!text) return status ? text.error() : status;
     companions = depfile_inputs(*text);
     std::erase(companions, std::filesystem::absolute(std::get<Path>(recipe.source)));
+    if (!recipe.recording.empty()) std::erase(companions, std::filesystem::absolute(recipe.recording));
     std::erase(companions, scratch->path() / "material.toml");
     return status;
 }

@@ -17,6 +17,7 @@ struct Recipe {
     std::vector<std::string> flags;        // for the cook, each as --name=value
     bool silent = false;                   // a regular primitive then needs no cooking
     std::size_t max_nodes = 0;  // a lattice with more is refused before anything is solved; 0 for no limit
+    Path recording;             // for --match. It is no flag, so that its content counts and not its place
 
     /// "bowl.obj in ceramic"
     [[nodiscard]] std::string title() const;

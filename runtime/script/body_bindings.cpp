@@ -118,6 +118,8 @@ std::string read_recipe(Script& script, Fields& fields, BodyKeys& body) {
     if (shape) read_primitive(fields, *shape, size, body);
     if (mesh) read_mesh(script, fields, *mesh, size, recipe);
     read_cook_keys(fields, recipe);
+    if (const std::optional<std::string> recording = fields.text("match"))
+        recipe.recording = script.resolve(*recording);
     if (fields.has("wall") && fields.has("mass"))
         fields.fail("mass", "mass and wall both set the wall", "Keep one of them");
     if (mesh && fields.has("parts")) {

@@ -13,3 +13,8 @@ endif()
 add_subdirectory(acoustics)
 add_subdirectory(air)
 add_subdirectory(tail)
+
+tetrachord_test(match
+    SOURCES match_test.cpp
+    PRIVATE tetrachord_match
+    NEEDS springgen tetconvert)

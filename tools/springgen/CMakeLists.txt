@@ -37,7 +37,7 @@ tetrachord_library(springgen
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
             springs/compliance_fit.cpp springs/linkage.cpp springs/load_cases.cpp springs/network.cpp springs/node_order.cpp
-    PUBLIC tetrachord_formats tetrachord_geometry
+    PUBLIC tetrachord_formats tetrachord_geometry tetrachord_match
     PRIVATE tetrachord_os tetrachord_acoustics tetrachord_tail tetrachord_collision_cook tetrachord_algebra_${TETRACHORD_SOLVER})
 
 tetrachord_program(springgen

@@ -37,7 +37,8 @@ std::string Amendments::recipe() const {
     if (grain) text += fmt::format(" grain {} {} {}", grain->x, grain->y, grain->z);
     for (const std::string& region : fixed.value_or(std::vector<std::string>())) text += " fix " + region;
     if (imperfection) text += fmt::format(" imperfection {}", *imperfection);
-    return text;
+    if (match) text += fmt::format(" match {}", match->hash);
+    return text + edits.recipe();
 }
 
 Description description_of(const Asset& asset) {

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "formats/asset.hpp"
+#include "tools/springgen/match/edits.hpp"
+#include "tools/springgen/match/recording.hpp"
 
 namespace tetrachord::springgen {
 
@@ -31,6 +33,8 @@ struct Amendments {
     std::optional<DVec3> grain;                     // zero for none
     std::optional<std::vector<std::string>> fixed;  // regions, as --fix takes them
     std::optional<double> imperfection;
+    std::optional<RecordedStrike> match;  // with no partials to drop the asset's own, which Matcher keeps
+    EditRequests edits;
 
     /// Text that differs whenever they do.
     [[nodiscard]] std::string recipe() const;

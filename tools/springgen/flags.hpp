@@ -45,6 +45,17 @@ public:
         return overrides_.applied_to(*named);
     }
 
+    /// The options, with the recording read.
+    Result<Options> read_options() const {
+        Options all = options;
+        if (!recording_) return all;
+        const Result<RecordedStrike> strike =
+            Path(*recording_).filename() == "none" ? RecordedStrike() : read_strike(*recording_);
+        TETRACHORD_TRY(strike);
+        all.object.match = *strike;
+        return all;
+    }
+
 private:
     using Texts = std::vector<std::string>;
 
@@ -60,6 +71,9 @@ private:
         settings.add("--poisson", overrides_.poisson, "NU", "Override Poisson's ratio");
         settings.add("--density", overrides_.density, "KG_M3", "Override the density");
         settings.add("--loss", overrides_.loss, "FACTOR", "Replace the damping by a constant loss factor");
+        settings.add(
+            "--match", recording_, "FILE.wav",
+            "Tune it to a recording of the real object being struck; 'none' undoes the modes' tuning");
         settings.add_function<std::string>("--grain", "X,Y,Z",
                                            "The direction of the fibres, as in wood; 'none' removes it",
                                            [this](const std::string& text) { set_grain(text); });
@@ -89,10 +103,27 @@ private:
             .add("--imperfection", options.object.imperfection, "SHARE",
                  "How far pairs of equal modes are split when they ring (default 0.002)")
             ->check(between(0.0, Imperfection::largest));
+        add_edit_flags(settings);
         settings.add_function<std::string>("--tail", "on|off",
                                            "Carry the band above the solved modes statistically (default on)",
                                            [this](const std::string& word) { set_tail(word); });
         settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
+    }
+
+    void add_edit_flags(batch::Settings& settings) {
+        const auto add = [&](const std::string& flag, const char* type, const char* help, auto read) {
+            settings.add_function<Texts>(flag, type, help, [this, flag, read](const Texts& texts) {
+                for (const std::string& text : texts) {
+                    const Status status = (options.object.edits.*read)(text);
+                    if (!status) throw CLI::ValidationError(flag, status.error().message());
+                }
+            });
+        };
+        add("--retune", "MODE=FACTOR", "Multiply one mode's frequency. May be repeated",
+            &EditRequests::read_pitch);
+        add("--lengthen", "MODE=FACTOR", "Multiply one mode's T60. May be repeated", &EditRequests::read_t60);
+        add("--mute", "MODE,...", "Silence these modes, counted from 1; or 'none'",
+            &EditRequests::read_muted);
     }
 
     /// A new material drops the changes that weaker settings made to the old one.
@@ -141,6 +172,7 @@ private:
     }
 
     std::optional<std::string> name_;
+    std::optional<std::string> recording_;
     std::vector<std::string> files_;
     MaterialOverrides overrides_;
 };

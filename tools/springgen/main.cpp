@@ -13,6 +13,7 @@ constexpr const char* examples = R"(Examples:
   springgen bowl.tetc --material glass -o glass_bowl.tetc
   springgen bell.tetc --size 0.6 --fix top:5%
   springgen plank.tetc --material wood --grain 1,0,0 --model particles
+  springgen mug.tetc --match mug_hit.wav
   springgen cooked/ --strip -o shipping/ -j 8
 
 An asset keeps its material, --model, --thickness, --grain, --fix and --imperfection unless they are given.
@@ -31,16 +32,19 @@ Result<batch::Done> recook(const batch::Job& job, const Flags& flags, std::optio
     }
     const Result<Material> material = flags.material(base_material(*asset));
     TETRACHORD_TRY(material);
+    const Result<Options> options = flags.read_options();
+    TETRACHORD_TRY(options);
     TETRACHORD_TRY(batch::prepare_output(job));
     TETRACHORD_TRY(set_material(*asset, *material));
     if (size) resize(*asset, *size);
-    const Result<Report> report = cook(*asset, flags.options, progress);
+    const Result<Report> report = cook(*asset, *options, progress);
     TETRACHORD_TRY(report);
     // tetconvert must not take this for what it would have made itself.
-    asset->facts.recipe_hash = hash_bytes(as_bytes(flags.options.recipe()), asset->facts.recipe_hash);
+    asset->facts.recipe_hash = hash_bytes(as_bytes(options->recipe()), asset->facts.recipe_hash);
     TETRACHORD_TRY(save_asset(job.output, *asset));
 
     return batch::Done{.summary = batch::Figures(*asset, job.output).summary(),
+                       .lines = report->match,
                        .warnings = asset->modes.warnings,
                        .details = report->lines};
 }

@@ -5,9 +5,11 @@
 #include <cmath>
 
 #include "formats/similarity.hpp"
+#include "formats/support/mode_edits.hpp"
 #include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/air/air.hpp"
 #include "tools/springgen/collision/collision.hpp"
+#include "tools/springgen/match/match.hpp"
 #include "tools/springgen/rescale.hpp"
 #include "tools/springgen/springs/linkage.hpp"
 #include "tools/springgen/stored_modes.hpp"
@@ -131,6 +133,16 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     return {};
 }
 
+/// Rescales the modes to the fitted stiffness, and solves any more that it makes audible.
+Status fit_to_recording(Asset& asset, const Problem& problem, Matcher& matcher, Report& report) {
+    TETRACHORD_TRY(matcher.fit_stiffness());
+    Result<Problem> stiffened = pose(asset, problem.options);
+    TETRACHORD_TRY(stiffened);
+    stiffened->progress = stage_of(problem.progress, 1, 1);
+    rescale_mechanics(asset, solved_for(*stiffened));
+    return cook_mechanics(asset, *stiffened, report);
+}
+
 /// The air depends on the shape alone, so any that the asset has is kept. A stripped asset has only its
 /// Surface.
 void cook_air(Asset& asset, Report& report) {
@@ -159,14 +171,29 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
     TETRACHORD_TRY(problem);
     problem->progress = stage_of(progress, 0, 0.65);
     Report report;
+    std::vector<Match::Edit> edits = options.object.edits.laid_over(std::exchange(asset.match.edits, {}));
+    Matcher matcher(asset, options.object.match);
+    // A material that starts too stiff may have put the recorded modes out of hearing.
+    if (matcher.is_new() && options.modes == 0 && !asset.solid.empty()) problem->wanted.least = fitted_modes;
     TETRACHORD_TRY(cook_mechanics(asset, *problem, report));
+    if (matcher.is_new()) TETRACHORD_TRY(fit_to_recording(asset, *problem, matcher, report));
 
     if (progress) progress("solving the air", 0.65);
     cook_air(asset, report);
+    TETRACHORD_TRY(matcher.tune_frequencies());
 
     const Progress radiating = stage_of(progress, 0.7, 0.93);
-    const AcousticsReport heard =
-        cook_acoustics(asset, [&](double share) { radiating("solving radiation", share); });
+    const AcousticsReport heard = cook_acoustics(
+        asset, [&](double share) { radiating("solving radiation", share); },
+        [&](std::span<Partial> modes) { matcher.tune_decays(modes); });
+    if (matcher.is_new()) set_damping(asset);
+    report.match = matcher.lines;
+    if (!edits.empty() && edits.back().mode >= asset.modes.count()) {
+        report.match.push_back(
+            fmt::format("Mode {} is not among the {} that are solved, so its edit does nothing.",
+                        edits.back().mode + 1, asset.modes.count()));
+    }
+    apply_edits(asset, std::move(edits));
     report.lines.push_back(fmt::format("{} modes ring as {} resonators: {} merged, {} never heard.",
                                        heard.modes, heard.resonators, heard.merged, heard.dropped));
     const ShellWall shell = problem->description.model == Model::shell ? shell_wall(*problem) : ShellWall();

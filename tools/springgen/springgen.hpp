@@ -39,6 +39,7 @@ using Progress = std::function<void(std::string_view stage, double share)>;
 struct Report {
     std::vector<std::string> lines;  // for a person to read
     bool rescaled = false;           // the modes needed no eigensolve
+    std::vector<std::string> match;  // what was fitted to a recording, and any note on the edits
 };
 
 /// Fills the springs, surface, modes, air, acoustics, tail and collision shape from the solid, lattice and

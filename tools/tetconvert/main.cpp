@@ -122,6 +122,7 @@ Result<batch::Done> cook_job(const batch::Job& job, Run& run, const batch::Progr
             [&](std::string_view stage, double share) { progress(stage, std::lerp(meshing, 1, share)); });
         TETRACHORD_TRY(report);
         done.details = report->lines;
+        done.lines.insert(done.lines.end(), report->match.begin(), report->match.end());
     }
     // A child that was stopped has changed the course of the cook.
     if (batch::interrupted()) return Error::of("the cook was interrupted");

@@ -72,6 +72,9 @@ Status Recipe::find_materials() {
     Result<Material> rest = sound.material();
     TETRACHORD_TRY(rest);
     shape.material = *std::move(rest);
+    const Result<springgen::Options> read = sound.read_options();
+    TETRACHORD_TRY(read);
+    sound.options = *read;
     if (parts.size() >= Parts::most) {
         return Error::of(
             fmt::format("{} parts are named, over the limit of {}", parts.size(), Parts::most - 1),
@@ -88,6 +91,8 @@ Status Recipe::find_materials() {
 }
 
 bool Recipe::has_materials_of(const Asset& asset) const {
+    // A matched asset has fitted ones, and those that it began with are in the hash.
+    if (!asset.match.partials.empty()) return true;
     if (asset.parts.empty()) return asset.material == shape.material;
     return std::ranges::all_of(asset.parts.list, [&](const Parts::Part& part) {
         const auto choice = std::ranges::find(shape.parts, part.name, &PartChoice::pattern);
@@ -107,9 +112,20 @@ Status Recipe::read(const Path& mesh, const Recipe& command_line) {
 }
 
 std::uint64_t Recipe::hash(std::uint64_t source_hash, const std::string& name) const {
-    const std::string text =
-        fmt::format("{} {} {} {} {} {}", TETRACHORD_VERSION, cook_version, name, settings.text("Shape"),
-                    parts, mesh_only ? "" : sound.options.recipe());
+    std::string text = fmt::format("{} {} {} {} {} {}", TETRACHORD_VERSION, cook_version, name,
+                                   settings.text("Shape"), parts, mesh_only ? "" : sound.options.recipe());
+    const auto add = [&](const std::string& material, const auto&... numbers) {
+        text += material;
+        (text.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
+    };
+    if (sound.options.object.match) {
+        const auto add_material = [&](const Material& material) {
+            Material::fields(material, add);
+            add("", material.contact_loss.value_or(-1));
+        };
+        add_material(shape.material);
+        for (const PartChoice& part : shape.parts) add_material(part.material);
+    }
     return hash_bytes(as_bytes(text), source_hash);
 }
 

@@ -169,21 +169,11 @@ FactSheet fact_sheet(const AssetFile& file) {
 }
 
 std::string chunk_title(const std::string& tag) {
-    static const std::map<std::string, std::string> titles{{"FACT", "facts"},
-                                                           {"MATL", "material"},
-                                                           {"DRAW", "drawn surface"},
-                                                           {"SOLI", "solid"},
-                                                           {"LATT", "lattice"},
-                                                           {"SPRG", "springs"},
-                                                           {"SURF", "sounding surface"},
-                                                           {"MODE", "modes"},
-                                                           {"ACOU", "acoustics"},
-                                                           {"COLL", "collision"},
-                                                           {"WALL", "envelope"},
-                                                           {"PART", "parts"},
-                                                           {"UPAX", "up axis"},
-                                                           {"IMPF", "imperfection"},
-                                                           {"AIRM", "air"}};
+    static const std::map<std::string, std::string> titles{
+        {"FACT", "facts"},     {"MATL", "material"},  {"DRAW", "drawn surface"},    {"SOLI", "solid"},
+        {"LATT", "lattice"},   {"SPRG", "springs"},   {"SURF", "sounding surface"}, {"MODE", "modes"},
+        {"ACOU", "acoustics"}, {"COLL", "collision"}, {"WALL", "envelope"},         {"PART", "parts"},
+        {"UPAX", "up axis"},   {"MTCH", "match"},     {"IMPF", "imperfection"},     {"AIRM", "air"}};
     const auto found = titles.find(tag);
     return found == titles.end() ? "unknown" : found->second;
 }

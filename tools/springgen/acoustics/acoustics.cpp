@@ -101,7 +101,8 @@ double click_radius_of(const DMat3& volume, double area) {
 
 }  // namespace
 
-AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress) {
+AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress,
+                               const std::function<void(std::span<Partial>)>& retune) {
     const Radiator radiator(asset.surface);
     const Directions directions(pattern_axes_of(asset.facts.inertia), pattern_side);
     std::vector<Motion> motions;
@@ -118,7 +119,6 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
         const double power = directions.integral(radiation.far_fields[mode]);
         const double decay_rate = material_decay_rate(asset, mode) + air_impedance * power / 2;
         acoustics.efficiencies.push_back(power > 0 ? static_cast<float>(power / motion.normal_square) : 0);
-        acoustics.decay_rates.push_back(static_cast<float>(decay_rate));
         partials.push_back(
             {.hz = hz,
              .decay_rate = decay_rate,
@@ -128,6 +128,9 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
 
     if (!asset.imperfection.empty())
         asset.imperfection.detunings = split_equal_modes(partials, asset.imperfection.share);
+    if (retune) retune(partials);
+    for (const Partial& partial : partials)
+        acoustics.decay_rates.push_back(static_cast<float>(partial.decay_rate));
     acoustics.member_starts = {0};
     for (const std::vector<Index>& members : compress_modes(partials)) {
         acoustics.members.insert(acoustics.members.end(), members.begin(), members.end());

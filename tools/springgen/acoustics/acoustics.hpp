@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "formats/asset.hpp"
+#include "tools/springgen/acoustics/compression.hpp"
 
 namespace tetrachord::springgen {
 
@@ -21,7 +22,9 @@ struct AcousticsReport {
 };
 
 /// Fills `asset.acoustics` from the facts, material, surface and modes; there may be no modes. Joins
-/// `asset.air` to the walls. `progress` hears the share that is done, from 0 to 1.
-AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress = {});
+/// `asset.air` to the walls. `progress` hears the share that is done, from 0 to 1. `retune` may change how
+/// each mode rings, before any are merged.
+AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress = {},
+                               const std::function<void(std::span<Partial>)>& retune = {});
 
 }  // namespace tetrachord::springgen
