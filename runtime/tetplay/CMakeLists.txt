@@ -8,5 +8,6 @@ tetrachord_library(player
 add_subdirectory(window)
 
 tetrachord_program(tetplay
-    SOURCES flags.cpp main.cpp play.cpp stems.cpp strike.cpp strike_rig.cpp strike_variations.cpp wav_file.cpp
+    SOURCES flags.cpp main.cpp play.cpp stems.cpp strike.cpp strike_loops.cpp strike_rig.cpp strike_variations.cpp
+            wav_file.cpp
     PRIVATE tetrachord_materials tetrachord_player tetrachord_program tetrachord_window)

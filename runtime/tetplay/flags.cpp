@@ -20,6 +20,7 @@ constexpr const char* strike_examples = R"(Examples:
   tetplay strike bell.tetc
   tetplay strike bar.tetc --at 0.15,0,0 --speed 3 --with wood --wav knock.wav
   tetplay strike bowl.tetc --variations 12 --bits 16 -o bowl_hits
+  tetplay strike bowl.tetc --loops --on wood -o bowl_loops
   tetplay strike cooked/ -o hits/)";
 
 constexpr double farthest_point = 1e8;  // m; beyond any map's coordinates
@@ -123,7 +124,8 @@ CLI::App* add_strike_command(CLI::App& app, PlayOptions& shared, StrikeFlags& fl
         ->type_name("METRES")
         ->check(between(1e-4, 10));
     strike.add_option("--with", flags.with, "The ball's material (default steel)")->type_name("MATERIAL");
-    add_path(strike, "--materials", flags.materials, "FILE.toml", "Materials of your own, for --with");
+    add_path(strike, "--materials", flags.materials, "FILE.toml",
+             "Materials of your own, for --with and --on");
     add_sound_flags(strike, shared);
     strike.get_option("--seconds")->check(between(0.01, max_strike_seconds));
     strike.add_option("--bits", options.bits, "16, 24, or 32 for float")
@@ -133,13 +135,27 @@ CLI::App* add_strike_command(CLI::App& app, PlayOptions& shared, StrikeFlags& fl
     strike.add_option("--variations", options.variations, "Write a folder of different hits")
         ->type_name("N")
         ->check(between(1, 1000));
+    CLI::Option* loops =
+        strike.add_flag("--loops", options.loops, "Write seamless loops of scraping and rolling");
+    strike.add_option("--speeds", options.loop_speeds, "Of the loops (default 0.1,0.25,0.6,1.5)")
+        ->type_name("M_S,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(between(0.01, 9.9))
+        ->needs(loops);
+    strike.add_option("--on", flags.on, "The floor under the loops (default stone)")
+        ->type_name("MATERIAL")
+        ->needs(loops);
     add_path(strike, "-o,--output", options.folder, "DIR",
-             "The folder for --variations, or for a folder's hits");
+             "The folder for --variations and --loops, or for a folder's hits");
     strike.final_callback([&options] {
+        constexpr std::size_t most_speeds = 16;
+        if (options.loop_speeds.size() > most_speeds)
+            throw CLI::ValidationError("--speeds", fmt::format("there can be at most {}", most_speeds));
         std::error_code ignored;
-        if (!options.folder.empty() && options.variations == 0 &&
+        if (!options.folder.empty() && !options.bank() &&
             !std::filesystem::is_directory(options.asset, ignored))
-            throw CLI::RequiresError("--output", "--variations, or a folder of assets");
+            throw CLI::RequiresError("--output", "--variations, --loops, or a folder of assets");
     });
     return &strike;
 }

@@ -10,6 +10,7 @@ namespace tetrachord {
 struct StrikeFlags {
     tetplay::StrikeOptions options;
     std::optional<std::string> with;
+    std::optional<std::string> on;
     Path materials;
 };
 

@@ -16,10 +16,12 @@ Status strike_asset(const PlayOptions& shared, StrikeFlags flags) {
     tetplay::StrikeOptions& options = flags.options;
     MaterialLibrary materials;
     if (!flags.materials.empty()) TETRACHORD_TRY(materials.load(flags.materials));
-    if (flags.with) {
-        const Result<Material> material = materials.find(*flags.with);
-        if (!material) return material.error().in("--with");
-        options.with = *material;
+    for (const auto& [flag, name, chosen] :
+         {std::tuple{"--with", &flags.with, &options.with}, {"--on", &flags.on, &options.on}}) {
+        if (!*name) continue;
+        const Result<Material> material = materials.find(**name);
+        if (!material) return material.error().in(flag);
+        *chosen = *material;
     }
     const Result<device::Settings> output = device_settings(shared);
     TETRACHORD_TRY(output);

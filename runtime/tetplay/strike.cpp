@@ -106,7 +106,8 @@ Status strike_one(const StrikeOptions& options) {
         fmt::print(stderr, "{} has no audible mode, so all that is heard is its click.\n",
                    options.asset.string());
     }
-    if (options.variations > 0) return write_variations(*rig, options);
+    if (options.loops) TETRACHORD_TRY(write_loops(*rig, options));
+    if (options.bank()) return options.variations > 0 ? write_variations(*rig, options) : Status();
     if (!options.wav.empty()) return write_hit(*rig, options);
 
     const Result<Take> take = record(*rig, options.seconds);
@@ -121,14 +122,17 @@ Status strike_folder(const StrikeOptions& options) {
     TETRACHORD_TRY(assets);
     std::ranges::for_each(*assets, note_input);
     Path folder = options.folder.empty() ? Path(options.wav).replace_extension() : options.folder;
-    if (folder.empty() && options.variations > 0)
-        folder = (real_path(options.asset) / "").parent_path().filename() += "_hits";
+    if (folder.empty() && options.bank()) {
+        StrikeOptions whole = options;
+        whole.asset = (real_path(options.asset) / "").parent_path() += ".tetc";
+        folder = bank_folder(whole);
+    }
     std::size_t failed = 0;
     for (const Path& asset : *assets) {
         StrikeOptions one = options;
         one.asset = asset;
         one.folder = folder / asset.lexically_relative(options.asset).replace_extension();
-        one.wav = folder.empty() || options.variations > 0 ? Path() : Path(one.folder) += ".wav";
+        one.wav = folder.empty() || options.bank() ? Path() : Path(one.folder) += ".wav";
         if (folder.empty()) fmt::print(stderr, "{}\n", printable(asset.string()));
         Status status = one.wav.empty() ? Status() : claim_output(one.wav);
         if (status) status = strike_one(one);

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "formats/material.hpp"
 #include "formats/os/files.hpp"
@@ -24,8 +25,15 @@ struct StrikeOptions {
     device::Settings output;        // --rate, --backend, --latency
 
     int variations = 0;  // --variations: this many different hits, into `folder`
-    Path folder;         // -o; if empty, `wav` without its extension, or else the asset's name with "_hits"
-    int bits = 0;        // --bits: 16, 24, or 32 for float; 0 for float alone and 24 for variations
+    Path folder;         // -o; if empty, `wav` without its extension, or else the asset's name and a word
+    int bits = 0;        // --bits: 16, 24, or 32 for float; 0 for float alone and 24 for a bank
+
+    bool loops = false;                                    // --loops: of scraping and rolling, into `folder`
+    std::vector<double> loop_speeds{0.1, 0.25, 0.6, 1.5};  // --speeds, m/s
+    std::optional<Material> on;                            // --on, the floor; stone if absent
+
+    /// Whether an asset gets a folder of sounds.
+    [[nodiscard]] bool bank() const { return variations > 0 || loops; }
 };
 
 /// Reports on standard error what it wrote.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/sound/engine.hpp"
+#include "runtime/tetplay/wav_file.hpp"
 
 namespace tetrachord::tetplay {
 
@@ -44,6 +45,21 @@ Result<Take> record(const StrikeRig& rig, std::optional<double> seconds) {
     });
     TETRACHORD_TRY(peak);
     return Take{std::move(clip), *peak};
+}
+
+Path bank_folder(const StrikeOptions& options) {
+    if (!options.folder.empty()) return options.folder;
+    if (!options.wav.empty()) return Path(options.wav).replace_extension();
+    return options.asset.stem() += options.variations > 0 ? "_hits" : "_loops";
+}
+
+SampleFormat bank_format(const StrikeOptions& options) {
+    return sample_format(options.bits == 0 ? 24 : options.bits);
+}
+
+float bank_gain(float peak, const StrikeOptions& options) {
+    constexpr float loudest = 0.84F;  // -1.5 dBFS, which leaves room for peaks between samples
+    return static_cast<float>(loudest / peak * std::pow(10, std::min(options.gain_db, 0.0) / 20));
 }
 
 }  // namespace tetrachord::tetplay

@@ -1,4 +1,4 @@
-// One asset hung in the air with a ball and a microphone: what a single strike and its variations share.
+// One asset hung in the air with a ball and a microphone: what a single strike and its banks share.
 #pragma once
 
 #include <functional>
@@ -29,6 +29,16 @@ Result<float> render_hit(const StrikeRig& rig, std::optional<double> seconds,
 
 /// The same, in memory.
 Result<Take> record(const StrikeRig& rig, std::optional<double> seconds);
+
+/// The folder of an asset's variations and loops.
+[[nodiscard]] Path bank_folder(const StrikeOptions& options);
+[[nodiscard]] SampleFormat bank_format(const StrikeOptions& options);
+
+/// The one gain for a set of sounds, given the highest of their peaks.
+[[nodiscard]] float bank_gain(float peak, const StrikeOptions& options);
+
+/// Writes a folder of loops of scraping and rolling.
+Status write_loops(const StrikeRig& rig, const StrikeOptions& options);
 
 /// Writes a folder of different hits.
 Status write_variations(const StrikeRig& rig, const StrikeOptions& options);

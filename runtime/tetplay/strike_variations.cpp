@@ -9,12 +9,10 @@
 #include "formats/os/output_file.hpp"
 #include "runtime/base/random.hpp"
 #include "runtime/tetplay/strike_rig.hpp"
-#include "runtime/tetplay/wav_file.hpp"
 
 namespace tetrachord::tetplay {
 namespace {
 
-constexpr float loudest_hit = 0.84F;  // -1.5 dBFS, which leaves room for peaks between samples
 constexpr float onset_share = 1e-3F;  // of a hit's own peak, as is the tail's
 constexpr float tail_share = 5e-4F;
 constexpr double tail_fade_seconds = 0.02;
@@ -83,8 +81,7 @@ Clip trimmed_mono(const Take& take, float gain) {
 
 Status write_variations(const StrikeRig& rig, const StrikeOptions& options) {
     const std::string name = options.asset.stem().string();
-    Path folder = options.folder.empty() ? Path(options.wav).replace_extension() : options.folder;
-    if (folder.empty()) folder = name + "_hits";
+    const Path folder = bank_folder(options);
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(options.variations).size());
     std::vector<Path> files;
     for (int number = 1; number <= options.variations; ++number) {
@@ -100,13 +97,11 @@ Status write_variations(const StrikeRig& rig, const StrikeOptions& options) {
         TETRACHORD_TRY(take);
         peak = std::max(peak, take->peak);
     }
-    const auto gain =
-        static_cast<float>(loudest_hit / peak * std::pow(10, std::min(options.gain_db, 0.0) / 20));
+    const float gain = bank_gain(peak, options);
     for (std::size_t i = 0; i < hits.size(); ++i) {
         const Result<Take> take = record(hits[i], options.seconds);
         TETRACHORD_TRY(take);
-        const Result<std::string> bytes =
-            encode_wav(trimmed_mono(*take, gain), sample_format(options.bits == 0 ? 24 : options.bits));
+        const Result<std::string> bytes = encode_wav(trimmed_mono(*take, gain), bank_format(options));
         TETRACHORD_TRY(bytes);
         TETRACHORD_TRY(write_file(files[i], *bytes));
     }

@@ -9,6 +9,9 @@ namespace tetrachord {
 /// For --bits: 16, 24, or 32 for float.
 [[nodiscard]] SampleFormat sample_format(int bits);
 
+/// As encode_wav, with a sampler chunk that loops the whole clip.
+Result<std::string> encode_looped_wav(const Clip& clip, SampleFormat format);
+
 /// It holds no sound in memory, and appears whole or not at all.
 class WavFile {
 public:
