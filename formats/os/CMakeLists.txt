@@ -4,7 +4,8 @@ else()
     set(system posix)
 endif()
 tetrachord_library(os
-    SOURCES asset_files.cpp depfile.cpp disk_${system}.cpp files.cpp ledger.cpp output_file.cpp system_${system}.cpp text.cpp
+    SOURCES asset_files.cpp depfile.cpp disk_${system}.cpp files.cpp ledger.cpp output_file.cpp settings_paths.cpp
+            system_${system}.cpp text.cpp
     PUBLIC tetrachord_formats fmt::fmt)
 if(MINGW)
     # std::codecvt<wchar_t, char>::do_in; system_windows.cpp gives the reason.

@@ -35,6 +35,7 @@ struct Run {
     Recipe command_line;
     bool force = false;
     bool list = false;
+    std::optional<std::array<double, 3>> pick;
     bool split = false;
     std::string report_file;
     ReportPage report;
@@ -133,6 +134,13 @@ Result<batch::Done> cook_job(const batch::Job& job, Run& run, const batch::Progr
 Result<batch::Done> list_job(const batch::Job& job, Run& run) {
     Inputs inputs;
     TETRACHORD_TRY(inputs.read(job.input, run));
+    if (run.pick) {
+        TETRACHORD_TRY(apply_selection(inputs.source, inputs.recipe.shape));
+        const auto [x, y, z] = *run.pick;
+        const Result<std::string> name = part_name_at(inputs.source, {x, y, z});
+        TETRACHORD_TRY(name);
+        return batch::Done{.printed = printable(*name) + '\n'};
+    }
     return batch::Done{.printed = printable(job.input.string()) + ": " +
                                   object_table(inputs.source, inputs.recipe.shape)};
 }
@@ -189,5 +197,14 @@ int main(int argc, char** argv) {
             ->excludes("--scan");
     app.add_flag("--list", run.list, "Print each file's objects, and cook nothing")
         ->excludes(page, "--json", "--depfile");
+    app.add_option_function<std::array<double, 3>>(
+           "--at", [&](const auto& point) { run.pick = point; },
+           "With --list: print only the name of the part nearest to this point")
+        ->type_name("X,Y,Z")
+        ->delimiter(',')
+        ->check(between(-1e30, 1e30))
+        ->needs("--list");
+    app.add_option("--settings", run.command_line.stand_in, "Read this in place of each mesh's own TOML file")
+        ->type_name("FILE.toml");
     return run_program(app, argc, argv, [&] { return run_batch(app, jobs, run); });
 }

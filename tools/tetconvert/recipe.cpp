@@ -101,13 +101,18 @@ bool Recipe::has_materials_of(const Asset& asset) const {
 }
 
 Status Recipe::read(const Path& mesh, const Recipe& command_line) {
-    for (const Path& file : settings_files(mesh)) {
+    const auto overlay = [&](const Recipe& layer) {
+        if (layer.shape.interior == Interior::solid) shape.wall = shape.mass = std::nullopt;
+        settings.overlay(layer.settings);
+    };
+    const Path own = command_line.stand_in;
+    for (const Path& file : settings_files(mesh, own)) {
         CLI::App app;
         const Recipe layer(app);
-        TETRACHORD_TRY(parse_settings_file(file, app));
-        settings.overlay(layer.settings);
+        TETRACHORD_TRY(parse_settings_file(file, (file == own ? mesh : file).parent_path(), app));
+        overlay(layer);
     }
-    settings.overlay(command_line.settings);
+    overlay(command_line);
     return {};
 }
 

@@ -29,6 +29,7 @@ struct Recipe {
     Options shape;
     std::optional<std::size_t> max_nodes;
     bool mesh_only = false;
+    std::string stand_in;  // for the mesh's own settings file; only the command line has one
     std::map<std::string, std::string> parts;  // each pattern's material
 
 private:

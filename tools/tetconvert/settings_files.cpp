@@ -7,13 +7,11 @@
 #include <algorithm>
 
 #include "formats/os/ledger.hpp"
+#include "formats/os/settings_paths.hpp"
 #include "formats/os/text.hpp"
 
 namespace tetrachord::convert {
 namespace {
-
-constexpr std::string_view folder_settings_name = "tetconvert.toml";
-constexpr std::uint64_t max_settings_bytes = 1 << 20;
 
 std::optional<std::string> to_value(const toml::node& node) {
     if (const auto* text = node.as_string()) return text->get();
@@ -72,22 +70,17 @@ Status add_arguments(const std::string& key, const toml::node& node, const Path&
 
 }  // namespace
 
-std::vector<Path> settings_files(const Path& mesh) {
+std::vector<Path> settings_files(const Path& mesh, const Path& stand_in) {
     std::error_code ignored;
-    std::vector<Path> files;
-    Path folder;
-    for (const Path& name :
-         std::filesystem::weakly_canonical(std::filesystem::absolute(mesh, ignored).parent_path(), ignored)) {
-        files.push_back((folder /= name) / folder_settings_name);
-    }
-    files.push_back(Path(mesh).replace_extension(".toml"));
-    files.push_back(Path(mesh) += ".toml");
+    std::vector<Path> files = settings_paths(mesh);
+    if (!stand_in.empty()) std::erase(files, own_settings_path(mesh));
     std::ranges::for_each(files, note_input);
     std::erase_if(files, [&](const Path& file) { return !std::filesystem::is_regular_file(file, ignored); });
+    if (!stand_in.empty()) files.push_back(stand_in);
     return files;
 }
 
-Status parse_settings_file(const Path& file, CLI::App& app) {
+Status parse_settings_file(const Path& file, const Path& folder, CLI::App& app) {
     Result<std::string> text = read_file(file, max_settings_bytes);
     TETRACHORD_TRY(text);
     const auto place = [&](const toml::source_region& region) {
@@ -103,7 +96,7 @@ Status parse_settings_file(const Path& file, CLI::App& app) {
     app.set_help_flag();
     std::vector<std::string> arguments;
     for (const auto& [key, node] : table) {
-        const Status added = add_arguments(std::string(key.str()), node, file.parent_path(), app, arguments);
+        const Status added = add_arguments(std::string(key.str()), node, folder, app, arguments);
         if (!added) return added.error().in(place(node.source()));
     }
     std::ranges::reverse(arguments);  // as CLI11 takes them

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/os/text.hpp"
+#include "tools/geometry/triangle_tree.hpp"
 #include "tools/tetconvert/import/objects.hpp"
 
 namespace tetrachord::convert {
@@ -160,6 +161,33 @@ Status apply_selection(Source& source, const Options& options, std::optional<std
     keep_faces(source, kept);
     apply_declarations(source, options);
     return {};
+}
+
+Result<std::string> part_name_at(const Source& source, const DVec3& point) {
+    TriangleMesh mesh{source.positions};
+    std::vector<std::size_t> uses(source.names.size());
+    for (std::size_t face = 0; face < source.faces.size(); ++face) {
+        const Source::Corner* corners = &source.corners[3 * face];
+        mesh.triangles.push_back({corners[0].position, corners[1].position, corners[2].position});
+        ++uses[source.faces[face].names];
+    }
+    const auto faces_named = [&](const std::string& name) {
+        std::size_t faces = 0;
+        for (std::size_t i = 0; i < uses.size(); ++i)
+            faces += name.empty() || source.names[i].matches(name) ? uses[i] : 0;
+        return faces;
+    };
+    const Names& names =
+        source.names[source.faces[geometry::TriangleTree(mesh).nearest(point).triangle].names];
+    // A material may be mere paint, so it serves only where no object or group will.
+    std::vector<std::string> objects(names.nodes.rbegin(), names.nodes.rend());
+    objects.insert(objects.end(), names.groups.begin(), names.groups.end());
+    objects.emplace_back();
+    for (const std::string& name : {std::ranges::min(objects, {}, faces_named), names.material}) {
+        if (faces_named(name) < source.faces.size()) return name;
+    }
+    return Error::of("no object, group or material sets that place apart from the rest",
+                     "Name the part in the modelling program");
 }
 
 std::string object_table(const Source& source, const Options& options) {

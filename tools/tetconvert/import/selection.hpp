@@ -13,6 +13,9 @@ namespace tetrachord::convert {
 /// notes on what was left out, and a warning if the unit that was given is not the file's.
 Status apply_selection(Source& source, const Options& options, std::optional<std::size_t> top_level = {});
 
+/// The name by which --part best picks out the face nearest to a point. Fails if all faces share every name.
+Result<std::string> part_name_at(const Source& source, const DVec3& point);
+
 /// A table of the file's objects, for --list.
 [[nodiscard]] std::string object_table(const Source& source, const Options& options);
 
