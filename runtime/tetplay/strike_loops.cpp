@@ -9,6 +9,7 @@
 
 #include "formats/materials/materials.hpp"
 #include "formats/os/output_file.hpp"
+#include "formats/support/wheel.hpp"
 #include "runtime/sound/engine.hpp"
 #include "runtime/tetplay/strike_rig.hpp"
 #include "runtime/tetplay/wav_file.hpp"
@@ -22,40 +23,6 @@ constexpr double longest_loop_seconds = 20;
 constexpr double blended_share = 0.25;        // of a loop
 constexpr double longest_run_up = 6;          // s
 constexpr float weight_per_kilogram = 9.81F;  // N
-
-/// The point of the surface that is farthest in a direction.
-Vec3 farthest_towards(const Surface& surface, Vec3 direction) {
-    return std::ranges::max(surface.positions, {}, [&](const Vec3& point) { return dot(point, direction); });
-}
-
-/// How a body rolls: about the principal axis for which its height varies least.
-struct Wheel {
-    Vec3 axis{0};
-    Vec3 down{0};      // at first
-    float radius = 0;  // m
-
-    explicit Wheel(const Asset& asset) {
-        constexpr int steps = 24;
-        const Mat3& axes = asset.acoustics.pattern_axes;
-        float least = HUGE_VALF;
-        for (int i = 0; i < 3; ++i) {
-            std::array<float, steps> heights{};
-            float mean = 0;
-            for (int step = 0; step < steps; ++step) {
-                const Vec3 way =
-                    angleAxis(static_cast<float>(2 * pi * step / steps), axes[i]) * axes[(i + 1) % 3];
-                heights[step] = dot(farthest_towards(asset.surface, way), way);
-                mean += heights[step] / steps;
-            }
-            const float wobble = (std::ranges::max(heights) - std::ranges::min(heights)) / mean;
-            if (wobble >= least) continue;
-            least = wobble;
-            axis = axes[i];
-            down = axes[(i + 1) % 3];
-            radius = mean;
-        }
-    }
-};
 
 struct Loop {
     bool rolling;

@@ -1,5 +1,7 @@
 // Mesh in, sound out, through the real programs.
 
+#include <cstring>
+
 #include "runtime/sound/wav.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/meshes.hpp"
@@ -131,6 +133,53 @@ TEST_CASE("strike refuses what it cannot play, and harms nothing") {
     CHECK_THAT(refusal("bar.tetc", "bar.tetc"), Contains("bar.tetc"));
     CHECK(load_asset(room / "bar.tetc"));
     CHECK_FALSE(std::filesystem::exists(room / "no.wav"));
+}
+
+TEST_CASE("loops of scraping and rolling have their loop points, no seam, and grow with speed") {
+    const BarRoom& room = bar_room();
+    room.run_ok(
+        {"tetplay", "strike", "bar.tetc", "--loops", "--speeds", "0.1,1", "--seconds", "1", "--on", "wood"});
+    for (const std::string motion : {"scrape", "roll"}) {
+        const std::string name = "bar_loops/bar_" + motion + "_1000.wav";
+        const std::string file = room.read(name);
+        const auto word = [&](std::size_t at) {
+            std::uint32_t value = 0;
+            std::memcpy(&value, &file.at(at), sizeof value);
+            return value;
+        };
+        const std::size_t sampler = file.size() - 68;
+        CHECK(file.substr(sampler, 4) == "smpl");
+        CHECK(word(4) == file.size() - 8);
+        CHECK(std::array{word(sampler + 36), word(sampler + 52), word(sampler + 56)} ==
+              std::array{1U, 0U, 47999U});
+
+        const std::vector<float> loop = room.clip(name).samples;
+        REQUIRE(loop.size() == 48000);
+        CHECK(rms(loop) > 2 * rms(room.clip("bar_loops/bar_" + motion + "_0100.wav").samples));
+        CHECK(rms(between(loop, 0, 0.5)) == Approx(rms(between(loop, 0.5, 1))).epsilon(0.5));
+        CHECK(to_db(std::abs(loop.front() - loop.back())) < -60);
+
+        // The loop is no rougher across its seam than it is elsewhere.
+        std::vector<float> across = loop;
+        std::ranges::rotate(across, across.begin() + 24000);
+        CHECK(roughest_step(across, 1000) <= roughest_step(loop, 1000) * 1.01);
+    }
+    CHECK(room.run({"tetplay", "strike", "bar.tetc", "--loops", "--seconds", "100"}).status == 1);
+}
+
+TEST_CASE("a mode is muted, retuned or lengthened alone, and later cooks keep that") {
+    const BarRoom& room = bar_room();
+    room.run_ok({"springgen", "bar.tetc", "-o", "edited.tetc", "--modes=8", "--mute=1", "--retune=3=1.25"});
+    room.run_ok({"springgen", "edited.tetc", "--modes=8", "--lengthen=3=2"});
+    room.run_ok({"tetplay", "strike", "edited.tetc", "--wav", "edited.wav", "--seconds", "0.4"});
+    const std::vector<float> edited = channel(room.clip("edited.wav").samples);
+    const std::vector<double>& hz = room.asset.modes.frequencies_hz;
+    CHECK(amplitude_at(edited, hz[0]) < 0.01 * amplitude_at(room.strike({"--seconds", "0.4"}), hz[0]));
+    const double retuned = 1.25 * hz[second_bending];
+    CHECK(pitch_near(edited, retuned) == Approx(retuned).epsilon(1e-3));
+    CHECK(decay_rate_at(edited, retuned) ==
+          Approx(room.asset.acoustics.decay_rates[second_bending] / 2).epsilon(0.05));
+    CHECK_THAT(room.run({"springgen", "edited.tetc", "--retune=0=1"}).err, Contains("the lowest mode is 1"));
 }
 
 }  // namespace

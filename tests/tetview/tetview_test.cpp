@@ -177,6 +177,16 @@ TEST_CASE("a cutaway is the closed surface of the tets that it keeps") {
     CHECK(faces.triangles.size() == 2 * (4 * 6 + 2 * 4));
 }
 
+TEST_CASE("a cut is capped with the solid's own section") {
+    const Asset block = test::mesh_only_asset(test::box_tets({4, 2, 3}, {4, 2, 2}));
+    const Appearance cap = view::cap_of(block, {-1, 0, 0, GENERATE(0.3F, 1.0F)});
+    Vec3 area(0);
+    for (const Triangle& t : cap.triangles)
+        area += cross(cap.positions[t[1]] - cap.positions[t[0]], cap.positions[t[2]] - cap.positions[t[0]]) /
+                2.0F;
+    CHECK(area.x == Approx(6));
+}
+
 TEST_CASE("the spectrogram puts a tone at its pitch and level, and passes over silence") {
     std::vector<float> tone(4800);
     for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = 0.1F * std::sin(2 * pi * 3000 * i / 48000);

@@ -6,6 +6,7 @@ tetrachord_library(inspect
     PUBLIC tetrachord_os
     PRIVATE nlohmann_json::nlohmann_json)
 
+add_subdirectory(author)
 add_subdirectory(window)
 
 tetrachord_program(tetview

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "formats/support/mode_edits.hpp"
+
 namespace tetrachord::view {
 namespace {
 
@@ -26,7 +28,7 @@ std::vector<ModeFacts> mode_facts(const Asset& asset) {
     const Acoustics& acoustics = asset.acoustics;
     std::vector<ModeFacts> modes;
     for (std::size_t i = 0; i < asset.modes.count(); ++i) {
-        const double hz = asset.modes.frequencies_hz[i];
+        const double hz = asset.modes.frequencies_hz[i] * edit_of(asset.match.edits, i).pitch;
         const double decay = acoustics.empty() ? material_decay_rate(asset, i) : acoustics.decay_rates[i];
         modes.push_back({hz, t60_times_decay / decay, acoustics.empty() ? 0.0 : acoustics.efficiencies[i]});
     }
@@ -87,6 +89,10 @@ std::vector<Fact> summary(const AssetFile& file) {
                                                 with_unit(asset.springs.stable_rate_hz, "Hz"))});
     }
     lines.push_back({"Modes", modes_line(asset)});
+    if (const std::size_t count = asset.match.partials.size(); count > 0)
+        lines.push_back({"Match", fmt::format("{} modes have a recording's partials", count)});
+    if (const std::size_t count = asset.match.edits.size(); count > 0)
+        lines.push_back({"Edits", fmt::format("{} modes are muted, retuned or lengthened", count)});
     if (!asset.air.empty()) lines.push_back({"Air", air_line(asset.air)});
     if (!asset.tail.empty()) {
         lines.push_back(

@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   tetview bell.tetc                                look at it, and click it to hear it
+  tetview art/pot.obj --recording pot.wav          author it, and save its settings
   tetview cooked/                                  step through a folder
   tetview bell.tetc --info
   tetview bell.tetc --screenshot hum.png --show mode:1
@@ -23,6 +24,9 @@ struct Request {
     bool info = false;
     std::string export_file;
     std::string mesh = "solid";
+    std::vector<std::string> materials;
+    std::string recording;
+    std::string source;
     std::string screenshot;
     std::optional<std::string> show;
     std::optional<std::string> cut;
@@ -38,7 +42,9 @@ void add_flags(CLI::App& app, Request& request) {
         const auto given = [](const std::string& text) { return text.empty() ? "the value is empty" : ""; };
         return app.add_option(flag, value, help)->type_name(type)->group(group)->check(given);
     };
-    app.add_option("ASSET", request.asset, "A .tetc file, or a folder of them")->type_name("")->required();
+    app.add_option("ASSET", request.asset, "A .tetc file or a source mesh, or a folder of them")
+        ->type_name("")
+        ->required();
     CLI::Option* json = app.add_flag("--json", request.json, "Print its facts as JSON")->group("Facts");
     app.add_flag("--info", request.info, "Print its facts for a person")->group("Facts")->excludes(json);
     CLI::Option* exported =
@@ -48,6 +54,11 @@ void add_flags(CLI::App& app, Request& request) {
         ->needs(exported);
 
     ViewerOptions& viewer = request.viewer;
+    add("Authoring", "--materials", request.materials, "FILE.toml", "Materials of your own")
+        ->allow_extra_args(false);
+    add("Authoring", "--recording", request.recording, "FILE.wav",
+        "A hit of the real object, to compare and match");
+    add("Authoring", "--source", request.source, "DIR", "The folder that the assets were cooked from");
     add("Picture", "--screenshot", request.screenshot, "FILE.png", "Write what the window would show");
     add("Picture", "--show", request.show, "VIEW",
         "surface, solid, lattice, springs, particles, repairs, mode:N or radiation:N");
@@ -75,6 +86,9 @@ Status check_usage(Request& request) {
     if (!backend) return backend.error().in("--backend");
     request.viewer.output.backend = *backend;
     request.viewer.asset = request.asset;
+    request.viewer.materials.assign(request.materials.begin(), request.materials.end());
+    request.viewer.recording = request.recording;
+    request.viewer.source = request.source;
     return request.export_file.empty() ? Status() : check_export_format(request.export_file);
 }
 
@@ -136,7 +150,7 @@ Status obey(const Request& request) {
 }
 
 int run_tetview(int argc, char** argv) {
-    CLI::App app("Inspects and auditions cooked assets.", "tetview");
+    CLI::App app("Inspects, auditions and authors assets.", "tetview");
     app.footer(examples);
     Request request;
     add_flags(app, request);

@@ -247,8 +247,10 @@ void Matcher::fit_decays(std::span<Partial> modes) {
             fmt::format("A room's T60 of about {:.2f} s hides shorter decays, which follow the material.",
                         t60_times_decay / room));
     const Material& fitted = base_material(asset_);
-    lines.push_back(fmt::format("Its speed of sound is {:.0f} m/s. For --materials:",
-                                std::sqrt(fitted.young / fitted.density)));
+    lines.push_back(
+        fmt::format("The speed of sound is {:.0f} m/s, Poisson's ratio {:.2f} and the loss factor {:.2g}.",
+                    std::sqrt(fitted.young / fitted.density), fitted.poisson, fitted.loss));
+    lines.emplace_back("For --materials:");
     std::ranges::copy(as_toml(fitted), std::back_inserter(lines));
 }
 

@@ -59,7 +59,11 @@ void show_annotations(const Workbench& bench, const Camera& camera, render::Area
         add_note({top.x, area.corner.y + area.size.y - inset - height}, wrap, bench.message,
                  bench.message_is_fault ? gui::bad : gui::plain);
     }
-    if (!bench.subject || bench.drop) return;
+    if (bench.drop && !bench.drop->session().running())
+        add_note(top, wrap, "Cooking the floor, for this once.", gui::faint);
+    if (bench.subject && !bench.picture && bench.subject->state() != Subject::State::failed)
+        add_note(top, wrap, "Cooking " + bench.subject->path().filename().string(), gui::faint);
+    if (!bench.picture || bench.drop) return;
     add_legend(bench.picture->legend(), top, wrap);
     if (const std::optional<Vec2> pixel =
             render::Lens(camera, area).pixel(bench.choices.stance() * bench.struck_point())) {

@@ -46,6 +46,27 @@ void Audition::ring_alone(std::size_t mode) {
     engine_.audition(body_, mode);
 }
 
+void Audition::play(const Clip& clip) {
+    engine_.remove(player_);
+    const Result<VoiceId> player =
+        engine_.add(sound::PlayerDef{.clip = std::make_shared<const Clip>(clip), .placed = false});
+    player_ = player ? *player : VoiceId{};
+}
+
+Clip Audition::record(Vec3 point_local, double seconds) const {
+    Clip clip{default_sample_rate, 2, std::vector<float>(2 * std::lround(seconds * default_sample_rate))};
+    if (!model_) return clip;
+    sound::Engine engine({.limiter = false, .max_voices = 2, .max_events = 16});
+    const Result<VoiceId> body = engine.add(sound::BodyDef{.model = model_});
+    const Result<VoiceId> ball = engine.add(sound::BodyDef{.material = striker.material});
+    if (!body || !ball) return clip;
+    engine.set_listener(ear_);
+    engine.post(sound::strike(*model_, *body, point_local,
+                              {*ball, striker.material, striker.diameter, striker.speed}));
+    engine.render(clip.samples);
+    return clip;
+}
+
 void Audition::set_gain_db(float decibels) {
     engine_.set_gain_db(decibels);
 }

@@ -18,6 +18,13 @@ public:
 
     void strike(Vec3 point_local);
     void ring_alone(std::size_t mode);
+
+    /// Straight into the mix, in place of any that is still playing.
+    void play(const Clip& clip);
+
+    /// What a strike sounds like from the ear, in stereo. Nothing is played.
+    [[nodiscard]] Clip record(Vec3 point_local, double seconds) const;
+
     void set_gain_db(float decibels);
 
     /// Null if the asset cannot sound.
@@ -34,6 +41,7 @@ private:
     Speaker speaker_{engine_};
     std::shared_ptr<const sound::Model> model_;
     VoiceId body_;
+    VoiceId player_;
     Material ball_material_;  // of the engine's ball
     Pose ear_;
     float impulse_ = 0;

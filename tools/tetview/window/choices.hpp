@@ -33,6 +33,11 @@ struct Choices {
     float swing = 1;         // multiplies the size of a mode's motion
     bool z_up = false;       // as CAD programs and Blender have it
     bool panels = true;
+    bool picking_parts = false;  // a click then names a part, and the surface is coloured by material
+
+    // Of the folder's list.
+    bool warned_only = false;
+    std::array<char, 128> filter{};
 
     /// From --show: a name, or "mode:N" or "radiation:N".
     Status read_show(std::string_view text);

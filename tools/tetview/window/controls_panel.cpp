@@ -6,35 +6,6 @@
 namespace tetrachord::view {
 namespace {
 
-float width_of_each(int count) {
-    return std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) /
-                      count);
-}
-
-/// Returns the material that was chosen from the presets, with `own` among them if it is not one.
-std::optional<Material> material_menu(const std::string& label, const Material& current,
-                                      const MaterialLibrary& presets, const Material* own = nullptr) {
-    if (!ImGui::BeginCombo(gui::row(label).c_str(), current.name.c_str(), ImGuiComboFlags_HeightLargest))
-        return std::nullopt;
-    std::optional<Material> chosen;
-    if (own != nullptr && ImGui::Selectable("as cooked", current == *own)) chosen = *own;
-    for (const std::string& name : presets.names()) {
-        if (ImGui::Selectable(name.c_str(), name == current.name)) chosen = *presets.find(name);
-    }
-    ImGui::EndCombo();
-    return chosen;
-}
-
-void show_file(Workbench& bench) {
-    gui::title(bench.files[bench.file_index].stem().string());
-    if (bench.files.size() < 2) return;
-    if (ImGui::ArrowButton("previous", ImGuiDir_Left)) bench.step_file(-1);
-    ImGui::SameLine();
-    if (ImGui::ArrowButton("next", ImGuiDir_Right)) bench.step_file(1);
-    ImGui::SameLine();
-    gui::text(fmt::format("{} of {}", bench.file_index + 1, bench.files.size()), gui::faint);
-}
-
 void show_views(Workbench& bench) {
     constexpr int across = 4;
     const float width = width_of_each(across);
@@ -79,8 +50,9 @@ void show_view_setting(Choices& choices) {
 
 void show_striker(Workbench& bench) {
     sound::Striker& striker = bench.audition.striker;
-    const std::optional<Material> chosen = material_menu("Ball of", striker.material, bench.materials);
-    if (chosen) striker.material = *chosen;
+    const MaterialLibrary& materials = bench.subject->materials();
+    const std::optional<std::string> chosen = material_menu("Ball of", striker.material.name, materials);
+    if (chosen) striker.material = *materials.find(*chosen);
     float millimetres = 1000 * striker.diameter;
     if (gui::slider("Diameter", millimetres, {1, 200, "%.1f mm", true})) {
         striker.diameter = millimetres / 1000;
@@ -99,59 +71,96 @@ void show_striker(Workbench& bench) {
 }
 
 void show_cook_state(Workbench& bench) {
-    Subject& subject = *bench.subject;
-    if (subject.state() == Subject::State::original) {
-        if (subject.asset().can_sound()) return;
-        if (ImGui::Button("Solve its modes", {-FLT_MIN, 0}))
-            bench.remake(subject.original().material, longest_side(subject.asset().facts));
-        return;
+    const Subject& subject = *bench.subject;
+    using enum Subject::State;
+    const float width = width_of_each(4);
+    for (const auto& [label, steps] : {std::pair{"Undo", -1}, {"Redo", 1}}) {
+        ImGui::BeginDisabled(!subject.can_step(steps));
+        if (ImGui::Button(label, {width, 0})) bench.edit(&Subject::step, steps);
+        ImGui::EndDisabled();
+        ImGui::SameLine();
     }
-    const float width = width_of_each(2);
-    if (ImGui::Button("Revert", {width, 0}))
-        bench.remake(subject.original().material, longest_side(subject.original().facts));
-    ImGui::SameLine();
-    ImGui::BeginDisabled(subject.state() != Subject::State::exact);
-    if (ImGui::Button("Save a copy", {width, 0})) bench.save_copy();
+    ImGui::BeginDisabled(subject.is_mesh() ? subject.state() == failed : subject.state() != exact);
+    if (ImGui::Button(subject.is_mesh() ? "Save" : "Save a copy", {-FLT_MIN, 0})) bench.save();
     ImGui::EndDisabled();
-    if (subject.state() == Subject::State::cooking)
-        gui::wrapped("A preview; the exact cook is running.", gui::accent);
-    if (subject.state() == Subject::State::exact) gui::wrapped("Cooked exactly.", gui::good);
-    if (subject.state() == Subject::State::failed)
-        gui::wrapped("Only a preview. " + subject.failure().message(), gui::bad);
+    if (subject.state() == original && !subject.asset().can_sound() &&
+        ImGui::Button("Solve its modes", {-FLT_MIN, 0}))
+        bench.edit(&Subject::change, subject.design());
+    if (subject.state() == drafting) gui::wrapped("A draft is being cooked.", gui::accent);
+    if (subject.state() == cooking) gui::wrapped("A preview; the exact cook is running.", gui::accent);
+    if (subject.state() == exact) gui::wrapped("Cooked exactly.", gui::good);
+    if (subject.state() == failed) gui::wrapped("Only a preview. " + subject.failure().message(), gui::bad);
 }
 
 void show_remake(Workbench& bench) {
-    const Material material = bench.subject->asset().material;
-    const double size = longest_side(bench.subject->asset().facts);
-    const std::optional<Material> chosen =
-        material_menu("Material", material, bench.materials, &bench.subject->original().material);
-    if (chosen) bench.remake(*chosen, size);
-
-    // The slider keeps its own value until it is let go.
-    float& millimetres = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("size"));
-    const auto cooked_mm = static_cast<float>(1000 * longest_side(bench.subject->original().facts));
-    gui::slider("Size", millimetres, {cooked_mm / max_resize, cooked_mm * max_resize, "%.1f mm", true});
-    if (ImGui::IsItemDeactivatedAfterEdit()) bench.remake(material, millimetres / 1000.0);
-    if (!ImGui::IsItemActive())
-        millimetres = static_cast<float>(1000 * longest_side(bench.subject->asset().facts));
+    const Subject& subject = *bench.subject;
+    if (const auto chosen =
+            material_menu("Material", base_material(subject.asset()).name, subject.materials()))
+        bench.edit(&Subject::set_material, *chosen);
+    const auto first_mm = static_cast<float>(1000 * longest_side(subject.original().facts));
+    if (const auto millimetres =
+            settled_slider("Size", 1000 * longest_side(subject.asset().facts),
+                           {first_mm / max_resize, first_mm * max_resize, "%.1f mm", true}))
+        bench.edit(&Subject::set_size, *millimetres / 1000);
     show_cook_state(bench);
 }
 
-void show_drop(Workbench& bench) {
-    auto megapascals = static_cast<float>(bench.soft_material.young / 1e6);
-    if (gui::slider("Stiffness", megapascals, {0.01F, 100, "%.2f MPa", true})) {
-        bench.soft_material.young = 1e6 * megapascals;
+void show_floor(Workbench& bench) {
+    Trial& trial = bench.trial;
+    if (const auto chosen = material_menu("Floor of", trial.floor, bench.presets)) {
+        trial.floor = *chosen;
+        if (bench.drop) bench.try_on_floor(trial.motion);
     }
-    const bool changed = bench.drop && ImGui::IsItemDeactivatedAfterEdit();
-    if (gui::toggle(bench.drop ? "Drop it again" : "Drop it", bench.drop != nullptr, -FLT_MIN) || changed)
-        bench.drop_soft();
+    const float width = width_of_each(3);
+    using enum Trial::Motion;
+    for (const auto& [label, motion] : {std::pair{"Drop", drop}, {"Roll", roll}, {"Scrape", scrape}}) {
+        if (motion != drop) ImGui::SameLine();
+        if (gui::toggle(label, bench.drop && trial.motion == motion, width)) bench.try_on_floor(motion);
+    }
+}
+
+void show_drop(Workbench& bench) {
+    auto megapascals = static_cast<float>(bench.trial.soft.young / 1e6);
+    if (gui::slider("Stiffness", megapascals, {0.01F, 100, "%.2f MPa", true})) {
+        bench.trial.soft.young = 1e6 * megapascals;
+    }
+    const bool soft = bench.drop && bench.trial.motion == Trial::Motion::soft_drop;
+    const bool changed = soft && ImGui::IsItemDeactivatedAfterEdit();
+    if (gui::toggle(soft ? "Drop it again" : "Drop it", soft, -FLT_MIN) || changed)
+        bench.try_on_floor(Trial::Motion::soft_drop);
 }
 
 }  // namespace
 
+float width_of_each(int count) {
+    return std::floor((ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) /
+                      count);
+}
+
+std::optional<std::string> material_menu(const std::string& label, const std::string& current,
+                                         const MaterialLibrary& materials) {
+    if (!ImGui::BeginCombo(gui::row(label).c_str(), current.c_str(), ImGuiComboFlags_HeightLargest))
+        return std::nullopt;
+    std::optional<std::string> chosen;
+    for (const std::string& name : materials.names()) {
+        if (ImGui::Selectable(name.c_str(), name == current)) chosen = name;
+    }
+    ImGui::EndCombo();
+    return chosen;
+}
+
+std::optional<double> settled_slider(const std::string& label, double value, const gui::Slider& range) {
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImGuiID key = ImGui::GetID(label.c_str());
+    float held = storage.GetFloat(key, static_cast<float>(value));
+    gui::slider(label, held, range);
+    storage.SetFloat(key, ImGui::IsItemActive() ? held : static_cast<float>(value));
+    return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<double>(held) : std::nullopt;
+}
+
 void show_controls(Workbench& bench) {
     show_file(bench);
-    if (!bench.subject) return;
+    if (!bench.picture) return;
     gui::heading("Show");
     show_views(bench);
     show_cut(bench.choices.cut);
@@ -170,12 +179,15 @@ void show_controls(Workbench& bench) {
     gui::heading("Remake");
     show_remake(bench);
 
+    gui::heading("On a floor");
+    show_floor(bench);
+
     gui::heading("As a soft body");
     show_drop(bench);
 }
 
 void show_keys() {
-    static constexpr std::array<std::pair<const char*, const char*>, 15> keys{
+    static constexpr std::array<std::pair<const char*, const char*>, 19> keys{
         {{"Left click", "strike there"},
          {"Space", "strike again"},
          {"Left drag", "orbit"},
@@ -188,6 +200,10 @@ void show_keys() {
          {"Up, Down", "step through the modes"},
          {"Enter", "hear the mode alone"},
          {"-  =", "halve or double the size"},
+         {"M", "mute the mode, or unmute it"},
+         {"R", "the recording, and ours, in turn"},
+         {"Ctrl Z, Y", "undo, redo"},
+         {"Ctrl S", "save"},
          {"D", "drop it as a soft body"},
          {"Left, Right", "step through a folder"},
          {"H", "hide the panels"}}};

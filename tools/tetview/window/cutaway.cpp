@@ -33,4 +33,40 @@ Appearance Cutaway::faces(Vec4 plane, bool by_quality) const {
     return seen;
 }
 
+Appearance cap_of(const Asset& asset, Vec4 plane) {
+    constexpr Vec3 cap_colour(0.98F, 0.55F, 0.2F);
+    const TetMesh& mesh = asset.solid.mesh;
+    Appearance cap;
+    for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
+        std::array<DVec3, 4> corners = mesh.corners(mesh.tets[t]);
+        const auto height = [&](const DVec3& point) { return dot(DVec3(plane), point) + plane.w; };
+        const auto kept =
+            std::ranges::partition(corners, [&](const DVec3& point) { return height(point) >= 0; }).begin() -
+            corners.begin();
+        if (kept == 0 || kept == 4) continue;
+        std::vector<Vec3> section;  // a triangle, or a quadrilateral as a strip
+        for (int in = 0; in < kept; ++in) {
+            for (auto out = kept; out < 4; ++out) {
+                const double share = height(corners[in]) / (height(corners[in]) - height(corners[out]));
+                section.emplace_back(mix(corners[in], corners[out], share));
+            }
+        }
+        const Vec3 colour =
+            asset.parts.empty()
+                ? cap_colour
+                : mix(cap_colour, asset.parts.list[asset.parts.of_tets[t]].material.colour, 0.6F);
+        for (std::size_t i = 0; i + 2 < section.size(); ++i) {
+            const auto first = static_cast<Index>(cap.positions.size());
+            const bool turned =
+                dot(cross(section[i + 1] - section[i], section[i + 2] - section[i]), Vec3(plane)) > 0;
+            cap.positions.insert(cap.positions.end(),
+                                 {section[i], section[i + (turned ? 2 : 1)], section[i + (turned ? 1 : 2)]});
+            cap.normals.insert(cap.normals.end(), 3, -Vec3(plane));
+            cap.colours.insert(cap.colours.end(), 3, render::to_rgba(colour));
+            cap.triangles.push_back({first, first + 1, first + 2});
+        }
+    }
+    return cap;
+}
+
 }  // namespace tetrachord::view

@@ -1,7 +1,7 @@
 // The tets on one side of a plane, each kept whole, as a surface to draw.
 #pragma once
 
-#include "formats/shape.hpp"
+#include "formats/asset.hpp"
 
 namespace tetrachord::view {
 
@@ -17,5 +17,8 @@ private:
     const TetMesh& mesh_;
     std::vector<Tet> neighbours_;
 };
+
+/// Where a plane meets the solid, facing the side that is cut away, and shaded by each part's material.
+[[nodiscard]] Appearance cap_of(const Asset& asset, Vec4 plane);
 
 }  // namespace tetrachord::view

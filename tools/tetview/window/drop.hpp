@@ -1,4 +1,4 @@
-// The asset as a soft body, dropped on the ground in a scene of its own.
+// The asset dropped, rolled or scraped on a floor, in a scene of its own.
 #pragma once
 
 #include "runtime/render/scene_painter.hpp"
@@ -7,11 +7,18 @@
 
 namespace tetrachord::view {
 
+/// What is done with the asset on a floor.
+struct Trial {
+    enum class Motion { drop, roll, scrape, soft_drop };
+    Motion motion = Motion::drop;
+    std::string floor = "stone";  // a preset
+    Material soft;                // the cooked springs are rescaled to it, so nothing has to be cooked
+    bool z_up = false;
+};
+
 class Drop {
 public:
-    /// The cooked springs are rescaled to the material, so nothing has to be cooked.
-    static Result<std::unique_ptr<Drop>> start(const Asset& asset, const Material& material, bool z_up,
-                                               float gain_db);
+    static Result<std::unique_ptr<Drop>> start(const Asset& asset, const Trial& trial, float gain_db);
 
     /// Runs the ticks that `seconds` of the clock call for.
     void advance(float seconds);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "formats/support/mode_edits.hpp"
 #include "tools/tetview/window/panels.hpp"
 
 namespace tetrachord::view {
@@ -15,9 +16,9 @@ void show_spectrum(Workbench& bench) {
     const bool clicked = ImGui::InvisibleButton("spectrum", size);
 
     // The axis spans the modes, and at least a decade.
-    const double low =
-        std::min(bench.facts.modes.front().frequency_hz / 1.25, bench.facts.modes.back().frequency_hz / 10);
-    const double high = 1.15 * bench.facts.modes.back().frequency_hz;
+    const auto [lowest, highest] = std::ranges::minmax(bench.facts.modes, {}, &ModeFacts::frequency_hz);
+    const double low = std::min(lowest.frequency_hz / 1.25, highest.frequency_hz / 10);
+    const double high = 1.15 * highest.frequency_hz;
     const auto x_of = [&](double hz) {
         return at.x + size.x * static_cast<float>(std::log(hz / low) / std::log(high / low));
     };
@@ -76,9 +77,27 @@ void show_polar_plots(const Workbench& bench) {
     ImGui::Dummy({0, 2 * radius + gui::em(1.1F)});
 }
 
+void show_mode_edit(Workbench& bench) {
+    const std::size_t mode = bench.choices.mode;
+    Match::Edit edit = edit_of(bench.subject->asset().match.edits, mode);
+    const Match::Edit before = edit;
+    bool muted = edit.gain == 0;
+    gui::row(fmt::format("Mode {}", mode + 1));
+    if (ImGui::Checkbox("muted", &muted)) edit.gain = muted ? 0 : 1;
+    ImGui::SameLine();
+    if (ImGui::Button("As cooked", {-FLT_MIN, 0})) edit = {edit.mode};
+    if (const auto cents =
+            settled_slider("Retune", 1200 * std::log2(edit.pitch), {-1200, 1200, "%+.0f cents"}))
+        edit.pitch = std::round(1e5 * std::exp2(*cents / 1200)) / 1e5;
+    if (const auto factor = settled_slider("Lengthen", edit.t60, {0.02F, 50, "\u00D7 %.2f", true}))
+        edit.t60 = rounded(*factor);
+    if (edit != before) bench.edit(&Subject::set_mode, edit);
+}
+
 void show_mode_row(Workbench& bench, int index) {
     const ModeFacts& mode = bench.facts.modes[index];
     const bool audible = mode.frequency_hz >= lowest_audible_hz && mode.frequency_hz <= highest_audible_hz;
+    const Match::Edit edit = edit_of(bench.subject->asset().match.edits, index);
     ImGui::TableNextColumn();
     const bool chosen = index == static_cast<int>(bench.choices.mode);
     if (ImGui::Selectable(std::to_string(index + 1).c_str(), chosen, ImGuiSelectableFlags_SpanAllColumns)) {
@@ -88,7 +107,9 @@ void show_mode_row(Workbench& bench, int index) {
          {fmt::format("{:.1f}", mode.frequency_hz), note_name(mode.frequency_hz), with_unit(mode.t60_s, "s"),
           fmt::format("{:.2g}", mode.radiation_efficiency)}) {
         ImGui::TableNextColumn();
-        gui::text(cell, audible ? gui::plain : gui::faint);
+        gui::text(cell, !audible || edit.gain == 0       ? gui::faint
+                        : edit == Match::Edit{edit.mode} ? gui::plain
+                                                         : gui::accent);
     }
 }
 
@@ -158,6 +179,7 @@ void show_modes(Workbench& bench) {
     show_spectrum(bench);
     gui::text(fmt::format("Where mode {} sends its sound", bench.choices.mode + 1), gui::faint);
     show_polar_plots(bench);
+    show_mode_edit(bench);
     show_air_list(bench);
     show_mode_list(bench);
 }

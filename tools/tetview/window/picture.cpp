@@ -5,6 +5,7 @@
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/intersect.hpp>
 
+#include "formats/support/mode_edits.hpp"
 #include "tools/tetview/facts.hpp"
 
 namespace tetrachord::view {
@@ -48,7 +49,9 @@ Picture::Picture(std::shared_ptr<const Asset> asset)
 }
 
 render::Drawing& Picture::draw(const Choices& choices, const Camera& camera, float seconds) {
-    const auto key = [](const Choices& c) { return std::tuple(c.show, c.mode, c.cut, c.by_quality); };
+    const auto key = [](const Choices& c) {
+        return std::tuple(c.show, c.mode, c.cut, c.by_quality, c.picking_parts);
+    };
     if (!built_for_ || key(*built_for_) != key(choices)) build(choices);
 
     drawing_.clear();
@@ -62,8 +65,10 @@ render::Drawing& Picture::draw(const Choices& choices, const Camera& camera, flo
     } else if (choices.show == Show::solid || choices.show == Show::lattice) {
         drawing_.objects.push_back({.mesh = &*mesh_, .finish = data_finish, .edges = true});
     } else if (choices.show == Show::surface) {
-        drawing_.objects.push_back(
-            {.mesh = &surface_, .finish = render::finish_of(asset_->material), .cut = true});
+        drawing_.objects.push_back({.mesh = mesh_ ? &*mesh_ : &surface_,
+                                    .finish = mesh_ ? data_finish : render::finish_of(asset_->material),
+                                    .cut = true});
+        if (cap_) drawing_.objects.push_back({.mesh = &*cap_, .finish = data_finish});
     } else {
         drawing_.objects.push_back({.mesh = &surface_, .finish = ghost_finish, .cut = true});
     }
@@ -96,11 +101,29 @@ void Picture::build(const Choices& choices) {
     legend_ = {};
     sprites_.clear();
     lines_.clear();
+    if (choices.show == Show::surface) build_surface(choices);
     if (choices.show == Show::solid || choices.show == Show::lattice) build_tets(choices);
     if (choices.show == Show::springs) build_springs(choices.cut.plane(asset_->facts));
     if (choices.show == Show::particles) build_particles(choices.cut.plane(asset_->facts));
     if (choices.show == Show::repairs) build_repairs();
     if (choices.shows_mode()) build_mode(choices);
+}
+
+void Picture::build_surface(const Choices& choices) {
+    cap_.reset();
+    mesh_.reset();
+    if (const Appearance cap =
+            choices.cut.on ? cap_of(*asset_, choices.cut.plane(asset_->facts)) : Appearance();
+        !cap.empty())
+        cap_.emplace(cap);
+    const Surface& surface = asset_->surface;
+    if (!choices.picking_parts || surface.empty()) return;
+    Appearance parts{
+        .positions = surface.positions, .normals = surface.normals, .triangles = surface.triangles};
+    for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex)
+        parts.colours.push_back(render::to_rgba(material_at(*asset_, vertex).colour));
+    mesh_.emplace(parts);
+    legend_.title = "Coloured by material. Click a part.";
 }
 
 void Picture::build_tets(const Choices& choices) {
@@ -153,8 +176,9 @@ void Picture::build_repairs() {
 
 void Picture::build_mode(const Choices& choices) {
     mesh_.emplace(motion_.emplace(*asset_, choices.mode).at_rest());
-    const std::string name =
-        fmt::format("Mode {}, {:.1f} Hz", choices.mode + 1, asset_->modes.frequencies_hz[choices.mode]);
+    const std::string name = fmt::format(
+        "Mode {}, {:.1f} Hz", choices.mode + 1,
+        asset_->modes.frequencies_hz[choices.mode] * edit_of(asset_->match.edits, choices.mode).pitch);
     legend_ = {name, &amount_ramp, "still", "moves most"};
     if (choices.show != Show::radiation) return;
     const RadiationPattern pattern(*asset_, choices.mode);

@@ -35,6 +35,7 @@ public:
 
 private:
     void build(const Choices& choices);
+    void build_surface(const Choices& choices);
     void build_tets(const Choices& choices);
     void build_springs(Vec4 plane);
     void build_particles(Vec4 plane);
@@ -55,7 +56,8 @@ private:
     Legend legend_;
     std::optional<Cutaway> cutaway_;
     std::optional<ModeMotion> motion_;
-    std::optional<render::Mesh> mesh_;  // the tets, or the moving surface
+    std::optional<render::Mesh> mesh_;  // the tets, the moving surface, or the parts
+    std::optional<render::Mesh> cap_;
     std::optional<render::Mesh> lobes_;
     std::vector<render::Sprite> sprites_;
     std::vector<render::Line> lines_;

@@ -17,42 +17,14 @@ namespace gui = render::gui;
 constexpr std::size_t window_samples = 2048;
 constexpr std::size_t hop_samples = 256;
 constexpr std::size_t max_columns = 400;
-constexpr double lowest_plotted_hz = 40;
 constexpr float silence = 1e-5F;  // -100 dBFS
 constexpr float plotted_range_db = 75;
-
-/// In place, by Cooley and Tukey. The length is a power of two.
-void fourier_transform(std::span<std::complex<float>> values) {
-    const std::size_t count = values.size();
-    for (std::size_t i = 1, reversed = 0; i < count; ++i) {
-        std::size_t bit = count / 2;
-        for (; (reversed & bit) != 0; bit /= 2) reversed ^= bit;
-        reversed |= bit;
-        if (i < reversed) std::swap(values[i], values[reversed]);
-    }
-    for (std::size_t half = 1; half < count; half *= 2) {
-        const std::complex<double> step = std::polar(1.0, -pi / half);
-        std::complex<double> turn = 1;
-        for (std::size_t k = 0; k < half; ++k, turn *= step) {
-            for (std::size_t i = k; i < count; i += 2 * half) {
-                const std::complex<float> odd = values[i + half] * std::complex<float>(turn);
-                values[i + half] = values[i] - odd;
-                values[i] += odd;
-            }
-        }
-    }
-}
 
 ImVec2 to_gui(Vec2 point) {
     return {point.x, point.y};
 }
 
 }  // namespace
-
-float frequency_share(double hz) {
-    return static_cast<float>(std::log(hz / lowest_plotted_hz) /
-                              std::log(highest_audible_hz / lowest_plotted_hz));
-}
 
 double Scope::seconds() const {
     return static_cast<double>(max_columns * hop_samples) / sample_rate_;
@@ -83,7 +55,7 @@ void Scope::add_column() {
     column.low = extremes.min;
     column.high = extremes.max;
     const auto bin_at = [&](double row) {
-        const double hz = lowest_plotted_hz * std::pow(highest_audible_hz / lowest_plotted_hz, row / rows);
+        const double hz = frequency_at(row / rows);
         return std::min<std::size_t>(std::lround(hz * window_samples / sample_rate_), window_samples / 2);
     };
     for (std::size_t row = 0, first = bin_at(0); row < rows; ++row) {

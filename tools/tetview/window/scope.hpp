@@ -5,11 +5,9 @@
 #include <optional>
 
 #include "runtime/render/resources.hpp"
+#include "tools/tetview/author/comparison.hpp"
 
 namespace tetrachord::view {
-
-/// The plots' frequency axis, which is logarithmic: 0 at 40 Hz and 1 at 20 kHz.
-[[nodiscard]] float frequency_share(double hz);
 
 class Scope {
 public:

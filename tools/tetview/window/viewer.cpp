@@ -1,6 +1,5 @@
 #include "tools/tetview/window/viewer.hpp"
 
-#include "formats/os/asset_files.hpp"
 #include "formats/os/ledger.hpp"
 #include "runtime/render/renderer.hpp"
 #include "runtime/render/window.hpp"
@@ -34,17 +33,19 @@ Layout lay_out(render::Size size, bool panels) {
 class Viewer {
 public:
     Viewer(const render::Screen& screen, render::Quality quality, std::vector<Path> files,
-           const std::optional<device::Settings>& output)
-        : bench(std::move(files), output), screen_(screen), renderer_(screen, quality), gui_(screen) {}
+           const ViewerOptions& options, bool live)
+        : bench(std::move(files), options, live), screen_(screen), renderer_(screen, quality), gui_(screen) {}
 
     /// A lone file must open, and be able to show what was asked for.
-    Status start(const ViewerOptions& options) {
-        bench.choices = options.choices;
-        bench.set_gain_db(options.gain_db);
+    Status start(const ViewerOptions& options, bool wait) {
         facts_first_ = options.facts;
-        const Status opened = bench.open(0);
-        if (bench.files.size() > 1) return {};
+        match_first_ = !options.facts && !options.recording.empty();
+        if (!options.recording.empty()) TETRACHORD_TRY(bench.read_recording(options.recording));
+        Status opened = bench.open(0);
+        if (opened && wait) opened = bench.wait();
+        if (bench.shelf.files.size() > 1) return {};
         TETRACHORD_TRY(opened);
+        if (!wait && bench.subject->is_mesh()) return {};
         const Status possible =
             check_show(bench.subject->asset(), options.choices.show, options.choices.mode);
         return possible ? possible : possible.error().in(options.asset.string());
@@ -55,13 +56,18 @@ public:
         const render::Input input = gui_.begin(all_input);
         bench.update(input.seconds);
         layout_ = lay_out(screen_.size(), bench.choices.panels);
-        obey_file_keys(input);
-        if (bench.subject) {
-            obey_pointer(input);
-            obey_keys(input);
+        if (bench.picture) obey_pointer(input);
+        // A slow frame may hold several presses, even of one key, so each is obeyed in its turn.
+        bool stays = !input.closed || !bench.may_quit();
+        for (const render::Input::Change& change : all_input.changes) {
+            if (change.key == "control") control_ = change.down;
+            if (!change.down || !input.pressed(change.key)) continue;
+            if (change.key == "escape" && bench.may_quit()) stays = false;
+            obey_file_key(change.key);
+            if (bench.picture) control_ ? obey_control_key(change.key) : obey_key(change.key);
         }
         show_panels();
-        return !input.closed && !input.pressed("escape");
+        return stays;
     }
 
     void draw() {
@@ -90,11 +96,11 @@ private:
                              : Camera{};
     }
 
-    void obey_file_keys(const render::Input& input) {
-        const int step = static_cast<int>(input.pressed("right") || input.pressed("page_down")) -
-                         static_cast<int>(input.pressed("left") || input.pressed("page_up"));
-        if (step != 0 && bench.files.size() > 1) bench.step_file(step);
-        if (input.pressed("h") || input.pressed("tab")) bench.choices.panels = !bench.choices.panels;
+    void obey_file_key(const std::string& key) {
+        const int step = static_cast<int>(key == "right" || key == "page_down") -
+                         static_cast<int>(key == "left" || key == "page_up");
+        if (step != 0 && bench.shelf.files.size() > 1) bench.step_file(step);
+        if (key == "h" || key == "tab") bench.choices.panels = !bench.choices.panels;
     }
 
     void obey_pointer(const render::Input& input) {
@@ -105,24 +111,32 @@ private:
         if (!click || bench.drop) return;
         const Vec3 ray = to_asset * render::Lens(camera(), layout_.picture).ray(*click);
         if (const std::optional<Vec3> point = bench.picture->pick(eye.position, ray, bench.choices.cut))
-            bench.strike(*point);
+            bench.choices.picking_parts ? bench.subject->pick_part(*point, bench.part_material)
+                                        : bench.strike(*point);
     }
 
-    void obey_keys(const render::Input& input) {
+    void obey_key(const std::string& key) {
         Choices& choices = bench.choices;
         for (std::size_t i = 0; i < show_names.size(); ++i) {
-            if (input.pressed(std::to_string(i + 1))) bench.show(static_cast<Show>(i));
+            if (key == std::to_string(i + 1)) bench.show(static_cast<Show>(i));
         }
-        if (input.pressed("space")) bench.strike_again();
-        if (input.pressed("f")) bench.reset_camera();
-        if (input.pressed("c")) choices.cut.on = !choices.cut.on;
-        if (input.pressed("z")) choices.z_up = !choices.z_up;
-        if (input.pressed("d")) bench.drop_soft();
-        if (input.pressed("enter")) bench.pick_mode(choices.mode);
-        if (input.pressed("down")) bench.pick_mode(choices.mode + (choices.shows_mode() ? 1 : 0));
-        if (input.pressed("up") && choices.mode > 0) bench.pick_mode(choices.mode - 1);
-        if (input.pressed("minus")) bench.resize(0.5);
-        if (input.pressed("equals")) bench.resize(2);
+        if (key == "space") bench.strike_again();
+        if (key == "f") bench.reset_camera();
+        if (key == "c") choices.cut.on = !choices.cut.on;
+        if (key == "z") choices.z_up = !choices.z_up;
+        if (key == "d") bench.try_on_floor(Trial::Motion::soft_drop);
+        if (key == "m") bench.toggle_mute();
+        if (key == "r") bench.compare_in_turn();
+        if (key == "enter") bench.pick_mode(choices.mode);
+        if (key == "down") bench.pick_mode(choices.mode + (choices.shows_mode() ? 1 : 0));
+        if (key == "up" && choices.mode > 0) bench.pick_mode(choices.mode - 1);
+        if (key == "minus") bench.resize(0.5);
+        if (key == "equals") bench.resize(2);
+    }
+
+    void obey_control_key(const std::string& key) {
+        if (key == "z" || key == "y") bench.edit(&Subject::step, key == "z" ? -1 : 1);
+        if (key == "s") bench.save();
     }
 
     void show_panels() {
@@ -143,8 +157,10 @@ private:
             show();
             ImGui::EndTabItem();
         };
-        if (!bench.subject || !ImGui::BeginTabBar("tabs")) return;
+        if (!bench.picture || !ImGui::BeginTabBar("tabs")) return;
         tab("Modes", false, [&] { show_modes(bench); });
+        tab("Make", false, [&] { show_make(bench); });
+        tab("Match", std::exchange(match_first_, false), [&] { show_match(bench); });
         tab("Facts", std::exchange(facts_first_, false), [&] { show_facts(bench.facts); });
         tab("Keys", false, show_keys);
         ImGui::EndTabBar();
@@ -155,23 +171,25 @@ private:
     render::Gui gui_;
     Layout layout_;
     bool facts_first_ = false;
+    bool match_first_ = false;
+    bool control_ = false;  // is held
 };
 
 }  // namespace
 
 Status run_viewer(const ViewerOptions& options) {
-    const Result<std::vector<Path>> files = asset_files(options.asset);
+    const Result<std::vector<Path>> files = viewable_files(options.asset);
     TETRACHORD_TRY(files);
     // What is wrong with the file matters more than what is wrong with the display.
-    if (files->size() == 1) TETRACHORD_TRY(open_asset_file(files->front()));
+    if (files->size() == 1) TETRACHORD_TRY(Subject::open(files->front(), options.materials));
     const Result<std::unique_ptr<render::Window>> opened = render::Window::open(
         "tetview", options.size, "Use --screenshot FILE.png, --info, --json or --export FILE instead");
     TETRACHORD_TRY(opened);
     render::Window& window = **opened;
 
-    Viewer viewer(window, window.moving_quality(), *files, options.output);
+    Viewer viewer(window, window.moving_quality(), *files, options, true);
     Workbench& bench = viewer.bench;
-    TETRACHORD_TRY(viewer.start(options));
+    TETRACHORD_TRY(viewer.start(options, false));
     TETRACHORD_TRY(bench.speaker().open(options.output));
     bool audible = bench.speaker().audible();
     if (!audible && options.output.backend != device::Backend::none) {
@@ -183,7 +201,7 @@ Status run_viewer(const ViewerOptions& options) {
         viewer.draw();
         window.present();
         if (std::exchange(titled, bench.file_index) != bench.file_index) {
-            window.set_title(bench.files[bench.file_index].filename().string() + " - tetview");
+            window.set_title(bench.shelf.files[bench.file_index].filename().string() + " - tetview");
         }
     }
     return {};
@@ -191,21 +209,21 @@ Status run_viewer(const ViewerOptions& options) {
 
 Status save_screenshot(const ViewerOptions& options, const Path& file) {
     TETRACHORD_TRY(render::check_png_name(file));
-    const Result<std::vector<Path>> files = asset_files(options.asset);
+    const Result<std::vector<Path>> files = viewable_files(options.asset);
     TETRACHORD_TRY(files);
     std::ranges::for_each(*files, note_input);
     TETRACHORD_TRY(check_claims());
     const Result<std::unique_ptr<render::Offscreen>> screen = render::Offscreen::open(options.size);
     TETRACHORD_TRY(screen);
 
-    Viewer viewer(**screen, render::Quality::fine, *files, std::nullopt);
+    Viewer viewer(**screen, render::Quality::fine, *files, options, false);
     Workbench& bench = viewer.bench;
-    TETRACHORD_TRY(viewer.start(options));
+    TETRACHORD_TRY(viewer.start(options, true));
     // The panels settle over their first frames. No time passes, so a mode stays at the end of its swing.
     for (int frame = 0; frame < 3; ++frame) {
         viewer.update({.seconds = 0});
         ImGui::EndFrame();
-        if (frame > 0 || !bench.subject) continue;
+        if (frame > 0 || !bench.picture) continue;
         bench.audition.strike(bench.struck_point());
         bench.speaker().render_offline(bench.scope.seconds());
     }

@@ -8,7 +8,10 @@
 namespace tetrachord::view {
 
 struct ViewerOptions {
-    Path asset;  // or a folder of them
+    Path asset;   // or a mesh, or a folder of either
+    Path source;  // the folder of the assets' meshes
+    Path recording;
+    std::vector<Path> materials;
     Choices choices;
     bool facts = false;          // in front of the modes, at first
     glm::ivec2 size{1280, 720};  // points
