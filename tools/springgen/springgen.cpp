@@ -26,6 +26,9 @@ constexpr double clamp_slack = 5e-5;
 /// In Pa: above rubber and cork, and below any hard plastic.
 constexpr double stiffest_soft_body = 1e8;
 
+/// Up to this, the first-order change of the modes is within about 0.15%.
+constexpr double slight_poisson_change = 0.015;
+
 Progress stage_of(const Progress& whole, double from, double to) {
     return [=](std::string_view stage, double share) {
         if (whole) whole(stage, from + share * (to - from));
@@ -133,14 +136,23 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     return {};
 }
 
-/// Rescales the modes to the fitted stiffness, and solves any more that it makes audible.
+/// Rescales the modes to the fitted stiffness, and solves any more that it makes audible. A new Poisson's
+/// ratio is only an estimate until the modes are solved for it, so the fit is then made again.
 Status fit_to_recording(Asset& asset, const Problem& problem, Matcher& matcher, Report& report) {
+    const auto catch_up = [&](bool solve_anew) -> Status {
+        Result<Problem> fitted = pose(asset, problem.options);
+        TETRACHORD_TRY(fitted);
+        fitted->progress = stage_of(problem.progress, 1, 1);
+        if (!solve_anew) rescale_mechanics(asset, solved_for(*fitted));
+        return cook_mechanics(asset, *fitted, report);
+    };
+    const double poisson = asset.material.poisson;
     TETRACHORD_TRY(matcher.fit_stiffness());
-    Result<Problem> stiffened = pose(asset, problem.options);
-    TETRACHORD_TRY(stiffened);
-    stiffened->progress = stage_of(problem.progress, 1, 1);
-    rescale_mechanics(asset, solved_for(*stiffened));
-    return cook_mechanics(asset, *stiffened, report);
+    if (std::abs(asset.material.poisson - poisson) > slight_poisson_change && !asset.solid.empty()) {
+        TETRACHORD_TRY(catch_up(true));
+        TETRACHORD_TRY(matcher.fit_stiffness());
+    }
+    return catch_up(false);
 }
 
 /// The air depends on the shape alone, so any that the asset has is kept. A stripped asset has only its

@@ -21,9 +21,11 @@ struct DampingLaw {
 };
 
 /// Cauchy's, so that outliers count for little.
-double cost_of(const DampingLaw& law, std::span<const MeasuredDecay> decays) {
-    double cost = 0;
-    for (const bool used : {law.material.alpha > 0, law.material.beta > 0, std::isfinite(law.room)})
+double cost_of(const DampingLaw& law, std::span<const MeasuredDecay> decays, double given_alpha) {
+    const bool other_alpha = law.material.alpha != given_alpha;
+    double cost = other_alpha ? term_cost / 4 : 0;
+    for (const bool used :
+         {other_alpha && law.material.alpha > 0, law.material.beta > 0, std::isfinite(law.room)})
         cost += used ? term_cost : 0;
     for (const MeasuredDecay& decay : decays) {
         const double expected = std::min(law.material.decay_rate(decay.hz) + decay.radiation, law.room);
@@ -52,13 +54,15 @@ double fit_damping(std::span<const MeasuredDecay> decays, Material& material) {
     DampingLaw best;
     DampingLaw law;
     const auto attempt = [&] {
-        law.cost = cost_of(law, decays);
+        law.cost = cost_of(law, decays, material.alpha);
         if (law.cost < best.cost) best = law;
     };
+    std::vector<double> alphas = geometric(slowest.rate / 4, 2 * slowest.rate, 1.5, 0);
+    alphas.push_back(material.alpha);
     const std::vector<double> grid = geometric(least / 8, most, 1.15, least / 30);
     for (const double room : geometric(std::max(1.5 * slowest.rate, t60_times_decay / longest_room_t60),
                                        quickest.rate, 1.25, HUGE_VAL)) {
-        for (const double alpha : geometric(slowest.rate / 4, 2 * slowest.rate, 1.5, 0)) {
+        for (const double alpha : alphas) {
             for (const double beta : geometric(top_beta / 4, top_beta, 1.9, 0)) {
                 for (const double loss : grid) {
                     std::tie(law.room, law.material.alpha, law.material.beta, law.material.loss) =

@@ -14,8 +14,8 @@ struct MeasuredDecay {
     double weight = 1;
 };
 
-/// Sets `loss`, and `alpha` and `beta` to zero unless the decays call for them. Returns the room's decay
-/// rate, which hides any that is quicker; infinite if there is no sign of one.
+/// Sets `loss`. It keeps `alpha`, and makes `beta` zero, unless the decays call for others. Returns the
+/// room's decay rate, which hides any that is quicker; infinite if there is no sign of one.
 double fit_damping(std::span<const MeasuredDecay> decays, Material& material);
 
 }  // namespace tetrachord::springgen

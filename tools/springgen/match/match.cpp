@@ -19,6 +19,7 @@ constexpr double likeness_reach = 0.35;
 constexpr double exact_share = 0.6;  // of the strongest partials; a mesh that meets fewer is a likeness
 constexpr std::size_t strongest_count = 8;
 constexpr double twin_reach = 0.002;
+constexpr double room_scatter = 0.35;  // a room's echo of one partial is noise, and may seem this much slower
 constexpr std::string_view likeness_warning = "The mesh is only a likeness";
 constexpr std::string_view name_suffix = "_matched";
 
@@ -27,7 +28,8 @@ std::vector<SpectralLine> lines_of(std::span<const RecordedPartial> partials) {
         std::min(60.0, std::ranges::max(partials, {}, &RecordedPartial::clarity_db).clarity_db);
     std::vector<SpectralLine> lines;
     for (const RecordedPartial& partial : partials)
-        lines.push_back({partial.hz, square(std::min(1.0, partial.clarity_db / clearest))});
+        lines.push_back(
+            {partial.hz, square(std::min(1.0, partial.clarity_db / clearest)) / (partial.blurred ? 3 : 1)});
     return lines;
 }
 
@@ -146,11 +148,13 @@ Status Matcher::fit_stiffness() {
             fmt::print("S {} {}\n", asset_.modes.frequencies_hz[i], slopes[i]);
     if (getenv("SLOPES"))
         for (auto& p : recorded_) fmt::print("P {} {} {}\n", p.hz, p.decay_rate, p.clarity_db);
-    const Elastics fit = fit_elastics(lines_of(recorded_), mode_lines(), slopes, asset_.material.poisson);
+    const Elastics fit =
+        fit_elastics(lines_of(recorded_), mode_lines(), slopes, asset_.material.poisson, poisson_moved_);
     if (fit.poisson_change != 0) change_poisson(asset_, slopes, fit.poisson_change);
-    pitch_factor_ = fit.pitch;
+    poisson_moved_ = fit.poisson_change != 0;
+    pitch_factor_ *= fit.pitch;
     change_materials(asset_, [&](Material& material) {
-        material.young *= square(pitch_factor_);
+        material.young *= square(fit.pitch);
         if (!material.name.ends_with(name_suffix)) material.name += name_suffix;
     });
     return {};
@@ -172,11 +176,18 @@ Status Matcher::pair_new_strike(std::span<const SpectralLine> modes) {
                         "mode. They are carried over, but the fitted material is a guess.",
                         likeness_warning, met, wanted));
     }
+    // The truer the mesh, the less far a partial can be from its mode.
+    const double near_reach =
+        std::clamp(8 * typical_distance(partials, modes, pair_lines(partials, modes, true_reach)),
+                   exact_reach / 3, true_reach);
+    const double solved_to = std::max(modes.back().hz, asset_.modes.solved.complete_to_hz);
     std::vector<RecordedPartial> paired;
     for (const auto& [partial, mode] : pair_lines(partials, modes, likeness ? likeness_reach : true_reach)) {
-        // A faint partial that lies far from its mode is more likely the room's.
-        if (!strong[partial] && std::abs(std::log(partials[partial].hz / modes[mode].hz)) > true_reach)
-            continue;
+        // One that lies far from its mode is more likely the room's if it is faint, or else an unsolved
+        // mode's.
+        const double hz = partials[partial].hz;
+        const bool doubtful = !strong[partial] || (hz > solved_to && !likeness);
+        if (doubtful && std::abs(std::log(hz / modes[mode].hz)) > near_reach) continue;
         pairs_.push_back({paired.size(), mode});
         paired.push_back(recorded_[partial]);
         asset_.match.partials.push_back({partials[partial].hz / pitch_scale(), 1, partials[partial].weight});
@@ -222,7 +233,7 @@ void Matcher::fit_decays(std::span<Partial> modes) {
         errors[1].push_back(1 / asset_.match.tunings[mode]);
         errors[2].push_back(rate / modes[mode].decay_rate);
     }
-    Material law;
+    Material law = base_material(asset_);
     const double room = fit_damping(decays, law);
     std::ranges::sort(shares);
     const double share = shares[shares.size() / 2];
@@ -234,8 +245,10 @@ void Matcher::fit_decays(std::span<Partial> modes) {
         modes[i].decay_rate = material_decay_rate(asset_, i) + radiation[i];
     for (const auto& [partial, mode] : pairs_) {
         const double factor = recorded_[partial].decay_rate / modes[mode].decay_rate;
-        const bool hidden = modes[mode].decay_rate > 1.2 * room && recorded_[partial].decay_rate > 0.7 * room;
-        if (!hidden) errors[3].push_back(asset_.match.partials[partial].decay_factor = factor);
+        const bool hidden =
+            modes[mode].decay_rate > 1.2 * room && recorded_[partial].decay_rate > room_scatter * room;
+        if (!hidden && !recorded_[partial].blurred)
+            errors[3].push_back(asset_.match.partials[partial].decay_factor = factor);
     }
     if (errors[3].empty()) errors[3] = {1};
     lines.push_back(fmt::format(

@@ -18,7 +18,7 @@ public:
     Matcher(Asset& asset, const std::optional<RecordedStrike>& strike);
 
     /// Once the modes are solved. If the strike is new, it stiffens the materials, and the modes must then be
-    /// rescaled.
+    /// rescaled, or solved again. It may then be called again.
     Status fit_stiffness();
     [[nodiscard]] bool is_new() const { return !recorded_.empty(); }
 
@@ -43,6 +43,7 @@ private:
     std::vector<RecordedPartial>
         recorded_;  // of a new strike; once paired, one for each that the asset keeps
     double pitch_factor_ = 1;
+    bool poisson_moved_ = false;
     std::vector<Pair> pairs_;
 };
 

@@ -22,7 +22,7 @@ constexpr double least_poisson = 0.12;  // things that ring lie between glass an
 constexpr double most_poisson = 0.43;
 constexpr double poisson_step = 0.02;
 constexpr double poisson_spread = 0.1;
-constexpr double poisson_gain = 1.5;  // in log likelihood: what a change must earn
+constexpr double poisson_gain = 1;    // in log likelihood: what a change must earn
 constexpr std::size_t low_modes = 6;  // which a recording seldom lacks all of
 
 double bell(double offset, double spread) {
@@ -110,7 +110,7 @@ double fit_pitch(std::span<const SpectralLine> partials, std::span<const Spectra
 }
 
 Elastics fit_elastics(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes,
-                      std::span<const double> slopes, double poisson) {
+                      std::span<const double> slopes, double poisson, bool in_doubt) {
     const Elastics plain{fit_pitch(partials, modes)};
     if (slopes.empty()) return plain;
     std::pair<double, double> likeliest{-HUGE_VAL, 0};
@@ -119,18 +119,23 @@ Elastics fit_elastics(std::span<const SpectralLine> partials, std::span<const Sp
         const double score = best_shift(partials, moved(modes, 0, slopes, change)).first;
         likeliest = std::max(likeliest, {score - square(change / poisson_spread) / 2, change});
     }
+    const auto solved = [&](const SpectralLine& partial) {
+        return partial.hz < modes.back().hz * plain.pitch;
+    };
+    const std::span<const SpectralLine> within(partials.begin(),
+                                               std::ranges::partition_point(partials, solved));
     const auto cost = [&](const Elastics& fit) {
-        return misfit_of(partials, moved(modes, std::log(fit.pitch), slopes, fit.poisson_change));
+        return misfit_of(within, moved(modes, std::log(fit.pitch), slopes, fit.poisson_change));
     };
     Elastics best = plain;
-    double least = cost(plain) - poisson_gain;
+    double least = cost(plain) - (in_doubt ? 0 : poisson_gain);
     for (int step = -6; step <= 6; ++step) {
         const double change = likeliest.second + step * poisson_step / 6;
         const Elastics fit{fit_pitch(partials, moved(modes, 0, slopes, change)), change};
         if (const double now = cost(fit); now < least) std::tie(best, least) = std::pair(fit, now);
     }
     // A mesh that is not quite the object can always be bent a little nearer to it.
-    return least < cost(plain) / 2 ? best : plain;
+    return in_doubt || least < cost(plain) / 2 ? best : plain;
 }
 
 std::vector<Pair> pair_lines(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes,
@@ -195,6 +200,15 @@ double typical_offset(std::span<const SpectralLine> partials, std::span<const Sp
         if ((half -= weight) <= 0) return offset;
     }
     return 0;
+}
+
+double typical_distance(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes,
+                        std::span<const Pair> pairs) {
+    std::vector<double> distances;
+    for (const auto& [partial, mode] : pairs)
+        distances.push_back(std::abs(std::log(partials[partial].hz / modes[mode].hz)));
+    std::ranges::sort(distances);
+    return distances.empty() ? 0 : distances[distances.size() / 2];
 }
 
 }  // namespace tetrachord::springgen

@@ -28,10 +28,10 @@ struct Elastics {
 };
 
 /// Also changes Poisson's ratio, if that clearly explains the partials. `slopes` are as poisson_slopes gives
-/// them, or empty.
+/// them, or empty. A ratio that is `in_doubt` is changed for any gain at all.
 [[nodiscard]] Elastics fit_elastics(std::span<const SpectralLine> partials,
                                     std::span<const SpectralLine> modes, std::span<const double> slopes,
-                                    double poisson);
+                                    double poisson, bool in_doubt);
 
 /// The best pairing that keeps both in order, and pairs no two whose ratio is beyond exp(reach).
 [[nodiscard]] std::vector<Pair> pair_lines(std::span<const SpectralLine> partials,
@@ -45,5 +45,9 @@ struct Elastics {
 /// The weighted median of the pairs' log ratios.
 [[nodiscard]] double typical_offset(std::span<const SpectralLine> partials,
                                     std::span<const SpectralLine> modes, std::span<const Pair> pairs);
+
+/// The median of their sizes.
+[[nodiscard]] double typical_distance(std::span<const SpectralLine> partials,
+                                      std::span<const SpectralLine> modes, std::span<const Pair> pairs);
 
 }  // namespace tetrachord::springgen

@@ -27,6 +27,8 @@ constexpr int hops_per_window = 6;
 constexpr double early_disturbance = 1;  // a room's, as a share of the amplitude
 constexpr double worst_misfit =
     0.25;  // of a band's weighted energy; speech and a room's own peaks leave more
+constexpr double blurred_prominence = 25;  // which noise never reaches
+constexpr double least_coherence = 0.5;
 constexpr double least_clarity_db = 17;
 constexpr double least_fall = 0.1;  // in nepers over the ring; hum falls less
 
@@ -65,6 +67,7 @@ struct Peak {
     double hz;
     double power;
     std::size_t length;  // of the spectrum that shows it
+    double prominence;
 };
 
 /// Strongest first. A partial is strongest in the spectrum that is about as long as it lasts.
@@ -78,8 +81,8 @@ std::vector<Peak> pick_peaks(std::span<const float> ring, double rate) {
             const double hz = rate * bin / (2.0 * power.size());
             if (power[bin] < *std::max_element(&power[bin - 3], &power[bin + 4]) || hz < 20 || hz > 20000)
                 continue;
-            if (power[bin] > peak_prominence * median_near(power, bin, 40))
-                peaks.push_back({hz, power[bin], length});
+            const double prominence = power[bin] / median_near(power, bin, 40);
+            if (prominence > peak_prominence) peaks.push_back({hz, power[bin], length, prominence});
         }
     }
     std::ranges::stable_sort(peaks, std::greater(), &Peak::power);
@@ -244,13 +247,40 @@ std::vector<RecordedPartial> partials_in(const Band& band, double centre_hz, dou
     return found;
 }
 
+/// A partial that dies no later than the room's echo is heard as a narrow band of noise, which no few
+/// exponentials describe. Its pitch is then the band's mean turn, and its decay that of the mean time of its
+/// energy.
+std::vector<RecordedPartial> blurred_partial_in(const Band& band, double centre_hz) {
+    const Eigen::VectorXcd& values = band.values;
+    const Eigen::Index count = values.size();
+    if (count < 3 * hops_per_window) return {};
+    const Eigen::ArrayXd powers = values.array().abs2() - band.noise;
+    const double energy = powers.sum();
+    const double mean_step = (powers * Eigen::ArrayXd::LinSpaced(count, 0.5, count - 0.5)).sum() / energy;
+    // Values that lie a window apart share no noise.
+    const auto early = values.head(count - hops_per_window);
+    const auto late = values.tail(count - hops_per_window);
+    const Complex lagged = early.dot(late);
+    const bool narrow = abs(lagged) > least_coherence * early.norm() * late.norm();
+    if (!(energy > 0 && mean_step > 0 && mean_step < 0.2 * count && narrow)) return {};
+    const double fall = 1 / (2 * mean_step);
+    return {{centre_hz + arg(lagged) / (2 * pi * hops_per_window * band.step_seconds),
+             fall / band.step_seconds, std::sqrt(2 * fall * energy) * std::exp(fall * hops_per_window / 2),
+             10 * std::log10(energy / (2 * band.noise)), true}};
+}
+
 /// A room's loud answer makes a weak partial look short. So the band is narrowed while the partial outlasts
 /// it.
 std::vector<RecordedPartial> partials_at(std::span<const float> ring, double rate, Peak peak, double noise) {
     std::vector<RecordedPartial> found;
     for (; peak.length <= ring.size(); peak.length *= 2) {
-        std::vector<RecordedPartial> closer =
-            partials_in(Band(ring, rate, peak, noise), peak.hz, ring.size() / rate);
+        const Band band(ring, rate, peak, noise);
+        std::vector<RecordedPartial> closer = partials_in(band, peak.hz, ring.size() / rate);
+        if (closer.empty() && found.empty() && peak.prominence > blurred_prominence) {
+            closer = blurred_partial_in(band, peak.hz);
+            if (!closer.empty() && closer[0].clarity_db > least_clarity_db) return closer;
+            break;
+        }
         if (closer.empty() || closer.size() < found.size()) break;
         found = std::move(closer);
         if (std::ranges::min(found, {}, &RecordedPartial::decay_rate).decay_rate * peak.length / rate > 1.5)

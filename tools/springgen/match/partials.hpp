@@ -11,6 +11,7 @@ struct RecordedPartial {
     double decay_rate = 0;  // 1/s, of amplitude
     double amplitude = 0;   // at the strike; full scale is 1
     double clarity_db = 0;  // of its energy over the noise's in its own band
+    bool blurred = false;   // by a room, so that only its centre and its envelope could be measured
 };
 
 class PartialFinder {

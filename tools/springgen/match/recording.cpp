@@ -17,6 +17,7 @@ constexpr double click_seconds = 0.002;
 constexpr double shortest_ring_seconds = 0.03;
 constexpr double longest_ring_seconds = 6;
 constexpr double most_clipped_seconds = 0.01;  // in all
+constexpr double longest_syllable_t60 = 1.5;   // s, in an ordinary room
 constexpr std::size_t strikes_tried = 3;
 
 /// Channels are not mixed, as spaced microphones would cancel some partials.
@@ -126,6 +127,48 @@ bool is_a_ring(std::span<const float> ring, std::span<const RecordedPartial> par
                       : clear > 0 && (of_slope > 0.5 || (of_power > 0.5 && slowest < 5));
 }
 
+/// Whether it is about at its loudest from the start, and never swells again.
+bool only_fades(std::span<const float> ring, double rate) {
+    const std::vector<double> powers =
+        frame_powers(ring, static_cast<std::size_t>(shortest_ring_seconds * rate / 2), false);
+    if (powers.size() < 2) return false;
+    const double loudest = std::ranges::max(powers);
+    double least = std::max(powers[0], powers[1]);
+    if (least < loudest / 3) return false;
+    return std::ranges::none_of(std::span(powers).subspan(1), [&](double power) {
+        least = std::min(least, power);
+        return power > 6 * least && power > loudest / 20;
+    });
+}
+
+/// Whether most of the lowest partials are harmonics of a pitch at which people speak.
+bool has_a_voices_harmonics(std::span<const RecordedPartial> partials) {
+    constexpr std::size_t judged = 7;
+    constexpr std::size_t enough = 5;
+    const std::span lowest = partials.first(std::min(partials.size(), judged));
+    for (int step = 0; step < 350 && lowest.size() >= enough; ++step) {
+        const double pitch = 70 * std::pow(1.005, step);
+        const auto is_harmonic = [&](const RecordedPartial& partial) {
+            const double number = partial.hz / pitch;
+            return number > 0.5 && number < 12.5 && std::abs(number - std::round(number)) < 0.1;
+        };
+        if (lowest[0].hz < 2.1 * pitch && is_harmonic(lowest[0]) &&
+            std::cmp_greater_equal(std::ranges::count_if(lowest, is_harmonic), enough))
+            return true;
+    }
+    return false;
+}
+
+/// A room makes every syllable ring a little. Whatever rings for longer than that needs no other proof.
+bool may_be_speech(std::span<const float> ring, std::span<const RecordedPartial> partials, double rate) {
+    const auto lasts = [](const RecordedPartial& partial) {
+        return !partial.blurred && partial.clarity_db > 25 &&
+               partial.decay_rate < t60_times_decay / longest_syllable_t60;
+    };
+    return std::ranges::none_of(partials, lasts) &&
+           (!only_fades(ring, rate) || has_a_voices_harmonics(partials));
+}
+
 double total_clarity(const RecordedStrike& strike) {
     double sum = 0;
     for (const RecordedPartial& partial : strike.partials) sum += partial.clarity_db;
@@ -161,14 +204,15 @@ Result<RecordedStrike> find_strike(const Clip& recording) {
         if (ring.empty()) continue;
         ++tried;
         RecordedStrike strike{stretches[i].first / rate, finder.find(ring)};
-        if (total_clarity(strike) > total_clarity(best) && is_a_ring(ring, strike.partials, rate))
+        if (total_clarity(strike) > total_clarity(best) && is_a_ring(ring, strike.partials, rate) &&
+            !may_be_speech(ring, strike.partials, rate))
             best = std::move(strike);
     }
     if (!best.partials.empty()) return best;
     if (clipped) return Error::of("the recording is heavily clipped", "Record it again at a lower gain");
     return Error::of(
         "nothing in the recording rings: it has no partial of steady pitch that dies away, so it may be "
-        "silence, noise or speech",
+        "silence, noise, speech, or a knock that is lost in the room's echo",
         "Record one strike from close by, and let it ring out");
 }
 
