@@ -59,10 +59,11 @@ public:
             samples[i] =
                 static_cast<float>(std::sin(angle) * samples[i] + std::cos(angle) * (*take)[frames_ + i]);
         }
-        // Starting where it is nearest to rest also spares a click when play begins.
+        // Starting where it is nearly still, near zero, also spares a click when play begins.
         std::pair<float, std::size_t> quietest{HUGE_VALF, 0};
         for (std::size_t i = blended + 1; i < frames_; ++i)
-            quietest = std::min(quietest, {std::abs(samples[i - 1]) + std::abs(samples[i]), i});
+            quietest =
+                std::min(quietest, {8 * std::abs(samples[i] - samples[i - 1]) + std::abs(samples[i]), i});
         std::ranges::rotate(samples, samples.begin() + std::ptrdiff_t(quietest.second));
         return samples;
     }

@@ -117,8 +117,9 @@ TEST_CASE("a matched bar has the recording's partials and its material, and late
         CHECK(std::sqrt(asset.material.young / asset.material.density) == Approx(3500).epsilon(0.01));
         CHECK(asset.material.loss == Approx(2e-3).epsilon(0.1));
         for (std::size_t i = 0; i < truth.size(); ++i) {
-            CHECK(asset.modes.frequencies_hz.at(i) == Approx(pitch * truth[i].hz).epsilon(3e-4));
-            CHECK(asset.acoustics.decay_rates[i] == Approx(pitch * truth[i].decay_rate).epsilon(0.1));
+            const std::size_t mode = std::array{0, 1, 3}.at(i);  // the third bends sideways
+            CHECK(asset.modes.frequencies_hz.at(mode) == Approx(pitch * truth[i].hz).epsilon(3e-4));
+            CHECK(asset.acoustics.decay_rates[mode] == Approx(pitch * truth[i].decay_rate).epsilon(0.1));
         }
     };
     check(1);

@@ -64,7 +64,8 @@ TEST_CASE("what is authored and saved is what a batch cooks, to the byte") {
     test::put_gripped_bar(work, "art");
     work.write("art/tetconvert.toml", "wall = 0.002");
     work.write("mine.toml", "[teak]\nbase = 'wood'\nloss = 0.004");
-    const std::unique_ptr<Subject> subject = must(Subject::open(work / "art/bar.obj", {work / "mine.toml"}));
+    const std::unique_ptr<Subject> subject =
+        must(Subject::open(work / "art/bar.obj", {work / "mine.toml"}, test::build_folder() / "bin"));
     subject->set_interior("solid");
     subject->wait();
     REQUIRE(subject->state() == Subject::State::exact);
@@ -110,7 +111,8 @@ TEST_CASE("an asset's source is opened with what its cook was told on the comman
     test::put_gripped_bar(work, ".");
     work.run_ok(
         {"tetconvert", "bar.obj", "--material=glass", "--size=0.3", "--mute=1", "-o", "cooked/bar.tetc"});
-    const auto source = must(must(Subject::open(work / "cooked/bar.tetc"))->open_source(work / "bar.obj"));
+    const auto source = must(must(Subject::open(work / "cooked/bar.tetc", {}, test::build_folder() / "bin"))
+                                 ->open_source(work / "bar.obj"));
     must(source->save());
     source->wait();
     const Asset asset = must(load_asset(work / "cooked/bar.tetc"));

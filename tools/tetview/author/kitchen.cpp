@@ -20,7 +20,8 @@ std::vector<std::string> lines_in(const std::string& text) {
 Result<Outcome> run_tool(const CookOrder& order, std::vector<std::string> flags, const Path& scratch,
                          const Cancel& cancel) {
     const std::string tool = order.settings ? "tetconvert" : "springgen";
-    const std::optional<Path> program = find_program(tool);
+    const std::optional<Path> program =
+        order.tools.empty() ? find_program(tool) : order.tools / (tool + own_program().extension().string());
     if (!program)
         return Error::of("the program " + tool + " is not to be found",
                          "Put it beside this program or on PATH");

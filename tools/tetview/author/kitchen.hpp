@@ -16,6 +16,7 @@ struct CookOrder {
     Path input;                           // a mesh, or an asset
     std::optional<std::string> settings;  // for a mesh: in place of its own file
     std::vector<std::string> flags;
+    Path tools;    // the programs' folder; empty to look as find_program does
     Path earlier;  // an asset that may be up to date
 
     /// Enough to judge a wall by: a few modes on a coarse mesh, and the tail above them.

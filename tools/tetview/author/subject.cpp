@@ -39,9 +39,11 @@ bool is_mesh_name(const Path& file) {
     return std::ranges::count(extensions, lower_case(file.extension().string())) != 0;
 }
 
-Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vector<Path>& material_files) {
+Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vector<Path>& material_files,
+                                               const Path& tools) {
     std::unique_ptr<Subject> self(new Subject);
     self->path_ = file;
+    self->order_.tools = tools;
     self->output_ = Path(file).replace_extension(".tetc");
     for (const Path& each : material_files) self->offered_files_.push_back(std::filesystem::absolute(each));
     TETRACHORD_TRY(self->read_files());
@@ -57,7 +59,7 @@ Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vect
 }
 
 Result<std::unique_ptr<Subject>> Subject::open_source(const Path& mesh) const {
-    Result<std::unique_ptr<Subject>> opened = open(mesh, offered_files_);
+    Result<std::unique_ptr<Subject>> opened = open(mesh, offered_files_, order_.tools);
     TETRACHORD_TRY(opened);
     Subject& source = **opened;
     const Keys& said = source.settings();
@@ -109,7 +111,7 @@ Status Subject::read_files() {
 }
 
 Status Subject::read_settings() {
-    order_ = {path_};
+    order_ = {.input = path_, .tools = order_.tools};
     if (own_settings_) {
         const Result<std::string> text = settings_with(design(), *own_settings_, own_settings_path(path_));
         TETRACHORD_TRY(text);
@@ -207,11 +209,13 @@ void Subject::set_mass(double kilograms) {
 }
 
 void Subject::set_interior(const std::string& word) {
-    constexpr double first_wall = 0.02;  // of the size
+    // A fiftieth of its size, but thin enough to leave a hollow in a slender thing.
+    const Facts& facts = asset().facts;
+    const double first_wall = std::min(longest_side(facts) / 50, 0.4 * facts.volume / facts.area);
     Design next = design();
     next.keys.set("interior", word);
     if (word != "solid" && !settings_.number("wall") && !settings_.number("mass"))
-        next.keys.set("wall", rounded(first_wall * longest_side(asset().facts)));
+        next.keys.set("wall", rounded(first_wall));
     change(next);
 }
 

@@ -16,8 +16,10 @@ namespace tetrachord::view {
 class Subject {
 public:
     /// A mesh is not `ready` until its first cook. `material_files` are offered beside those of its settings.
+    /// `tools` is as in CookOrder.
     static Result<std::unique_ptr<Subject>> open(const Path& file,
-                                                 const std::vector<Path>& material_files = {});
+                                                 const std::vector<Path>& material_files = {},
+                                                 const Path& tools = {});
 
     /// The asset's source mesh, with what its settings do not say of the asset as a first change. Saving it
     /// replaces this asset.
