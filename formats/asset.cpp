@@ -6,6 +6,7 @@
 
 #include "formats/asset_stream.hpp"
 #include "formats/chunk_reader.hpp"
+#include "formats/packed/packed.hpp"
 #include "formats/payload.hpp"
 
 namespace tetrachord {
@@ -75,7 +76,8 @@ bool is_present(const Part& part) {
     return true;
 }
 
-Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset, ContactLosses& losses) {
+Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset, ContactLosses& losses,
+                    Packed& packed) {
     bool known = false;
     Status status;
     const auto decode = [&](const char* tag, auto& part, const auto&...) {
@@ -91,8 +93,29 @@ Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset
     };
     for_each_part(asset, decode);
     decode(ContactLosses::tag, losses);
+    decode(Packed::tag, packed);
     if (!known && chunk.required) return too_new_asset("it needs the unknown chunk " + chunk.tag);
     return status;
+}
+
+Result<std::vector<std::byte>> encode_parts(const Asset& asset, const Packed* packed) {
+    std::deque<std::string> payloads;
+    std::vector<Chunk> chunks;
+    const auto encode = [&]<class Part>(const char* tag, const Part& part, const auto&...) {
+        if (!is_present(part)) return;
+        const std::string& bytes = payloads.emplace_back(payload::encode(part));
+        chunks.push_back({tag, chunk_version, !OptionalPart<Part>, std::as_bytes(std::span(bytes))});
+    };
+    for_each_part(asset, encode);
+    encode(ContactLosses::tag, ContactLosses::of(asset));
+    if (packed != nullptr) encode(Packed::tag, *packed);
+    std::vector<std::byte> file = pack_chunks(chunks, format_version);
+    payloads.clear();
+    if (const Result<Asset> reread = decode_asset(file); !reread) {
+        return Error::of("the cooked result would not load (" + reread.error().fault + ")",
+                         "Check the size and material, and report this as a bug if they are ordinary");
+    }
+    return file;
 }
 
 }  // namespace
@@ -109,22 +132,11 @@ Status validate(const Asset& asset) {
 }
 
 Result<std::vector<std::byte>> encode_asset(const Asset& asset) {
-    std::deque<std::string> payloads;
-    std::vector<Chunk> chunks;
-    const auto encode = [&]<class Part>(const char* tag, const Part& part, const auto&...) {
-        if (!is_present(part)) return;
-        const std::string& bytes = payloads.emplace_back(payload::encode(part));
-        chunks.push_back({tag, chunk_version, !OptionalPart<Part>, std::as_bytes(std::span(bytes))});
-    };
-    for_each_part(asset, encode);
-    encode(ContactLosses::tag, ContactLosses::of(asset));
-    std::vector<std::byte> file = pack_chunks(chunks, format_version);
-    payloads.clear();
-    if (const Result<Asset> reread = decode_asset(file); !reread) {
-        return Error::of("the cooked result would not load (" + reread.error().fault + ")",
-                         "Check the size and material, and report this as a bug if they are ordinary");
-    }
-    return file;
+    return encode_parts(asset, nullptr);
+}
+
+Result<std::vector<std::byte>> encode_asset(const Asset& rest, const Packed& packed) {
+    return encode_parts(rest, &packed);
 }
 
 Result<Asset> decode_asset(std::span<const std::byte> file) {
@@ -138,15 +150,18 @@ Result<Asset> read_asset(std::streambuf& file, std::uint64_t size) {
     ChunkReader reader(file, directory->end);
     Asset asset;
     ContactLosses losses;
+    Packed packed;
     std::set<std::string> seen;
     for (const ChunkEntry& chunk : directory->entries) {
         if (!seen.insert(chunk.tag).second) return damaged_asset("chunk " + chunk.tag + " appears twice");
         reader.begin(chunk);
-        const Status decoded = decode_chunk(chunk, reader, asset, losses);
+        const Status decoded = decode_chunk(chunk, reader, asset, losses, packed);
         TETRACHORD_TRY(reader.finish(chunk));  // a wrong sum explains any other fault
         TETRACHORD_TRY(decoded);
     }
     TETRACHORD_TRY(losses.give_to(asset));
+    if (const Fault fault = seen.contains(Packed::tag) ? packed.unpack_into(asset) : nullptr)
+        return damaged_asset(std::string("in chunk PACK, ") + fault);
     TETRACHORD_TRY(validate(asset));
     return asset;
 }

@@ -42,4 +42,4 @@ tetrachord_library(springgen
 
 tetrachord_program(springgen
     SOURCES main.cpp
-    PRIVATE tetrachord_springgen tetrachord_batch tetrachord_materials tetrachord_program)
+    PRIVATE tetrachord_springgen tetrachord_batch tetrachord_compact tetrachord_materials tetrachord_program)

@@ -5,6 +5,7 @@
 
 #include "formats/materials/materials.hpp"
 #include "tools/batch/settings.hpp"
+#include "tools/springgen/compact/compact.hpp"
 #include "tools/springgen/springgen.hpp"
 
 namespace tetrachord::springgen {
@@ -13,6 +14,7 @@ namespace tetrachord::springgen {
 class Flags {
 public:
     Options options;
+    Use use = Use::all;
 
     explicit Flags(batch::Settings& settings) {
         add_material_flags(settings);
@@ -108,6 +110,9 @@ private:
                                            "Carry the band above the solved modes statistically (default on)",
                                            [this](const std::string& word) { set_tail(word); });
         settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
+        settings.add_choice<Use>(
+            "--for", use, "Keep only what that use needs, compactly (default all)",
+            {{"sound", Use::sound}, {"rigid", Use::rigid}, {"soft", Use::soft}, {"all", Use::all}});
     }
 
     void add_edit_flags(batch::Settings& settings) {

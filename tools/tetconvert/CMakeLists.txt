@@ -45,5 +45,5 @@ const std::string_view report_template = R"html(@report_html@)html";
 tetrachord_program(tetconvert
     SOURCES main.cpp recipe.cpp report.cpp settings_files.cpp split.cpp
     PRIVATE tetrachord_batch tetrachord_convert tetrachord_materials tetrachord_program tetrachord_springgen
-            tetrachord_wav cereal::cereal tomlplusplus::tomlplusplus)
+            tetrachord_compact tetrachord_wav cereal::cereal tomlplusplus::tomlplusplus)
 target_sources(tetconvert PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/report_template.cpp)

@@ -103,6 +103,9 @@ Result<batch::Done> cook_job(const batch::Job& job, Run& run, const batch::Progr
             return describe(done, *old, job, run);
         }
     }
+    if (recipe.mesh_only && recipe.sound.use != springgen::Use::all)
+        return Error::of("--for keeps an asset's modes, and --mesh-only solves none",
+                         "Give only one of them");
     TETRACHORD_TRY(batch::prepare_output(job));
 
     const double meshing = recipe.mesh_only ? 1 : 0.3;  // its share of the time
@@ -127,7 +130,7 @@ Result<batch::Done> cook_job(const batch::Job& job, Run& run, const batch::Progr
     }
     // A child that was stopped has changed the course of the cook.
     if (batch::interrupted()) return Error::of("the cook was interrupted");
-    TETRACHORD_TRY(save_asset(job.output, *asset));
+    TETRACHORD_TRY(save_for(recipe.sound.use, job.output, *asset));
     return describe(done, *asset, job, run);
 }
 

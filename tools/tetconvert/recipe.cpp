@@ -131,7 +131,7 @@ std::uint64_t Recipe::hash(std::uint64_t source_hash, const std::string& name) c
         add_material(shape.material);
         for (const PartChoice& part : shape.parts) add_material(part.material);
     }
-    return hash_bytes(as_bytes(text), source_hash);
+    return hash_bytes(as_bytes(text), source_hash + static_cast<std::uint64_t>(sound.use));
 }
 
 }  // namespace tetrachord::convert

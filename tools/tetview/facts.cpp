@@ -71,8 +71,10 @@ std::vector<Fact> summary(const AssetFile& file) {
         {"Mass", grams < 1e6 ? with_unit(grams, "g") : fmt::format("{:.0f} kg", asset.mass())},
         {"Volume", fmt::format("{:.4g} m^3", facts.volume)},
         {"Area", fmt::format("{:.4g} m^2", facts.area)},
-        {"Surface", fmt::format("{} vertices, {} triangles", asset.appearance.positions.size(),
-                                asset.appearance.triangles.size())},
+        {"Surface", asset.appearance.empty()
+                        ? "left out by --for sound"
+                        : fmt::format("{} vertices, {} triangles", asset.appearance.positions.size(),
+                                      asset.appearance.triangles.size())},
         {"Solid", mesh_line(facts.solid_nodes, facts.solid_tets, facts.solid_min_dihedral_deg) +
                       (asset.solid.empty() ? " (stripped)" : "")}};
     if (!asset.wall.empty()) lines.push_back({"Wall", with_unit(asset.wall.thickness, "m")});

@@ -171,7 +171,9 @@ Status Collider::describe(const Plane& /*plane*/) {
 Status Collider::describe(const Mesh& mesh) {
     if (!mesh.asset || mesh.asset->collision.empty()) {
         return Error{mesh.asset ? mesh.asset->facts.source_name : "", "the asset has no collision data",
-                     "Run springgen on it, or cook it without --mesh-only"};
+                     mesh.asset && mesh.asset->can_sound()
+                         ? "Cook it --for rigid, or --for all"
+                         : "Run springgen on it, or cook it without --mesh-only"};
     }
     kind_ = ShapeKind::mesh;
     cooked_ = {mesh.asset, &mesh.asset->collision};

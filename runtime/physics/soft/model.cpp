@@ -317,8 +317,9 @@ Status check_mesh(const MeshDef& def) {
 
 Made make_model(const Asset& asset, Kind kind, Vec3 orthotropy) {
     if (asset.lattice.empty() || (kind == Kind::springs && asset.springs.empty())) {
-        return Error::of("the asset has no springs, so it cannot be a soft body",
-                         "Cook it again without --mesh-only or --strip");
+        return Error::of(
+            "the asset has no springs, so it cannot be a soft body",
+            asset.can_sound() ? "Cook it --for soft, or --for all" : "Cook it again without --mesh-only");
     }
     if (!all(greaterThanEqual(orthotropy, Vec3(1e-3F))) || !all(lessThanEqual(orthotropy, Vec3(1e3F))))
         return Error::of("the orthotropy is out of range", "Use factors from 0.001 to 1000");

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/support/liveliest.hpp"
+
 namespace tetrachord::sound {
 
 VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Striker& striker, Frame when) {
@@ -27,26 +29,7 @@ VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Str
 }
 
 Vec3 liveliest_point(const Model& model) {
-    constexpr std::size_t low_modes = 10;
-    constexpr float forgiven =
-        0.02F;  // of a typical shape: a mode that no strike can reach should not decide
-    const Surface& surface = model.asset().surface;
-    const float typical = 1 / std::sqrt(static_cast<float>(model.asset().mass()));
-    std::vector<float> inputs(model.resonators().size());
-    Index best = 0;
-    float best_score = -INFINITY;
-    for (Index vertex = 0; vertex < surface.positions.size(); ++vertex) {
-        model.excitation({.corners = {vertex, vertex, vertex}}, surface.normals[vertex], inputs);
-        float score = 0;
-        for (std::size_t r = 0; r < std::min(low_modes, inputs.size()); ++r) {
-            score += std::log(std::min(std::abs(inputs[r]) / typical, 1.0F) + forgiven);
-        }
-        if (score > best_score) {
-            best_score = score;
-            best = vertex;
-        }
-    }
-    return surface.positions[best];
+    return model.asset().surface.positions[liveliest_vertex(model.asset())];
 }
 
 Vec3 listening_point(const Model& model, float clearance) {

@@ -10,7 +10,6 @@
 namespace tetrachord::sound {
 namespace {
 
-constexpr float cells_along = 32;  // of the longest side; about the spacing of a cooked surface's vertices
 constexpr Index no_cell = ~Index{0};
 
 struct Search {
@@ -39,6 +38,10 @@ SurfaceGrid::SurfaceGrid(const Surface& surface) : surface_(&surface), lower_(su
         upper = max(upper, position);
     }
     const Vec3 size = upper - lower_;
+    // Of the longest side. A cell is about as wide as the vertices are apart, or wider in a small asset,
+    // which must load quickly.
+    const float cells_along =
+        std::clamp(std::round(static_cast<float>(surface.positions.size()) / 60), 12.0F, 32.0F);
     cell_size_ = std::max({size.x, size.y, size.z, 1e-20F}) / cells_along;
     cells_ = glm::ivec3(static_cast<int>(cells_along));
     cells_ = cell_of(upper) + 1;

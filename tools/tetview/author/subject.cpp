@@ -31,6 +31,17 @@ bool lacks_a_mode(const Asset& asset, std::span<const Match::Edit> edits) {
     });
 }
 
+/// An asset that was cooked --for sound is shown by the surface that sounds.
+AssetFile drawable(AssetFile file) {
+    const Surface& surface = file.asset.surface;
+    if (!file.asset.appearance.empty() || surface.empty()) return file;
+    file.asset.appearance = {.positions = surface.positions,
+                             .normals = surface.normals,
+                             .triangles = surface.triangles,
+                             .patches = {{static_cast<Index>(surface.triangles.size())}}};
+    return file;
+}
+
 }  // namespace
 
 bool is_mesh_name(const Path& file) {
@@ -51,7 +62,7 @@ Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vect
     if (!self->is_mesh()) return self;
     // An asset that lies beside it may be up to date, and is otherwise better than nothing.
     if (Result<AssetFile> beside = open_asset_file(self->output_);
-        beside && beside->asset.facts.source_name == file.filename().string()) {
+        beside && !is_compact(beside->asset) && beside->asset.facts.source_name == file.filename().string()) {
         self->versions_.push_back({{}, std::make_shared<const Cooked>(Cooked{*std::move(beside)})});
     }
     self->remake();
@@ -93,7 +104,7 @@ Status Subject::read_files() {
     if (!is_mesh_name(path_)) {
         Result<AssetFile> file = open_asset_file(path_);
         TETRACHORD_TRY(file);
-        shown_ = std::make_shared<const Cooked>(Cooked{*std::move(file)});
+        shown_ = std::make_shared<const Cooked>(Cooked{drawable(*std::move(file))});
         versions_ = {{{}, shown_, asset().can_sound()}};
         return {};
     }
@@ -119,6 +130,7 @@ Status Subject::read_settings() {
         TETRACHORD_TRY(all);
         order_.settings = *text;
         settings_ = all->keys;
+        order_.flags = {"--for=all"};  // what is authored is the whole asset
         named_files_ = all->material_files;
     } else {
         order_.flags = springgen_flags(design());

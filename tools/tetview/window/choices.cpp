@@ -62,12 +62,13 @@ Status check_show(const Asset& asset, Show show, std::size_t mode) {
     const auto lacks = [](const char* part, const char* remedy) {
         return Error::of(fmt::format("the asset has no {}", part), remedy);
     };
-    const char* recook = "Cook its source again with tetconvert, without --strip";
+    const char* recook = "Cook its source again with tetconvert, without --strip or --for";
     const char* springgen = "Run springgen on it";
     if (show == Show::solid && asset.solid.empty()) return lacks("solid", recook);
     if ((show == Show::lattice || show == Show::particles) && asset.lattice.empty())
         return lacks("lattice", recook);
-    if (show == Show::springs && asset.springs.empty()) return lacks("springs", springgen);
+    if (show == Show::springs && asset.springs.empty())
+        return lacks("springs", asset.can_sound() ? recook : springgen);
     if (show != Show::mode && show != Show::radiation) return {};
     if (!asset.can_sound()) return lacks("modes", springgen);
     if (mode < asset.modes.count()) return {};

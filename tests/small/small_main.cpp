@@ -1,0 +1,58 @@
+// `./dev small`.
+#include <tetrachord.h>
+
+#include "formats/os/asset_files.hpp"
+#include "formats/os/program.hpp"
+#include "tests/bench/bench.hpp"
+#include "tests/small/likeness.hpp"
+#include "tests/support/workspace.hpp"
+#include "tools/springgen/compact/compact.hpp"
+
+namespace tetrachord::test {
+namespace {
+
+constexpr std::size_t most_bytes = 128'000;
+constexpr double most_db = 2;
+
+/// The median, with every model kept, so that each gets fresh memory.
+double load_milliseconds(std::span<const std::byte> bytes) {
+    std::array<TcPreparedModel*, 15> models{};
+    std::vector<double> times;
+    for (TcPreparedModel*& model : models)
+        times.push_back(1000 *
+                        bench::cpu_seconds([&] { tc_prepare_model(bytes.data(), bytes.size(), &model); }));
+    std::ranges::for_each(models, tc_release_prepared_model);
+    return bench::percentile(times, 0.5);
+}
+
+bool measure(const Path& file, int strikes) {
+    const Asset whole = must(load_asset(file));
+    const std::vector<std::byte> bytes = must(springgen::encode_for(springgen::Use::sound, whole));
+    const Asset small = must(decode_asset(bytes));
+    const Difference difference = strike_difference(whole, small, strikes);
+    const bool passed = bytes.size() <= most_bytes && difference.rms <= most_db;
+    fmt::print("{:7}{:24} {:5} {:8} {:8} {:7} {:7.2f} {:6.2f} {:6.2f} {:8.2f}\n", passed ? "ok" : "FAILED",
+               file.stem().string(), whole.modes.count(), small.surface.positions.size(), file_size(file),
+               bytes.size(), load_milliseconds(bytes), difference.rms, difference.worst, difference.audition);
+    std::fflush(stdout);
+    return passed;
+}
+
+}  // namespace
+}  // namespace tetrachord::test
+
+int main(int argc, char** argv) {
+    using namespace tetrachord;
+    CLI::App app("Makes whole assets small, as --for sound does, and measures what that costs.", "small");
+    std::string folder;
+    int strikes = 24;
+    app.add_option("folder", folder, "Of whole assets")->required()->check(CLI::ExistingPath);
+    app.add_option("--strikes", strikes, "On each (default 24)")->check(between(1, 1e6));
+    return run_program(app, argc, argv, [&] {
+        fmt::print("{:31} modes vertices    whole   small load ms rms dB  worst audition\n", "");
+        bool passed = true;
+        for (const Path& file : test::must(asset_files(folder)))
+            passed = test::measure(file, strikes) && passed;
+        return passed ? 0 : exit_failed;
+    });
+}
