@@ -2,32 +2,50 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS tetrachord tetrachord_static EXPORT TetrachordTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES runtime/sound/c/tetrachord.h TYPE INCLUDE)
-if(WIN32)
-    install(FILES runtime/sound/c/tetrachord.def TYPE LIB)
-endif()
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tetrachord)
+file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+
+# The shared and the static library NAME, with the header and the .def file in FOLDER.
+function(tetrachord_install_c_library name folder)
+    install(TARGETS ${name} ${name}_static EXPORT TetrachordTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(FILES ${folder}/${name}.h TYPE INCLUDE)
+    if(WIN32)
+        install(FILES ${folder}/${name}.def TYPE LIB)
+    endif()
+    configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+tetrachord_install_c_library(tetrachord runtime/sound/c)
 install(FILES LICENSE README.md DESTINATION share/doc/tetrachord)
 install(DIRECTORY docs DESTINATION share/doc/tetrachord)
 install(FILES runtime/examples/knock.c runtime/examples/bullet_host.cpp DESTINATION share/doc/tetrachord/examples)
 
 if(NOT TETRACHORD_SOUND_ONLY)
+    tetrachord_install_c_library(tetrachord_softbody runtime/softbody)
+    install(FILES runtime/examples/bounce.c runtime/examples/soft_ball.cpp DESTINATION share/doc/tetrachord/examples)
+    if(NOT CMAKE_CROSSCOMPILING)  # its Highway is then a target of this build's own
+        include(${CMAKE_CURRENT_LIST_DIR}/InstallPhysics.cmake)
+    endif()
     install(TARGETS tetconvert EXPORT TetrachordTargets)
     install(TARGETS springgen tetplay tetview)
     # Shaders and material presets are built into the programs.
     install(DIRECTORY assets/source/ DESTINATION share/tetrachord PATTERN shaders EXCLUDE)
-    install(DIRECTORY assets/cooked DESTINATION share/tetrachord FILES_MATCHING PATTERN *.tetc PATTERN *.d)
+    install(DIRECTORY assets/cooked DESTINATION share/tetrachord FILES_MATCHING PATTERN *.d)
+    string(CONFIGURE [[
+set(demos "@PROJECT_SOURCE_DIR@/assets/small")
+if(NOT EXISTS "${demos}/complete")
+    set(demos "@PROJECT_SOURCE_DIR@/assets/cooked")
+endif()
+file(INSTALL "${demos}/" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/tetrachord/cooked" FILES_MATCHING PATTERN *.tetc)
+]] copy_demos @ONLY)
+    install(CODE "${copy_demos}")
 endif()
 
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tetrachord)
 install(EXPORT TetrachordTargets NAMESPACE Tetrachord:: DESTINATION ${package_folder})
 write_basic_package_version_file(TetrachordConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/TetrachordConfig.cmake cmake/TetrachordCook.cmake ${PROJECT_BINARY_DIR}/TetrachordConfigVersion.cmake
         DESTINATION ${package_folder})
-
-file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-configure_file(cmake/tetrachord.pc.in tetrachord.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/tetrachord.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
 

@@ -27,7 +27,7 @@ function(tetrachord_sanitize target)
     endif()
     # Coverage goes only where the fuzzer does. Tracing comparisons helps it to guess a parser's keywords, and
     # triples the time of a numerical loop.
-    if(NOT target MATCHES "^tetrachord(_(field|formats|geometry|import|physics|scene|soft|sound|water|wav))?$")
+    if(NOT target MATCHES "^tetrachord(_(c|field|formats|geometry|import|physics|scene|soft|softbody_c|sound|water|wav))?$")
         target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
     elseif(NOT target MATCHES "_import$")
         target_compile_options(${target} PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)

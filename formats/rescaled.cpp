@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/support/efficiency.hpp"
+
 namespace tetrachord {
 namespace {
 
@@ -15,8 +17,8 @@ void scale_dampers(Asset& asset, const Similarity& by, const Material& material)
     for (float& damper : springs.dampers) damper *= factor;
 }
 
-/// A low efficiency rises as a power of ka, between a dipole's fourth and a quadrupole's sixth, and levels
-/// off near 1.
+/// For the tail. A low efficiency rises as a power of ka, between a dipole's fourth and a quadrupole's sixth,
+/// and levels off near 1.
 double efficiency_at(double efficiency, double ka_ratio) {
     const double rise = std::pow(ka_ratio, 5);
     const double levelled = std::min(efficiency, 0.9);
@@ -26,14 +28,12 @@ double efficiency_at(double efficiency, double ka_ratio) {
 /// It leaves the materials' share out of the solved modes' decay.
 void scale_radiation(Asset& asset, const Similarity& by, const Material& material) {
     Acoustics& acoustics = asset.acoustics;
-    std::vector<double> radiation_ratios;
+    const std::vector<double> radiation_ratios = efficiency_factors(asset, by.wave_speed());
     for (std::size_t i = 0; i < acoustics.decay_rates.size(); ++i) {
-        const double efficiency = acoustics.efficiencies[i];
-        const double ratio = efficiency > 0 ? efficiency_at(efficiency, by.wave_speed()) / efficiency : 1;
+        const double ratio = radiation_ratios[i];
         const double to_air = std::max(0.0, acoustics.decay_rates[i] - material_decay_rate(asset, i));
         acoustics.efficiencies[i] *= ratio;
         acoustics.decay_rates[i] = to_air * ratio / (by.density * by.length);
-        radiation_ratios.push_back(ratio);
     }
     for (TailResonator& resonator : asset.tail.resonators) {
         const double efficiency =

@@ -1,6 +1,7 @@
 # Small hosts for the C API, built into examples/.
 tetrachord_executable(knock examples SOURCES knock.c PRIVATE tetrachord)
-set_target_properties(knock PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+tetrachord_executable(bounce examples SOURCES bounce.c PRIVATE tetrachord_softbody m)
+set_target_properties(bounce knock PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
 find_package(Bullet MODULE)
 if(BULLET_FOUND)

@@ -1,6 +1,7 @@
 tetrachord_library(fuzz_targets
-    SOURCES asset_bytes.cpp asset_targets.cpp c_api_target.cpp mesh_targets.cpp targets.cpp wav_target.cpp
-    PRIVATE tetrachord tetrachord_import tetrachord_script tetrachord_test_support)
+    SOURCES asset_bytes.cpp asset_targets.cpp c_api_target.cpp mesh_targets.cpp soft_api_target.cpp targets.cpp
+            wav_target.cpp
+    PRIVATE tetrachord_softbody tetrachord_import tetrachord_script tetrachord_test_support)
 
 tetrachord_test(fuzz SOURCES replay_test.cpp PRIVATE tetrachord_fuzz_targets)
 

@@ -16,6 +16,7 @@ bool read_mesh(const std::string& extension, std::string_view bytes);
 bool read_mtl(std::string_view bytes);
 bool play_wav(std::string_view bytes);
 bool call_c_api(std::string_view bytes);
+bool call_soft_api(std::string_view bytes);
 bool use_asset(std::string_view bytes);
 bool stage_asset(std::string_view bytes);
 
@@ -28,6 +29,7 @@ inline const std::map<std::string, bool (*)(std::string_view)> targets{
     {"mtl", read_mtl},
     {"wav", play_wav},
     {"c_api", call_c_api},
+    {"soft_api", call_soft_api},
     {"tetc", use_asset},
     {"tetc_scene", stage_asset},
 };

@@ -1,4 +1,4 @@
 tetrachord_test(install
     SOURCES install_test.cpp package_test.cpp
     PRIVATE tetrachord_sound
-    NEEDS product knock bullet_host)
+    NEEDS product small_demos knock bullet_host)

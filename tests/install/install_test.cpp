@@ -64,10 +64,58 @@ TEST_CASE("an installed tree serves a game, and its programs need no checkout") 
     check_bar_rings(here, "built/cooked/-bar.tetc",
                     channel(must(sound::decode_wav(as_bytes(here.read("bar.wav")))).samples));
 
+    for (const Path& demo : fs::directory_iterator(here / "moved/share/tetrachord/cooked")) {
+        if (demo.extension() == ".tetc")
+            CHECK(file_size(demo) < file_size(source_folder() / "assets/cooked" / demo.filename()));
+    }
     fs::remove(here / "moved/bin/tetconvert");  // so that the demo's assets must be the installed ones
     here.run_ok({"env", "TETRACHORD_CACHE=cache", "moved/bin/tetplay", "bowl", "--wav", "bowl.wav",
                  "--seconds", "1"});
     CHECK(peak(must(sound::decode_wav(as_bytes(here.read("bowl.wav")))).samples) > 0.1);
+}
+
+TEST_CASE("an installed tree bounces a soft ball, from C and from C++") {
+    const Workspace here;
+    install_and_move(here);
+    fs::copy(here / "moved/share/doc/tetrachord/examples", here / "game");
+    CHECK(std::ranges::count(here.read("game/bounce.c"), '\n') < 100);
+    here.write("game/water.cpp", R"(
+        #include "runtime/physics/water/rigid_coupling.hpp"
+        #include "formats/asset.hpp"
+        int main() { return tetrachord::physics::water::Water::create({}) && !tetrachord::decode_asset({}) ? 0 : 1; })");
+    here.write("game/CMakeLists.txt", R"(
+        cmake_minimum_required(VERSION 3.25)
+        project(Game C CXX)
+        find_package(Tetrachord 0.1 REQUIRED COMPONENTS physics)
+        add_executable(bounce_static bounce.c)
+        target_link_libraries(bounce_static Tetrachord::tetrachord_softbody_static)
+        add_executable(bounce bounce.c)
+        target_link_libraries(bounce Tetrachord::tetrachord_softbody m)
+        add_executable(soft_ball soft_ball.cpp)
+        target_link_libraries(soft_ball Tetrachord::tetrachord_soft)
+        add_executable(water water.cpp)
+        target_link_libraries(water Tetrachord::tetrachord_water))");
+    here.run_ok({"cmake", "-S", "game", "-B", "built", "-G", "Ninja",
+                 "-DCMAKE_PREFIX_PATH=" + (here / "moved").string()});
+    here.run_ok({"cmake", "--build", "built", "--parallel", "2"});
+    here.run_ok({"sh", "-c",
+                 "cc -std=c99 game/bounce.c -lm $(PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig) "
+                 "pkg-config --cflags --libs tetrachord_softbody)"});
+    here.run_ok({"env", "built/water"});
+    CHECK_THAT(here.run_ok({"env", "built/soft_ball"}), Catch::Contains("impact at"));
+
+    std::istringstream lines(here.run_ok({"env", "built/bounce", "bounce.raw"}));
+    std::vector<float> heights;
+    for (std::string line; std::getline(lines, line);) heights.push_back(std::stof(line));
+    REQUIRE(heights.size() == 180);
+    const float rebound = std::ranges::max(std::span(heights).subspan(30));  // it lands after 26 ticks
+    CHECK((rebound > 0.3 && rebound < 0.94));
+    CHECK(std::ranges::min(heights) > -0.005);
+    const std::vector<float> heard = raw_left(here, "bounce.raw");
+    CHECK(peak(between(heard, 0, 0.43)) == 0);
+    CHECK(to_db(peak(between(heard, 0.43, 0.5))) > -30);
+    here.run_ok({"env", "built/bounce_static", "static.raw"});
+    CHECK((here.read("static.raw") == here.read("bounce.raw")));
 }
 
 TEST_CASE("FetchContent builds the sound library alone from a git URL") {
@@ -87,9 +135,10 @@ TEST_CASE("FetchContent builds the sound library alone from a git URL") {
                    (here / "remote").string() + " GIT_TAG main)\nFetchContent_MakeAvailable(Tetrachord)");
 }
 
-TEST_CASE("the shared library is small, exports only its API and needs almost nothing") {
+TEST_CASE("each shared library is small, exports only its API and needs almost nothing") {
     const Workspace here;
-    const std::string library = (build_folder() / "lib/libtetrachord.so").string();
+    const std::string library =
+        (build_folder() / "lib" / GENERATE("libtetrachord.so", "libtetrachord_softbody.so")).string();
     here.run_ok({"strip", "-o", "stripped.so", library});
     CHECK(fs::file_size(here / "stripped.so") < 1000000);
 
@@ -99,7 +148,7 @@ TEST_CASE("the shared library is small, exports only its API and needs almost no
     std::istringstream headers(here.run_ok({"objdump", "--private-headers", library}));
     for (std::string word; headers >> word;) {
         if (word == "NEEDED" && headers >> word)
-            CHECK_THAT(word, Catch::Matches(R"((lib(c|m|gcc_s|stdc\+\+|hwy)|ld-linux.*)\.so.*)"));
+            CHECK_THAT(word, Catch::Matches(R"((lib(c|m|gcc_s|stdc\+\+|hwy|tetrachord)|ld-linux.*)\.so.*)"));
     }
 }
 

@@ -22,6 +22,7 @@ const std::map<std::string, Folders> may_use{
     {"runtime/base/", {}},
     {"runtime/sound/", {"runtime/base/"}},
     {"runtime/physics/", {"runtime/base/"}},
+    {"runtime/softbody/", {"runtime/base/", "runtime/sound/", "runtime/physics/"}},
     {"runtime/device/", {"runtime/base/"}},
     {"runtime/cache/", {"runtime/base/"}},
     {"runtime/scene/", {"runtime/base/", "runtime/sound/", "runtime/physics/", "runtime/cache/"}},

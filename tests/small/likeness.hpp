@@ -9,6 +9,8 @@ namespace tetrachord::test {
 struct Difference {
     double rms = 0;       // over all strikes and octaves
     double worst = 0;     // the highest rms of any one strike
+    double hosted = 0;    // the rms when both are pushed the same way, as by a game
+    double level = 0;     // of all the octaves together, on average: the other less the whole
     double audition = 0;  // the rms of the strike that `tetplay strike` gives by default
 };
 

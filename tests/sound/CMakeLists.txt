@@ -13,4 +13,6 @@ tetrachord_test(threads
 
 if(NOT TETRACHORD_SOUND_ONLY)
     add_subdirectory(soft)
+    target_link_libraries(test_threads PRIVATE tetrachord_softbody_static)
+    target_compile_definitions(test_threads PRIVATE TETRACHORD_SOFTBODY)
 endif()

@@ -13,6 +13,10 @@
 #include "tests/sound/studio.hpp"
 #include "tests/support/catch.hpp"
 
+#ifdef TETRACHORD_SOFTBODY
+#include "tests/softbody/host.hpp"
+#endif
+
 namespace {
 
 thread_local bool trapping = false;
@@ -250,6 +254,51 @@ TEST_CASE("nor does it through the static C library, while a third thread prepar
     tc_release_prepared_model(shared);
     tc_destroy(engine);
 }
+
+#ifdef TETRACHORD_SOFTBODY
+TEST_CASE("nor while soft bodies come, bounce, change and go, and a third thread makes their models") {
+    SoftHost host({}, {});
+    host.add({.shape = TC_PLANE});
+    std::atomic<int> ticks = 0;
+    std::atomic<TcSoftModel*> ready = nullptr;
+    int audio_calls = -1;
+    double loudest = 0;
+    std::jthread audio([&] {
+        std::array<float, 2 * 800> block{};
+        trapping = true;
+        for (int tick = 0; tick < 60; ++tick) {
+            while (ticks.load(std::memory_order_relaxed) < tick) std::this_thread::yield();
+            tc_render(host.engine, block.data(), 800);
+            loudest = std::max(loudest, peak(block));
+        }
+        trapping = false;
+        audio_calls = trapped_calls;
+    });
+    std::jthread loader([&] {
+        for (int i = 0; i < 3; ++i) tc_soft_release_model(ready.exchange(soft_cube(8).release()));
+    });
+
+    std::array<TcSoftBody, 3> cubes{};
+    for (int tick = 0; tick < 60; ticks.store(++tick, std::memory_order_relaxed)) {
+        const std::size_t which = tick / 4 % cubes.size();
+        const SoftModelPointer made(tick % 4 == 0 ? ready.exchange(nullptr) : nullptr, tc_soft_release_model);
+        const TcSoftBodySettings settings{
+            sizeof settings, made.get(), {{0.3F * which, 0.15F, 0}, {}, {0, -2, 0}}};
+        if (tick % 4 == 0) tc_soft_destroy_body(host.world, cubes[which]);
+        if (tick % 4 == 0 && !made) cubes[which] = host.add_cube(settings.motion);
+        if (made) must(tc_soft_create_body(host.world, &settings, &cubes[which]));
+        must(tc_begin_tick(host.engine, 1.0 / 60));
+        must(tc_soft_set_parameters(host.world, cubes[which], 1 + 0.1F * (tick % 4), 1, 100.0F * (tick % 4)));
+        must(tc_soft_apply_impulse(host.world, cubes[which], {0, 0, 0.1F}, settings.motion.position));
+        must(tc_soft_step(host.world, 1.0 / 60));
+    }
+    audio.join();
+    loader.join();
+    tc_soft_release_model(ready);
+    CHECK(audio_calls == 0);
+    CHECK(loudest > 1e-3);
+}
+#endif
 
 }  // namespace
 }  // namespace tetrachord::test

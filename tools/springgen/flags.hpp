@@ -110,9 +110,12 @@ private:
                                            "Carry the band above the solved modes statistically (default on)",
                                            [this](const std::string& word) { set_tail(word); });
         settings.add_switch("--strip", options.strip, "Drop what only the tools need, for shipping");
-        settings.add_choice<Use>(
-            "--for", use, "Keep only what that use needs, compactly (default all)",
-            {{"sound", Use::sound}, {"rigid", Use::rigid}, {"soft", Use::soft}, {"all", Use::all}});
+        settings.add_choice<Use>("--for", use, "Keep only what that use needs, compactly (default all)",
+                                 {{"sound", Use::sound},
+                                  {"rigid", Use::rigid},
+                                  {"soft", Use::soft},
+                                  {"scene", Use::scene},
+                                  {"all", Use::all}});
     }
 
     void add_edit_flags(batch::Settings& settings) {

@@ -194,7 +194,8 @@ struct SoftBody {
     bool touched = false;    // by anything else, in this sub-step
     bool supported = false;  // whether something outside its group of touching bodies pushed on that group
     std::vector<std::pair<BodyId, Wrench>>
-        resting_loads;               // what its island puts on rigid bodies as it sleeps
+        resting_loads;                // what its island puts on rigid bodies as it sleeps
+    std::vector<Reaction> reactions;  // of its island's last tick awake, if it is the first of that
     std::uint64_t surroundings = 0;  // a hash of the rigid bodies nearby, by which a sleeper notices a change
 };
 

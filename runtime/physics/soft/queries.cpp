@@ -164,6 +164,10 @@ std::span<const Rub> World::rubs() const noexcept {
     return state_->stepper.rubs;
 }
 
+std::span<const Reaction> World::reactions() const noexcept {
+    return state_->stepper.reactions;
+}
+
 Counts World::counts() const noexcept {
     return state_->stepper.counts;
 }

@@ -374,7 +374,7 @@ int Solver::advance(float left) {
         if (!proxy.dynamic()) move_proxy(proxy, {});
     }
     for (Row& row : rows_) {
-        if (row.count > 0 && row.moves_proxy()) {
+        if (row.count > 0 && row.proxy != nullptr) {
             const Vec3 impulse = row.resist(row.stretch) * scheme_.step;
             for (const auto& [sum, share] :
                  {std::pair(&row.proxy->impulse, 1.0F), {&row.proxy->early_impulse, left}})

@@ -321,6 +321,11 @@ void Stepper::run_island(const Island& island, physics::World& rigid) {
 
     lap = {};
     finish_bodies(island);
+    for (const Proxy& proxy : coupling_.proxies()) {
+        if (proxy.impulse.linear == Vec3(0) && proxy.impulse.angular == Vec3(0)) continue;
+        island.bodies.front()->reactions.push_back(
+            {proxy.view.id, {proxy.impulse.linear / tick_seconds, proxy.impulse.angular / tick_seconds}});
+    }
     update_sleep(island, coupling_.hand_back(island.bodies, rigid));
     counts.awake += island.bodies.size();
     counts.sub_steps += count * island.bodies.size();
@@ -349,14 +354,21 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
     const std::vector<Island> islands = make_islands(bodies, rigid);
     counts.collision_ms += lap.milliseconds();
     for (const Island& island : islands) {
-        for (SoftBody* body : island.bodies) body->resting_loads.clear();
+        for (SoftBody* body : island.bodies) {
+            body->resting_loads.clear();
+            body->reactions.clear();
+        }
     }
     for (const SoftBody* body : bodies) {
         for (const auto& [id, wrench] : body->resting_loads)
             std::ignore = rigid.apply_force(id, wrench.force, wrench.torque);  // the body may be gone
     }
     for (const Island& island : islands) run_island(island, rigid);
-    for (SoftBody* body : bodies) body->applied.clear();
+    reactions.clear();
+    for (SoftBody* body : bodies) {
+        body->applied.clear();
+        reactions.insert(reactions.end(), body->reactions.begin(), body->reactions.end());
+    }
     std::ranges::stable_sort(impacts, {}, &SoftImpact::time);
 }
 

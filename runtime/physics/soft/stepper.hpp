@@ -23,6 +23,7 @@ public:
     std::vector<SoftImpact> impacts;
     std::vector<SoftContact> contacts;
     std::vector<Rub> rubs;
+    std::vector<Reaction> reactions;
     Counts counts;
 
 private:

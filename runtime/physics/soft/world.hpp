@@ -81,6 +81,12 @@ struct Rub {
     NodeForce scrape;  // for two ticks
 };
 
+/// What soft bodies put on a rigid one, however that is moved, as a mean over the last tick.
+struct Reaction {
+    BodyId rigid;
+    Wrench wrench;
+};
+
 /// The surface on which a body collides, which is closed unless it has a radius, in the world, as the last
 /// tick left it. Valid until the next call that changes the world.
 struct ShellView {
@@ -183,6 +189,10 @@ public:
     [[nodiscard]] std::span<const Blow> blows() const noexcept { return impacts(); }
     [[nodiscard]] std::span<const Load> loads() const noexcept { return contacts(); }
     [[nodiscard]] std::span<const Rub> rubs() const noexcept;
+
+    /// A rigid body has one for each island of soft ones that bore on it, asleep or not. It may be gone by
+    /// now.
+    [[nodiscard]] std::span<const Reaction> reactions() const noexcept;
     [[nodiscard]] Counts counts() const noexcept;
 
     /// Has one of a body's springs sampled in every sub-step. `samples` gives the last tick's.

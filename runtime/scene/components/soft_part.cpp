@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/retuning.hpp"
 #include "runtime/base/stopwatch.hpp"
 #include "runtime/scene/components/soft_system.hpp"
 #include "runtime/scene/scene.hpp"
@@ -14,24 +15,7 @@ namespace soft = physics::soft;
 
 namespace {
 
-/// The engine hears of the tensions again once they have changed by this share, a few cents at most.
-constexpr float noticeable_tension = 0.01F;
-constexpr float slack_strain = 1e-4F;  // less than this is no tension
-
-constexpr float noticeable_loss = 0.25F;  // likewise, of the loss factor
-
 constexpr float node_share = 0.03F;  // of a lattice's radius: how large its nodes are drawn
-
-bool tensions_differ(const SoftNetwork& network, std::span<const float> before, std::span<const float> now) {
-    if (before.size() != now.size()) return true;
-    float change = 0;
-    float size = 0;
-    for (std::size_t i = 0; i < now.size(); ++i) {
-        change += std::abs(now[i] - before[i]);
-        size += std::abs(now[i]) + slack_strain * network.springs[i].stiffness;
-    }
-    return change > noticeable_tension * size;
-}
 
 std::vector<Index> pinned_nodes(const Extent& region, const std::vector<Vec3>& nodes) {
     if (region.lower == region.upper) {
@@ -195,13 +179,10 @@ Status SoftPart::set_pins(Scene& scene, Entity& entity, std::vector<Pin> pins) {
 void SoftPart::post_tuning(Scene& scene, const Entity& entity, float contact_loss) {
     const soft::Parameters now = tuned(scene);
     const std::span<const float> tensions = world().tensions(body_);
-    const bool same =
-        now.stiffness == posted_.stiffness && now.damping == posted_.damping &&
-        std::abs(contact_loss - posted_loss_) <= noticeable_loss * (model_->network.loss + posted_loss_);
-    if (!entity.voice || (same && !tensions_differ(model_->network, posted_tensions_, tensions))) return;
-    if (!engine_->post(entity.voice_id(),
-                       Retune{{}, scene.clock(), now.stiffness, now.damping, tensions, contact_loss}))
-        return;
+    const Retune before{{}, 0, posted_.stiffness, posted_.damping, posted_tensions_, posted_loss_};
+    const Retune retune{{}, scene.clock(), now.stiffness, now.damping, tensions, contact_loss};
+    if (!entity.voice || !is_noticeable(model_->network, before, retune)) return;
+    if (!engine_->post(entity.voice_id(), retune)) return;
     posted_ = now;
     posted_loss_ = contact_loss;
     posted_tensions_.assign(tensions.begin(), tensions.end());
@@ -224,7 +205,7 @@ bool SoftPart::after_step(Scene& scene, Entity& entity) {
     entity.pose = measures.pose;
     draw(entity);
     post_tuning(scene, entity, measures.contact_loss);
-    if (std::abs(std::log2(measures.contact_young / skin_young_)) > 0.5F)
+    if (is_noticeable_young(skin_young_, measures.contact_young))
         std::ignore = make_skin(scene, entity);  // the old one serves
     scene.tally.oscillation_ms += stopwatch.milliseconds();
     return true;

@@ -6,11 +6,6 @@
 
 namespace tetrachord::c_api {
 
-std::array<char, 512>& last_error() noexcept {
-    thread_local std::array<char, 512> text{};
-    return text;
-}
-
 TcResult fail(TcResult result, const char* why) noexcept {
     return fail(result, "%s", why);
 }

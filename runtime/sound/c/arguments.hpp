@@ -72,6 +72,10 @@ TcResult fail_on(TcResult result, const char* name, const Error& error);
     return {v.x, v.y, v.z};
 }
 
+[[nodiscard]] inline TcVec3 from_vec(Vec3 v) noexcept {
+    return {v.x, v.y, v.z};
+}
+
 /// Of unit length, from any that passes `is_direction`.
 [[nodiscard]] Vec3 to_direction(TcVec3 direction) noexcept;
 [[nodiscard]] Pose to_pose(TcVec3 position, TcQuat rotation) noexcept;

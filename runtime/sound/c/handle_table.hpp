@@ -11,10 +11,7 @@ namespace tetrachord::c_api {
 inline constexpr int slot_bits = 20;
 inline constexpr std::uint32_t most_slots = 1U << slot_bits;
 
-inline std::uint64_t next_serial() noexcept {
-    static std::atomic<std::uint64_t> serials = 0;
-    return serials.fetch_add(1, std::memory_order_relaxed) + 1;
-}
+std::uint64_t next_serial() noexcept;
 
 template <class Id>
 class HandleTable {

@@ -39,6 +39,18 @@ struct HostEngine {
         return std::llround((tick_start + seconds_into_tick / tick_scale) * sound.settings().sample_rate);
     }
 
+    /// The engine expects a contact in each of its own ticks, so a longer time is filled with copies.
+    bool post_throughout(VoiceContact contact, double seconds_into_tick, double seconds) {
+        const int copies =
+            std::max(1, static_cast<int>(std::ceil(seconds / tick_scale * ticks_per_second - 0.1)));
+        if (!sound.expect(copies)) return false;
+        for (int copy = 0; copy < copies; ++copy) {
+            contact.start = frame_at(seconds_into_tick + seconds * copy / copies);
+            sound.post(contact);
+        }
+        return true;
+    }
+
     // These two give a null id for a bad handle, and then leave a reason that names the argument.
 
     [[nodiscard]] VoiceId live_body(const char* name, TcBody handle) const {

@@ -12,10 +12,6 @@ struct TcPreparedModel {
 
 namespace {
 
-TcVec3 from_vec(Vec3 v) {
-    return {v.x, v.y, v.z};
-}
-
 TcResult prepare(const char* name, Asset asset, TcPreparedModel& prepared) {
     const auto made = sound::Model::create(std::make_shared<const Asset>(std::move(asset)));
     if (!made) return fail_on(TC_BAD_MODEL, name, made.error());

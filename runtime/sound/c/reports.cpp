@@ -116,16 +116,7 @@ TcResult report_contact(TcEngine& engine, const TcContact& contact) {
         !in_range("contact->roll_speed", contact.roll_speed, speed_range)) {
         return TC_BAD_ARGUMENT;
     }
-
-    // The engine expects a report in each of its own ticks, so a longer one is filled with copies.
-    const double heard_seconds = engine.tick_seconds / engine.tick_scale;
-    const int copies = std::max(1, static_cast<int>(std::ceil(heard_seconds * ticks_per_second - 0.1)));
-    if (!engine.sound.expect(copies)) return queued(false);
-    for (int copy = 0; copy < copies; ++copy) {
-        event.start = engine.frame_at(engine.tick_seconds * copy / copies);
-        engine.sound.post(event);
-    }
-    return TC_OK;
+    return queued(engine.post_throughout(event, 0, engine.tick_seconds));
 }
 
 TcResult report_bubble(TcEngine& engine, const TcBubble& bubble) {

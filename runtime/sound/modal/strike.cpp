@@ -11,7 +11,10 @@ VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Str
     const Asset& asset = model.asset();
     std::vector<Index> everywhere(asset.surface.triangles.size());
     std::iota(everywhere.begin(), everywhere.end(), 0);
-    const SurfacePoint at = nearest_on(asset.surface, everywhere, point_local);
+    const auto last = static_cast<Index>(asset.surface.positions.size() - 1);  // no triangle need have it
+    const SurfacePoint at = point_local == asset.surface.positions[last]
+                                ? SurfacePoint{{last, last, last}}
+                                : nearest_on(asset.surface, everywhere, point_local);
     const Vec3 point = model.position(at);
     const Vec3 push = -model.normal(at);
 

@@ -38,10 +38,10 @@ SurfaceGrid::SurfaceGrid(const Surface& surface) : surface_(&surface), lower_(su
         upper = max(upper, position);
     }
     const Vec3 size = upper - lower_;
-    // Of the longest side. A cell is about as wide as the vertices are apart, or wider in a small asset,
-    // which must load quickly.
-    const float cells_along =
-        std::clamp(std::round(static_cast<float>(surface.positions.size()) / 60), 12.0F, 32.0F);
+    // Of the longest side. A cell is about as wide as a whole asset's 2,000 vertices are apart. A small asset
+    // must load quickly, and has wider ones.
+    const float fineness = square(static_cast<float>(surface.positions.size()) / 1950);
+    const float cells_along = std::clamp(std::round(32 * fineness), 12.0F, 32.0F);
     cell_size_ = std::max({size.x, size.y, size.z, 1e-20F}) / cells_along;
     cells_ = glm::ivec3(static_cast<int>(cells_along));
     cells_ = cell_of(upper) + 1;

@@ -25,18 +25,27 @@ constexpr double soft_price = 1e-8;     // a soft body hears its modes' small ne
 constexpr std::size_t allowed_bytes_per_mode = 1000;
 constexpr std::size_t usual_modes = 128;
 
-// What unpacking takes is what limits the vertices.
-constexpr std::size_t most_vertices = 900;
+// The vertices are limited by the time that unpacking takes, and by their bytes.
 constexpr std::size_t fewest_vertices = 480;
+constexpr std::size_t most_vertices = 1500;
 constexpr std::size_t most_shape_values = 190'000;
+constexpr std::size_t bytes_for_vertices = 100'000;
 
 // Of the mean energy. A massive part of a slender body is struck that much more quietly.
 constexpr double quietest_place = 1e-4;
 constexpr double quietest_direction = 3e-3;
 
-constexpr float glancing_share = 0.1F;  // of a blow's square that lies along the surface
+constexpr float glancing_share = 0.1F;  // of an impact's square that lies along the surface
 
-/// The squared motion that a blow meets, for each vertex and mode.
+bool can_be_rigid(Use use) {
+    return use == Use::rigid || use == Use::scene;
+}
+
+bool can_be_soft(Use use) {
+    return use == Use::soft || use == Use::scene;
+}
+
+/// The squared motion that an impact meets, for each vertex and mode.
 Rows struck_squares(const Rows& shapes, const std::vector<Vec3>& normals) {
     const std::size_t modes = shapes.columns / 3;
     Rows squares{normals.size(), modes};
@@ -252,24 +261,16 @@ TableCoder wall_share_coder(const Air& air) {
 
 /// All that is heard and not packed.
 Asset sounding_rest(Use use, const Asset& asset, const CoarseSurface& coarse) {
-    Asset rest{.facts = asset.facts,
-               .material = asset.material,
-               .surface = coarse.surface(),
-               .modes = asset.modes,
-               .acoustics = asset.acoustics,
-               .imperfection = asset.imperfection,
-               .coverage = {.left_out_hz = asset.coverage.left_out_hz},
-               .tail = asset.tail,
-               .wall = asset.wall,
-               .parts = asset.parts,
-               .upright = asset.upright,
-               .air = asset.air};
-    const auto drop = [](auto&... arrays) { (arrays.clear(), ...); };
-    drop(rest.facts.repair_sites, rest.wall.envelope.vertices, rest.wall.envelope.triangles,
-         rest.parts.of_tets, rest.modes.shapes, rest.modes.shape_scales, rest.acoustics.patterns,
-         rest.acoustics.pattern_scales, rest.tail.axes, rest.tail.levels, rest.tail.patterns,
-         rest.air.patterns, rest.air.mouth_patterns, rest.air.wall_shares);
-    if (use != Use::soft) drop(rest.air.pressures);
+    Asset rest = asset;
+    const auto forget = [](auto&... parts) { ((parts = {}), ...); };
+    forget(rest.appearance, rest.solid, rest.lattice, rest.springs, rest.collision, rest.facts.repair_sites,
+           rest.wall.envelope, rest.parts.of_tets, rest.coverage.complete_to_hz);
+    forget(rest.modes.shapes, rest.modes.shape_scales, rest.acoustics.patterns, rest.acoustics.pattern_scales,
+           rest.tail.axes, rest.tail.levels, rest.tail.patterns, rest.air.patterns, rest.air.mouth_patterns,
+           rest.air.wall_shares);
+    if (!can_be_soft(use)) forget(rest.air.pressures);
+    rest.modes.solved.size = 0;  // so that no cook rescales these modes
+    rest.surface = coarse.surface();
     rest.parts.of_vertices = coarse.sampled(asset.parts.of_vertices);
     rest.tail.groups = coarse.sampled(asset.tail.groups);
     return rest;
@@ -294,8 +295,13 @@ std::size_t table_bytes(const Packed& packed) {
 
 /// A soft body's collision shell and mid-surface are made from the Surface, so it keeps that whole.
 std::size_t vertices_for(Use use, const Asset& asset) {
-    if (use == Use::soft) return asset.surface.positions.size();
-    return std::clamp(most_shape_values / (3 * asset.modes.count() + 1), fewest_vertices, most_vertices);
+    if (can_be_soft(use)) return asset.surface.positions.size();
+    const std::size_t modes = asset.modes.count();
+    if (modes == 0) return fewest_vertices;
+    const std::size_t each =
+        37 + modes + (asset.tail.empty() ? 0 : 8 + asset.tail.band_count());  // typical bytes
+    return std::clamp(std::min(most_shape_values / (3 * modes), bytes_for_vertices / each), fewest_vertices,
+                      most_vertices);
 }
 
 Status check_has(Use use, const Asset& asset) {
@@ -306,15 +312,15 @@ Status check_has(Use use, const Asset& asset) {
     if (use == Use::all && is_compact(asset)) return lacks("solid", "all");
     if (use == Use::all) return {};
     if (!asset.can_sound()) return Error::of("--for needs an asset's modes", "Cook it without --mesh-only");
-    if (use == Use::rigid && asset.collision.empty()) return lacks("collision shape", "rigid");
-    if (use == Use::soft && asset.springs.empty()) return lacks("springs", "soft");
+    if (can_be_rigid(use) && asset.collision.empty()) return lacks("collision shape", "rigid");
+    if (can_be_soft(use) && asset.springs.empty()) return lacks("springs", "soft");
     return {};
 }
 
 }  // namespace
 
 bool is_compact(const Asset& asset) {
-    return asset.can_sound() && asset.solid.empty() && (asset.lattice.empty() || asset.collision.empty());
+    return asset.can_sound() && asset.solid.empty() && asset.modes.solved.size == 0;
 }
 
 Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
@@ -324,7 +330,7 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
     const CoarseSurface coarse(asset.surface, vertices_for(use, asset), liveliest_vertex(asset));
     Asset rest = sounding_rest(use, asset, coarse);
     Packed packed{.tail_axes = packed_directions(coarse.sampled(asset.tail.axes))};
-    if (use != Use::soft && rest.surface.positions.size() <= UINT16_MAX)
+    if (!can_be_soft(use) && rest.surface.positions.size() <= UINT16_MAX)
         pack_surface(std::exchange(rest.surface, {}), packed);
 
     const SolvedCoder solved(asset, coarse);
@@ -341,8 +347,8 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
         return table_bytes(packed);
     };
 
-    std::size_t bytes = pack(use == Use::soft ? soft_price : lowest_price);
-    if (use != Use::soft) {
+    std::size_t bytes = pack(can_be_soft(use) ? soft_price : lowest_price);
+    if (!can_be_soft(use)) {
         const Result<std::vector<std::byte>> finest = encode_asset(without_masks(rest), packed);
         TETRACHORD_TRY(finest);
         const std::size_t others = finest->size() - bytes;
@@ -358,9 +364,8 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
 
     if (use == Use::sound) return encode_asset(without_masks(std::move(rest)), packed);
     rest.appearance = asset.appearance;
-    if (use == Use::rigid) {
-        rest.collision = asset.collision;
-    } else {
+    if (can_be_rigid(use)) rest.collision = asset.collision;
+    if (can_be_soft(use)) {
         rest.lattice = asset.lattice;
         rest.springs = asset.springs;
     }

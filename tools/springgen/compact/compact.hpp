@@ -6,7 +6,8 @@
 
 namespace tetrachord::springgen {
 
-enum class Use { sound, rigid, soft, all };
+/// A scene may take an asset as a rigid body or a soft one.
+enum class Use { sound, rigid, soft, scene, all };
 
 /// Whether the asset was cooked for a use other than `all`, and so cannot be cooked again.
 [[nodiscard]] bool is_compact(const Asset& asset);

@@ -69,6 +69,7 @@ Result<Cooked> CookOrder::cook(const Cancel& cancel) const {
     if (std::error_code ignored; !earlier.empty()) copy_file(earlier, output, ignored);
     std::vector<std::string> all = flags;
     all.insert(all.end(), {"-o", output.string()});
+    if (settings) all.emplace_back("--for=all");  // what is authored is the whole asset
     const Result<Outcome> outcome = run_tool(*this, all, scratch->path(), cancel);
     TETRACHORD_TRY(outcome);
     Result<AssetFile> file = open_asset_file(output);

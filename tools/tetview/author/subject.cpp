@@ -62,7 +62,7 @@ Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vect
     if (!self->is_mesh()) return self;
     // An asset that lies beside it may be up to date, and is otherwise better than nothing.
     if (Result<AssetFile> beside = open_asset_file(self->output_);
-        beside && !is_compact(beside->asset) && beside->asset.facts.source_name == file.filename().string()) {
+        beside && !beside->asset.appearance.empty() && beside->asset.facts.source_name == file.filename().string()) {
         self->versions_.push_back({{}, std::make_shared<const Cooked>(Cooked{*std::move(beside)})});
     }
     self->remake();
@@ -130,7 +130,6 @@ Status Subject::read_settings() {
         TETRACHORD_TRY(all);
         order_.settings = *text;
         settings_ = all->keys;
-        order_.flags = {"--for=all"};  // what is authored is the whole asset
         named_files_ = all->material_files;
     } else {
         order_.flags = springgen_flags(design());
