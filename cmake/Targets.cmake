@@ -33,6 +33,11 @@ function(_tetrachord_configure target)
             "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-psabi>"
             $<$<BOOL:${TETRACHORD_WERROR}>:-Werror>)
     endif()
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+        # Every such processor has NEON, and SVE would take our plain loops. The second name turns off the target
+        # attributes that go with Highway's dispatch, across which GCC cannot inline a vector's constructor.
+        target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
+    endif()
     set_source_files_properties(${arg_SIMD} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
         target_compile_options(${target} PRIVATE -Wno-shadow)

@@ -1,47 +1,17 @@
-# The Windows build's libraries, compiled from Debian's source packages. Each find_package in the project is answered
-# by a target made here, so the other CMake files need not know that they are cross-compiling.
+# The Windows build's libraries.
 
-set(TETRACHORD_SOURCES ${PROJECT_BINARY_DIR}/sources CACHE PATH "Where Debian's source packages are unpacked")
+include(${CMAKE_CURRENT_LIST_DIR}/../cross/Libraries.cmake)
+
 set(TETRACHORD_SOURCE_PACKAGES fmtlib highway imgui libsfml lua5.4 meshoptimizer tetgen)
-execute_process(COMMAND ${CMAKE_CURRENT_LIST_DIR}/fetch-sources ${TETRACHORD_SOURCES} ${TETRACHORD_SOURCE_PACKAGES}
-                COMMAND_ERROR_IS_FATAL ANY)
-
-# Header-only libraries are the host's own. They are linked into one folder, which keeps Linux's headers out of reach.
-set(headers ${PROJECT_BINARY_DIR}/headers)
-file(MAKE_DIRECTORY ${headers})
-foreach(name cereal CLI eigen3/Eigen eigen3/unsupported glm nlohmann toml++ xxhash.h stb)
-    cmake_path(GET name FILENAME link)
-    file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
-endforeach()
-set(XXHASH_INCLUDE_DIR ${headers} CACHE PATH "")
-foreach(target cereal::cereal CLI11::CLI11 Eigen3::Eigen glm::glm nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-    add_library(${target} INTERFACE IMPORTED GLOBAL)
-    target_include_directories(${target} INTERFACE ${headers})
-endforeach()
-
-foreach(package cereal cli11 eigen3 fmt glm hwy meshoptimizer nlohmann_json sfml tomlplusplus)
-    file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}-config.cmake "")
-    file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}-config-version.cmake "set(PACKAGE_VERSION_COMPATIBLE TRUE)")
-endforeach()
-
-# A static library of the files that match the patterns, within one source package.
-function(debian_library name package include)
-    list(TRANSFORM ARGN PREPEND ${TETRACHORD_SOURCES}/${package}/)
-    file(GLOB sources ${ARGN})
-    list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
-    set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)  # Lua too: its errors must be exceptions
-    add_library(${name} STATIC ${sources})
-    target_include_directories(${name} SYSTEM PUBLIC ${TETRACHORD_SOURCES}/${package}/${include})
-    target_compile_options(${name} PRIVATE -w -O2)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
-endfunction()
+fetch_sources(${TETRACHORD_SOURCE_PACKAGES})
+host_headers(cereal CLI eigen3/Eigen eigen3/unsupported glm nlohmann toml++ xxhash.h stb)
+header_targets(cereal::cereal CLI11::CLI11 Eigen3::Eigen glm::glm nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+answer_packages(cereal cli11 eigen3 fmt glm hwy meshoptimizer nlohmann_json sfml tomlplusplus)
 
 debian_library(fmt fmtlib include src/format.cc)
 add_library(fmt::fmt ALIAS fmt)
 
-debian_library(hwy highway . hwy/aligned_allocator.cc hwy/per_target.cc hwy/targets.cc)
-target_compile_definitions(hwy PUBLIC HWY_STATIC_DEFINE)
-add_library(hwy::hwy ALIAS hwy)
+debian_highway()
 
 debian_library(meshoptimizer meshoptimizer src src/*.cpp)
 add_library(meshoptimizer::meshoptimizer ALIAS meshoptimizer)

@@ -164,7 +164,7 @@ std::vector<std::string> MaterialLibrary::names() const {
 }
 
 Status set_property(Material& material, std::string_view key, double value) {
-    const auto* property = std::ranges::find(properties, key, &Property::key);
+    const auto property = std::ranges::find(properties, key, &Property::key);
     if (property == properties.end()) {
         std::vector<std::string> keys{"base", "colour"};
         for (const Property& known : properties) keys.emplace_back(known.key);

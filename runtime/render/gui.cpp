@@ -43,7 +43,7 @@ void add_fonts(float scale) {
         "C:/Windows/Fonts/segoeui.ttf", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"};
     static constexpr std::array<ImWchar, 7> latin_greek_cyrillic{0x20,   0x17F,  0x370, 0x45F,
                                                                  0x2013, 0x2026, 0};
-    const auto* file = std::ranges::find_if(files, [](const char* name) {
+    const auto file = std::ranges::find_if(files, [](const char* name) {
         std::error_code ignored;
         return std::filesystem::is_regular_file(name, ignored);
     });

@@ -45,7 +45,7 @@ std::string key_name(sf::Keyboard::Key key) {
     if (key >= Key::A && key <= Key::Z) return {static_cast<char>('a' + (key - Key::A))};
     if (key >= Key::Num0 && key <= Key::Num9) return std::to_string(key - Key::Num0);
     if (key >= Key::Numpad0 && key <= Key::Numpad9) return std::to_string(key - Key::Numpad0);
-    const auto* found = std::ranges::find(names, key, &std::pair<Key::Key, const char*>::first);
+    const auto found = std::ranges::find(names, key, &std::pair<Key::Key, const char*>::first);
     return found != std::end(names) ? found->second : "";
 }
 

@@ -61,8 +61,9 @@ public:
             } else if (block.language == "c") {
                 compile_c({file.string(), "-shared", "-fPIC", "-Wl,--no-undefined"});
             } else {
-                // C++ has a test of its own below, and tests/install builds with the same CMake.
-                CHECK_THAT(block.language, Catch::Matches("obj|text|json|cmake|cpp"));
+                // C++ has a test of its own below, tests/install builds with the same CMake, and
+                // runtime/web/tests runs the JavaScript.
+                CHECK_THAT(block.language, Catch::Matches("obj|text|json|cmake|cpp|js"));
             }
         }
     }

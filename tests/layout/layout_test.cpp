@@ -30,6 +30,7 @@ const std::map<std::string, Folders> may_use{
      {"runtime/base/", "runtime/sound/", "runtime/physics/", "runtime/cache/", "runtime/scene/"}},
     {"runtime/render/", {"runtime/base/", "runtime/cache/", "runtime/scene/"}},
     {"runtime/tetplay/", {"runtime/"}},
+    {"runtime/web/", {"runtime/sound/"}},
     {"runtime/examples/", {"runtime/"}},
 };
 

@@ -43,7 +43,7 @@ std::string Amendments::recipe() const {
 
 Description description_of(const Asset& asset) {
     const Modes& modes = asset.modes;
-    const auto* name = std::ranges::find(model_names, modes.model);
+    const auto name = std::ranges::find(model_names, modes.model);
     return {
         .model = name == model_names.end() ? Model::fem : static_cast<Model>(name - model_names.begin()),
         .shell_thickness = wall_share(modes.solved.recipe) * longest_side(asset.facts),

@@ -18,7 +18,7 @@ constexpr float standard_gravity = 9.81F;
 
 void ContactDamping::touch(const VoiceTouch& touch, VoiceId other, float load, bool at_rest,
                            Frame until) noexcept {
-    auto* slot =
+    auto slot =
         std::ranges::find_if(supports_, [&](const Support& s) { return s.load > 0 && s.other == other; });
     if (slot == supports_.end()) {
         slot = std::ranges::min_element(supports_, {}, &Support::load);

@@ -103,6 +103,8 @@ void project(const float* rows, std::span<const float> x, std::span<float> out) 
     for (; row < out.size(); ++row) project_rows<1>(rows + row * x.size(), x, &out[row]);
 }
 
+#if HWY_HAVE_FLOAT64
+
 constexpr hn::CappedTag<double, 4> wide;
 constexpr std::size_t wide_lanes = hn::MaxLanes(wide);
 
@@ -135,6 +137,15 @@ void add_multiple(std::span<double> to, double factor, const double* from) noexc
 SoftKernels target_soft_kernels() {
     return {accelerate, advance, project, inner, add_multiple};
 }
+
+#else  // 32-bit Arm and WebAssembly
+
+SoftKernels target_soft_kernels() {
+    const SoftKernels plain = reference_soft_kernels();
+    return {accelerate, advance, project, plain.inner, plain.add_multiple};
+}
+
+#endif
 
 #else
 

@@ -34,7 +34,7 @@ std::size_t slot_of(const PlyHeader::Property& property) {
         "x", "y", "z", "nx", "ny", "nz", "u", "v", "red", "green", "blue", "alpha"};
     if (name == "s" || name == "t") return name == "s" ? uv_slot : uv_slot + 1;
     const bool prefixed = name.starts_with("texture_") || name.starts_with("diffuse_");
-    const auto* found = std::ranges::find(names, std::string_view(name).substr(prefixed ? 8 : 0));
+    const auto found = std::ranges::find(names, std::string_view(name).substr(prefixed ? 8 : 0));
     return found == names.end() ? std::size_t{unused_slot} : found - names.begin();
 }
 

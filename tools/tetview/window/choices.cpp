@@ -28,7 +28,7 @@ Vec4 Cut::plane(const Facts& facts) const {
 
 Status Choices::read_show(std::string_view text) {
     const std::string_view name = text.substr(0, text.find(':'));
-    const auto* found = std::ranges::find(show_names, name);
+    const auto found = std::ranges::find(show_names, name);
     if (found == show_names.end()) {
         const std::vector<std::string> names(show_names.begin(), show_names.end());
         return Error{"--show", fmt::format("there is no view '{}'", name), suggest(name, names)};
