@@ -91,7 +91,7 @@ TEST_CASE("a struck glass rings lower as it is filled, by French's formula, and 
     Take take("local mesh = [[" + (work / "tumbler.obj").string() + R"(]]
         listener { position = { 0.3, 0.15, 0.05 }, look_at = { 0, 0.05, 0 } }
         local glass = body { name = 'glass', mesh = mesh, material = { base = 'glass', density = 2500 }, origin = { 0, 0, 0 },
-                             fixed = true, modes = 2, tolerance = 0.1, tets = 100, pitch = 1.5, imperfection = 0 }
+                             fixed = true, modes = 2, tail = false, tolerance = 0.1, tets = 100, pitch = 1.5, imperfection = 0 }
         local bead = { shape = 'sphere', size = 0.01, material = 'abs', sound = 'none', lifetime = 0.1,
                        position = { 0.055, 0.07, 0 }, velocity = { -1, 0, 0 } }
         local held
