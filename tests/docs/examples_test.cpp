@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <map>
 
 #include "runtime/sound/wav.hpp"
 #include "tests/docs/markdown.hpp"
@@ -185,10 +184,9 @@ TEST_CASE("the host in games.md makes an asset ring") {
 TEST_CASE("the manual's C++ compiles") {
     // Each block is the body of a function. A fragment finds here what it takes its reader to have, and may
     // hide any of it.
-    const std::map<Path, std::string> given{{"docs/soft-bodies.md",
-                                             "soft::World& world, World& rigid, std::vector<Vec3>& vertices, "
-                                             "std::vector<Vec3>& normals, std::vector<Index>& indices"},
-                                            {"docs/water.md", "World& world, sound::Engine& engine"}};
+    const std::string given =
+        "soft::World& world, World& rigid, sound::Engine& engine, std::vector<Vec3>& vertices, "
+        "std::vector<Vec3>& normals, std::vector<Index>& indices";
     std::string source = R"(
         #include "runtime/physics/soft/world.hpp"
         #include "runtime/physics/water/rigid_coupling.hpp"
@@ -204,8 +202,7 @@ TEST_CASE("the manual's C++ compiles") {
                     source += line + "\n";  // so that it is empty in the function
             }
             source += fmt::format("Status example_{}({}) {{ {{\n#line {} \"{}\"\n{}}} return {{}}; }}\n",
-                                  ++count, given.contains(page.path) ? given.at(page.path) : "",
-                                  block.line + 1, page.path.string(), block.text);
+                                  ++count, given, block.line + 1, page.path.string(), block.text);
         }
     }
     REQUIRE_THAT(source, Catch::Contains("example_1"));

@@ -1,4 +1,4 @@
-// From a solid as it was drawn to the real object's wall. docs/walls.md describes the method.
+// From a solid as it was drawn to the real object's wall. docs/meshing.md describes the method.
 #pragma once
 
 #include "tools/tetconvert/mesh/solid.hpp"
