@@ -42,6 +42,8 @@ bool can_beat(double apart_hz, double decay_rate) {
     return 2 * apart_hz * t60_times_decay > decay_rate;
 }
 
+/// A prominent mode, such as one of a bell's pairs, keeps its slow beat. Others merge unless the ear could
+/// tell their pitch or decay apart.
 bool can_merge(const Partial& leader, const Partial& other, bool prominent) {
     const double apart = std::abs(leader.hz - other.hz);
     const auto [slower, faster] = std::minmax(leader.decay_rate, other.decay_rate);

@@ -28,6 +28,7 @@ void reduce(Shells& all, double thickness, double sheet_share, RepairLog& log) {
         return static_cast<std::size_t>(triangles / (1 + sheet_share));
     };
     if (before <= budget(few_triangles)) return;
+    // Pitch follows a wall's thickness, so the smaller budgets are met only within a share of that.
     const std::array<SimplifyStage, 3> stages{
         {{budget(most_triangles), std::numeric_limits<double>::infinity()},
          {budget(usual_triangles), std::min(0.03 * thickness, 2e-3)},
