@@ -69,7 +69,7 @@ TEST_CASE("every path of the checkout that the manual names exists") {
 
 TEST_CASE("every command of ./dev that the manual names exists") {
     const std::string usage = Workspace().run_ok({(source_folder() / "dev").string(), "--help"});
-    const std::regex command(R"(\./dev ([a-z]+))");
+    const std::regex command(R"(\./dev ([a-z0-9]+))");
     for (const Page& page : manual()) {
         for (const std::string& name : find_all(page.text, command)) {
             INFO(page.path << " names ./dev " << name);
