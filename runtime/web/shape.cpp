@@ -77,8 +77,8 @@ void describe_mesh(const Asset& asset, Description& out) {
 void describe(const Asset& asset, Description& out) {
     const DMat3 inertia = asset.facts.inertia * asset.material.density;
     out.number("mass", asset.mass());
-    out.numbers("inertia", {inertia[0].x, inertia[0].y, inertia[0].z, inertia[1].x, inertia[1].y, inertia[1].z,
-                            inertia[2].x, inertia[2].y, inertia[2].z});
+    out.numbers("inertia", {inertia[0].x, inertia[0].y, inertia[0].z, inertia[1].x, inertia[1].y,
+                            inertia[1].z, inertia[2].x, inertia[2].y, inertia[2].z});
     out.number("up", asset.upright.axis);
     out.bytes("frequencies", asset.modes.frequencies_hz);
     describe_material(asset.material, out);

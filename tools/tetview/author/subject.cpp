@@ -62,7 +62,8 @@ Result<std::unique_ptr<Subject>> Subject::open(const Path& file, const std::vect
     if (!self->is_mesh()) return self;
     // An asset that lies beside it may be up to date, and is otherwise better than nothing.
     if (Result<AssetFile> beside = open_asset_file(self->output_);
-        beside && !beside->asset.appearance.empty() && beside->asset.facts.source_name == file.filename().string()) {
+        beside && !beside->asset.appearance.empty() &&
+        beside->asset.facts.source_name == file.filename().string()) {
         self->versions_.push_back({{}, std::make_shared<const Cooked>(Cooked{*std::move(beside)})});
     }
     self->remake();
