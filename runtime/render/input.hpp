@@ -30,6 +30,12 @@ struct Input {
     [[nodiscard]] bool pressed(std::string_view key) const { return changed(key, true); }
     [[nodiscard]] bool released(std::string_view key) const { return changed(key, false); }
 
+    /// A slow frame may hold several.
+    [[nodiscard]] int presses(std::string_view key) const {
+        return static_cast<int>(std::ranges::count_if(
+            changes, [&](const Change& change) { return change.key == key && change.down; }));
+    }
+
     /// True also for a tap that began and ended within the frame.
     [[nodiscard]] bool down(std::string_view key) const {
         return pressed(key) || std::ranges::find(held, key) != held.end();

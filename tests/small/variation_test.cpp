@@ -47,9 +47,10 @@ TEST_CASE("a small asset at half or twice the scale, or in earthenware, sounds a
     const std::vector<float> varied = knock_on(here.read("shipped.tetc"), variation, variation.scale);
 
     const double hz = pitch_near(cooked, must(load_asset(here / "again.tetc")).modes.frequencies_hz.front());
-    CHECK(pitch_near(varied, hz, 0.05) == Approx(hz).epsilon(0.01));
-    CHECK(decay_rate_at(varied, hz) == Approx(decay_rate_at(cooked, hz)).epsilon(0.2));
-    CHECK(to_db(amplitude_at(varied, hz) / amplitude_at(cooked, hz)) == Approx(0).margin(3));
+    const double varied_hz = pitch_near(varied, hz, 0.05);
+    CHECK(varied_hz == Approx(hz).epsilon(0.01));
+    CHECK(decay_rate_at(varied, varied_hz) == Approx(decay_rate_at(cooked, hz)).epsilon(0.2));
+    CHECK(to_db(amplitude_at(varied, varied_hz) / amplitude_at(cooked, hz)) == Approx(0).margin(3));
     CHECK(to_db(rms(varied) / rms(cooked)) == Approx(0).margin(3));
 }
 

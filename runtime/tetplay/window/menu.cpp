@@ -10,8 +10,8 @@ Menu::Menu() : demos_(list_demos()) {
 
 std::optional<std::string> Menu::show(const render::Input& input, const std::optional<Error>& failure) {
     const int count = static_cast<int>(demos_.size());
-    const int step = static_cast<int>(input.pressed("down")) - static_cast<int>(input.pressed("up"));
-    if (count > 0) selected_ = (selected_ + step + count) % count;
+    const int step = input.presses("down") - input.presses("up");
+    if (count > 0) selected_ = (selected_ + step % count + count) % count;
     bool chosen = count > 0 && (input.pressed("enter") || input.pressed("space"));
 
     ImGui::SetNextWindowContentSize({std::min(gui::em(50), ImGui::GetIO().DisplaySize.x - gui::em(4)), 0});

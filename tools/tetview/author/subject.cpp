@@ -221,13 +221,13 @@ void Subject::set_mass(double kilograms) {
 }
 
 void Subject::set_interior(const std::string& word) {
-    // A fiftieth of its size, but thin enough to leave a hollow in a slender thing.
-    const Facts& facts = asset().facts;
-    const double first_wall = std::min(longest_side(facts) / 50, 0.4 * facts.volume / facts.area);
     Design next = design();
     next.keys.set("interior", word);
-    if (word != "solid" && !settings_.number("wall") && !settings_.number("mass"))
-        next.keys.set("wall", rounded(first_wall));
+    if (word != "solid" && !settings_.number("wall") && !settings_.number("mass")) {
+        // A fiftieth of its size, but thin enough to leave a hollow in a slender thing.
+        const Facts& facts = asset().facts;
+        next.keys.set("wall", rounded(std::min(longest_side(facts) / 50, 0.4 * facts.volume / facts.area)));
+    }
     change(next);
 }
 
