@@ -137,8 +137,8 @@ TEST_CASE("FetchContent builds the sound library alone from a git URL") {
 
 TEST_CASE("each shared library is small, exports only its API and needs almost nothing") {
     const Workspace here;
-    const auto [name, most_bytes] =
-        GENERATE(std::pair("libtetrachord.so", 1'000'000U), std::pair("libtetrachord_softbody.so", 2'000'000U));
+    const auto [name, most_bytes] = GENERATE(std::pair("libtetrachord.so", 1'000'000U),
+                                             std::pair("libtetrachord_softbody.so", 2'000'000U));
     const std::string library = (build_folder() / "lib" / name).string();
     here.run_ok({"strip", "-o", "stripped.so", library});
     CHECK(fs::file_size(here / "stripped.so") < most_bytes);

@@ -92,6 +92,14 @@ export function reportPair(
     const load = Math.min(force, heaviestLoad * a.rigid.mass());
     const roller = a.spin.lengthSq() > b.spin.lengthSq() ? a : b;
     const rollSpeed = a.spin.clone().sub(b.spin).cross(normal).length() * point.distanceTo(roller.centre);
-    sound.reportContact({ a: a.rubbed, b: b.rubbed, point, normal, load, slipSpeed: relative.cross(normal).length(), rollSpeed });
+    sound.reportContact({
+        a: a.rubbed,
+        b: b.rubbed,
+        point,
+        normal,
+        load,
+        slipSpeed: relative.cross(normal).length(),
+        rollSpeed,
+    });
     return undefined;
 }

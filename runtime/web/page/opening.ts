@@ -20,7 +20,11 @@ export function layTable(world: World, props: Props): Cue[] {
         world.add(kind, dropAt(kind, x, z, fall));
     const ring = (thing: Thing, lip: 'min' | 'max') => (): Thing => {
         const { bounds } = thing.kind.solid;
-        world.tap(thing, new Vector3(bounds.max.x, 0.9 * bounds[lip].y, 0).add(thing.centre), new Vector3(1, 0, 0));
+        world.tap(
+            thing,
+            new Vector3(bounds.max.x, 0.9 * bounds[lip].y, 0).add(thing.centre),
+            new Vector3(1, 0, 0),
+        );
         return thing;
     };
 

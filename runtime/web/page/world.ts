@@ -179,7 +179,14 @@ export class World {
         for (const { thing, point, normal } of this.taps.splice(0)) {
             const mass = Math.min(0.15, (thing?.kind.solid.mass ?? Infinity) / 5);
             if (!thing || this.things.includes(thing))
-                sound.reportImpact({ a: (thing ?? this.top).voice, b: this.mallet, point, normal, speed: 2, mass });
+                sound.reportImpact({
+                    a: (thing ?? this.top).voice,
+                    b: this.mallet,
+                    point,
+                    normal,
+                    speed: 2,
+                    mass,
+                });
         }
 
         physics.step(this.events);

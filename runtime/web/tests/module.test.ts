@@ -344,7 +344,10 @@ void test("200 ringing bodies take under a quarter of the worklet's time", async
     const session = await site.browser.newBrowserCDPSession();
     const sample = async (wait: number): Promise<Statistics & { cpu: number }> => {
         await page.waitForTimeout(1000 * wait);
-        const statistics = await live.evaluate(async ({ sound }) => ({ ...(await sound.statistics()), sounding: [] }));
+        const statistics = await live.evaluate(async ({ sound }) => ({
+            ...(await sound.statistics()),
+            sounding: [],
+        }));
         const { processInfo } = await session.send('SystemInfo.getProcessInfo');
         const renderers = processInfo.filter(({ type }) => type === 'renderer');
         return { ...statistics, cpu: renderers.reduce((sum, { cpuTime }) => sum + cpuTime, 0) };
@@ -359,7 +362,9 @@ void test("200 ringing bodies take under a quarter of the worklet's time", async
     const [clock, process] = (['renderSeconds', 'cpu'] as const).map(
         (key) => (last[key] - first[key]) / (last.renderedSeconds - first.renderedSeconds),
     ) as [number, number];
-    t.diagnostic(`${clock.toFixed(3)} by the clock, ${process.toFixed(3)} by the process; ${last.voicesRunning} voices, ${last.modesRendered} modes`);
+    t.diagnostic(
+        `${clock.toFixed(3)} by the clock, ${process.toFixed(3)} by the process; ${last.voicesRunning} voices, ${last.modesRendered} modes`,
+    );
     assert.ok(last.impacts - first.impacts >= 400 && last.voicesRunning > 100); // the rest ring on, masked
     assert.ok(Math.min(clock, process) > 0 && Math.min(clock, process) < 0.25);
 });

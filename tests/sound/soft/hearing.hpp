@@ -21,10 +21,10 @@ inline const SoundingBall& sounding_ball() {
 }
 
 /// An impact of 1 N s on the ball's surface, towards its centre.
-inline NodeForce force_from(Vec3 direction, float seconds = 0.002F) {
+inline NodeForce force_from(Vec3 direction, float seconds = 0.002F,
+                            const SoundingBall& ball = sounding_ball()) {
     SoftRig rig({}, false);
-    NodeForce force =
-        rig.world.node_force(rig.add(sounding_ball().shape, Vec3(0)), -direction, 0.1F * direction, 1);
+    NodeForce force = rig.world.node_force(rig.add(ball.shape, Vec3(0)), -direction, 0.1F * direction, 1);
     force.duration = seconds;
     force.energy = 100;
     force.start = 1000;

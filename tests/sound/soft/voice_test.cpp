@@ -134,8 +134,11 @@ TEST_CASE(
 }
 
 TEST_CASE("the springs are as loud as the solid's own cooked modes, wherever the ball is struck") {
+    // A blow on a face is shared among its corners, which in the usual lattice lie far enough apart to cost 2
+    // dB.
+    const SoundingBall ball{std::make_shared<const Asset>(cook_soft(sphere_surface(0.1, 3), 1e6, 1000, 40))};
     // The cooked voice merges modes of one frequency by their energy, so the two agree over all directions.
-    const std::shared_ptr<const sound::Model> solid = must(sound::Model::create(sounding_ball().asset));
+    const std::shared_ptr<const sound::Model> solid = must(sound::Model::create(ball.asset));
     constexpr std::array roots{lamb_roots[0], lamb_roots[1], lamb_roots[2], breathing_root};
     using Powers = std::array<double, roots.size()>;
     const auto add_partials = [&](Powers& powers, const std::vector<float>& heard) {
@@ -150,7 +153,7 @@ TEST_CASE("the springs are as loud as the solid's own cooked modes, wherever the
     constexpr std::size_t faint = 2;
     std::array<double, 2> faint_powers{};
     for (const Vec3 from : {Vec3(0, 1, 0), Vec3(-1, 0, 0), normalize(Vec3(1, -2, 3))}) {
-        const NodeForce force = force_from(from);
+        const NodeForce force = force_from(from, 0.002F, ball);
         Powers springs{};
         Powers cooked{};
         constexpr int directions = 12;
@@ -158,7 +161,7 @@ TEST_CASE("the springs are as loud as the solid's own cooked modes, wherever the
             const float height = 1 - (2.0F * static_cast<float>(i) + 1) / directions;
             const Vec3 listener(std::sqrt(1 - square(height)) * std::cos(2.4 * i), height,
                                 std::sqrt(1 - square(height)) * std::sin(2.4 * i));
-            add_partials(springs, Hearing({}, listener).strike(force).listen(0.43));
+            add_partials(springs, Hearing({.model = ball.model}, listener).strike(force).listen(0.43));
 
             Hearing rigid({}, listener);
             const VoiceId body = must(rigid.engine.add(sound::BodyDef{.model = solid, .fixed = true}));
