@@ -1,10 +1,10 @@
 # The `lint` target runs clang-tidy over all code, and `lint_TARGET` over one target's.
 #
-# clang-tidy spends nearly all its time in library headers, so a target's sources are read as one translation
+# clang-tidy spends most of its time parsing library headers, so a target's sources are read as one translation
 # unit. File-local names must therefore be unique within a target.
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
-    find_program(TETRACHORD_CLANG_TIDY NAMES clang-tidy-16 clang-tidy-17 clang-tidy-18 clang-tidy-19)
+    find_program(TETRACHORD_CLANG_TIDY NAMES clang-tidy-22)  # the first that skips library headers
 endif()
 if(TETRACHORD_CLANG_TIDY)
     add_custom_target(lint)

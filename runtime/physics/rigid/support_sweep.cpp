@@ -130,8 +130,7 @@ void SupportSweep::improve(ContactGraph& graph, std::span<ContactPair* const> pa
     for (const ContactPair* pair : pairs)
         saved_.insert(saved_.end(), pair->patches.begin(), pair->patches.end());
     const float before = cost(graph, pairs);
-    for (auto member = members_.rbegin(); member != members_.rend(); ++member)
-        stop(graph, *member, pairs, tolerance);
+    for (std::size_t i = members_.size(); i-- > 0;) stop(graph, members_[i], pairs, tolerance);
 
     // Along the line from the old impulses to the new, the cost is a parabola with this curvature.
     float curvature = 0;

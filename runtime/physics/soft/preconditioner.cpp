@@ -216,7 +216,8 @@ bool Solver::renew_factors(int iteration) {
     for (Member* member : group_) {
         if (!member->factored || member->fresh || iteration < factored_iterations) continue;
         const SolveCosts costs(*member->body->model);
-        if ((member->body->factor.waste += costs.iteration + costs.solve) < costs.factor) continue;
+        member->body->factor.waste += costs.iteration + costs.solve;
+        if (member->body->factor.waste < costs.factor) continue;
         factorise(*member);
         renewed = true;
     }

@@ -157,6 +157,7 @@ private:
     [[nodiscard]] std::vector<Tone> tones() const {
         const Acoustics& acoustics = asset_.acoustics;
         std::vector<Tone> all;
+        all.reserve(asset_.modes.count());
         for (const double hz : asset_.modes.frequencies_hz) all.push_back({hz});
         const std::vector<double> struck = column_means(struck_);
         const std::vector<double> radiated = column_means(radiated_);
@@ -171,6 +172,7 @@ private:
 
     [[nodiscard]] std::vector<Tone> member_tones() const {
         std::vector<Tone> members;
+        members.reserve(asset_.acoustics.members.size());
         for (const Index mode : asset_.acoustics.members) members.push_back(tones_[mode]);
         return members;
     }
@@ -241,6 +243,7 @@ TableCoder tail_pattern_coder(const Tail& tail) {
 /// How loud each mode of air is depends on the material, so all count alike.
 TableCoder air_pattern_coder(const Air& air) {
     std::vector<Tone> tones;
+    tones.reserve(air.count());
     for (const AirMode& mode : air.modes) tones.push_back({mode.frequency_hz, 1});
     Rows patterns = Rows::of(air.patterns, air.count());
     Rows weights = audibility(tones, squares_of(patterns), quietest_direction).weights;

@@ -222,6 +222,7 @@ void solve_shares(const Problem& problem, std::vector<Part>& parts) {
     const Wanted& wanted = problem.wanted;
     const double lowest_hz = highest_wanted_hz(parts, Wanted::lowest(wanted.least));
     std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(parts.size());
     for (const Part& part : parts)  // by a plate's modal density
         order.emplace_back(square(area(boundary_mesh(part.mesh))) / moments(part.mesh).volume, order.size());
     std::ranges::sort(order);

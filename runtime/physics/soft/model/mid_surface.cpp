@@ -74,6 +74,7 @@ Index triangle_across(const HalfEdges& edges, const Edge& edge) {
 /// From each triangle to the nearest that faces the other way, or `reach` if none is nearer.
 std::vector<float> wall_depths(const Mesh& mesh, std::span<const Vec3> normals, float reach) {
     std::vector<Vec3> centres;
+    centres.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles)
         centres.push_back(mesh.corners(triangle) * Vec3(1.0F / 3));
     const TreeShape tree = split_at_medians(centres, 4);
@@ -99,6 +100,7 @@ std::vector<float> wall_depths(const Mesh& mesh, std::span<const Vec3> normals, 
 /// The larger side of the wall, without its rim. Empty if much of it is not about `thickness` thick.
 Mesh one_side(const Mesh& mesh, float thickness) {
     std::vector<Vec3> normals;
+    normals.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles)
         normals.push_back(mesh.vector_area(triangle) / (length(mesh.vector_area(triangle)) + 1e-30F));
     // The facets of a curved wall's two sides do not match.

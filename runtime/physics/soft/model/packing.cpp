@@ -22,6 +22,7 @@ void pack_sheet(Model& model) {
 
 Band band_of(const Model& model) {
     std::vector<Edge> links;
+    links.reserve(model.network.springs.size());
     for (const SoftNetwork::Spring& spring : model.network.springs) links.push_back(spring.ends);
     for (const SoftNetwork::Cell& cell : model.network.cells) {
         for (const auto& [a, b] : tet_edges) links.push_back({cell.nodes[a], cell.nodes[b]});
