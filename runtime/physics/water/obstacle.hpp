@@ -45,6 +45,8 @@ struct Obstacle {
 
     /// Called from many threads at once. Beyond `within`, a lower bound that is above `within` will do.
     std::function<Nearest(Vec3 point, float within)> nearest;
+
+    float volume = 0;  // m^3 that it displaces when wholly under water; 0 if that is not known
 };
 
 /// A patch of an obstacle that lies under water.

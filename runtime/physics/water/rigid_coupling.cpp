@@ -88,10 +88,12 @@ Obstacle RigidCoupling::obstacle(const BodyView& body, Tracked& tracked) const {
             .guessed_torque = tracked.torque,
             .held = body.asleep,
             .film = tracked.film,
-            .nearest = [body](Vec3 point, float within) {
-                const Distance near = body.distance(point, within);
-                return Nearest{near.distance, near.normal};
-            }};
+            .nearest =
+                [body](Vec3 point, float within) {
+                    const Distance near = body.distance(point, within);
+                    return Nearest{near.distance, near.normal};
+                },
+            .volume = dynamic ? static_cast<float>(body.collider->displacement()) : 0};
 }
 
 void RigidCoupling::find_supports(const World& world, std::span<Obstacle> obstacles) const {

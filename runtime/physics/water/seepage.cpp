@@ -65,6 +65,13 @@ std::optional<Vec3> underside(const Solid& solid, Vec3 floor_point, Vec3 up) {
     return std::nullopt;
 }
 
+bool is_covered(const Solid& solid, const Surroundings& sums, Vec3 gravity) {
+    const Vec3 up = -normalize(gravity);
+    const Bounds box = solid.bounds();
+    const float top = (dot(box.upper + box.lower, up) + dot(box.upper - box.lower, abs(up))) / 2;
+    return sums.level / sums.beside > top;
+}
+
 Seepage press_underside(const Solid& solid, const Surroundings& sums, Vec3 gravity) {
     const Vec3 up = normalize(sums.up);
     Seepage seepage{up, dot(sums.floor_point, up) / sums.on_floor};
@@ -85,6 +92,7 @@ Seepage press_underside(const Solid& solid, const Surroundings& sums, Vec3 gravi
             std::max(sums.level / sums.beside * length(gravity) + dot(gravity, *point), 0.0F);
         seepage.lift.add(up * (pressure * seepage.share_at(*point) * cell.x * cell.y), arm);
     }
+    if (is_covered(solid, sums, gravity)) seepage.buoyancy = -solid.volume() * dot(gravity, up);
     return seepage;
 }
 

@@ -84,6 +84,14 @@ Nearest Shell::nearest(Vec3 point, float within) const {
             dot(blend_corners(shifts_, face, weights), normal), face[corner]};
 }
 
+/// A surface that stands out from its faces encloses nothing.
+float Shell::volume() const noexcept {
+    if (radius_ > 0) return 0;
+    float sum = 0;
+    for (const auto [a, b, c] : faces_) sum += dot(points_[a], cross(points_[b], points_[c]));
+    return sum / 6;
+}
+
 Wrench Shell::resultant(std::span<const Vec3> forces) const noexcept {
     Wrench sum;
     for (std::size_t i = 0; i < forces.size(); ++i)
@@ -104,6 +112,7 @@ Obstacle Shell::follow(const Shape& shape) {
                       .acceleration = {(shape.velocity.linear - velocity_.linear) / tick_seconds,
                                        (shape.velocity.angular - velocity_.angular) / tick_seconds},
                       .bounds = {shape.pose.position, shape.pose.position},
+                      .flat = true,  // a curve fitted to facets would flicker, and stir the water for ever
                       .arrived = arrived,
                       .mass = shape.mass,
                       .film = film_,
@@ -116,6 +125,7 @@ Obstacle Shell::follow(const Shape& shape) {
                            max(obstacle.bounds.upper, shape.points[i] + radius_)};
         square_radius = std::max(square_radius, dot(points_[i], points_[i]));
     }
+    obstacle.volume = volume();
     // That of the ball round it, which is too much and so errs on the side of calm.
     if (shape.mass > 0) obstacle.inverse_inertia = Mat3(1 / (0.4F * shape.mass * square_radius));
     const Wrench guess = resultant(forces_);

@@ -33,6 +33,7 @@ public:
 private:
     [[nodiscard]] Nearest nearest(Vec3 point, float within) const;
     void fit_surface(const Shape& shape);
+    [[nodiscard]] float volume() const noexcept;
     [[nodiscard]] Wrench resultant(std::span<const Vec3> forces) const noexcept;
 
     // In the body's own space.

@@ -71,6 +71,10 @@ float Solid::bulk() const noexcept {
     return obstacle_->convex ? radius_ / (radius_ + half_bulk_radius) : 1;
 }
 
+float Solid::volume() const noexcept {
+    return obstacle_->volume / std::pow(scale_.spacing, 3.0F);
+}
+
 Bounds Solid::bounds() const noexcept {
     const Vec3 shift = position - scale_.to_solver(obstacle_->to.position);
     const Mat3 turn = axes - end_axes_;
@@ -96,8 +100,12 @@ void Solid::advance(const FluidForce& load, const FluidForce& in_gap, float seco
     const Vec3 impulse = load.impulse * momentum + (obstacle.film.force + obstacle.creep) * seconds;
     const Vec3 moment = load.moment * (momentum * scale_.spacing) + obstacle.film.torque * seconds;
     total_.add({impulse, moment});
-    film_error_.add({(seepage.lift.impulse * seconds - in_gap.impulse) * momentum,
-                     (seepage.lift.moment * seconds - in_gap.moment) * (momentum * scale_.spacing)});
+    const Vec3 missing = seepage.buoyancy > 0
+                             ? seepage.up * (seepage.buoyancy * seconds - dot(load.impulse, seepage.up))
+                             : seepage.lift.impulse * seconds - in_gap.impulse;
+    film_error_.add(
+        {missing * momentum, (seepage.lift.moment * seconds - in_gap.moment) * (momentum * scale_.spacing)});
+    if (seepage.up != Vec3(0)) film_seconds_ += seconds;
     time_ += seconds;
 
     if (obstacle.mass > 0)
@@ -119,9 +127,12 @@ Reaction Solid::reaction() const {
     const Film& film = obstacle_->film;
     const bool fading = seepage.up == Vec3(0);
     const bool faded = fading && length(film.force) < 1e-4F * obstacle_->mass;
+    const Film wanted = film_seconds_ > 0
+                            ? Film{film_error_.impulse / film_seconds_, film_error_.moment / film_seconds_}
+                            : Film{};
     const float lift = dot(film.force, seepage.up);
     const bool spare = obstacle_->supports.empty() && !obstacle_->held &&
-                       lift > std::max(dot(film_error_.impulse, seepage.up) / tick_seconds, 0.0F);
+                       lift > std::max(dot(wanted.force, seepage.up), 0.0F);
     const float rate = faded ? 1 : (fading || spare ? film_release : film_rate);
     return {
         .force = total_.impulse / tick_seconds,
@@ -129,8 +140,7 @@ Reaction Solid::reaction() const {
         .pose = {obstacle_->to.position + strayed_.linear, turned(obstacle_->to.rotation, strayed_.angular)},
         .gain = gained_,
         .share = share_,
-        .film = {mix(film.force, film_error_.impulse / tick_seconds, rate),
-                 mix(film.torque, film_error_.moment / tick_seconds, rate)}};
+        .film = {mix(film.force, wanted.force, rate), mix(film.torque, wanted.torque, rate)}};
 }
 
 }  // namespace tetrachord::physics::water

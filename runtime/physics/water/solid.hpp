@@ -38,6 +38,9 @@ struct Seepage {
     float floor = 0;
     FluidForce lift;  // what a film would give, as a force and a torque
 
+    /// Archimedes' lift on a solid that the water covers, and otherwise 0. It replaces the force in `lift`.
+    float buoyancy = 0;
+
     /// How much of the lift at a point of the solid should be a film's.
     [[nodiscard]] float share_at(Vec3 point) const noexcept {
         return glm::clamp(deepest - (dot(point, up) - floor), 0.0F, 1.0F);
@@ -70,6 +73,9 @@ public:
     /// The share of a half space that it fills if its faces are flat, as a particle beside it sees it.
     [[nodiscard]] float bulk() const noexcept;
 
+    /// In cubic spacings; 0 if it is not known.
+    [[nodiscard]] float volume() const noexcept;
+
     /// A box that holds it now.
     [[nodiscard]] Bounds bounds() const noexcept;
 
@@ -95,7 +101,8 @@ private:
     float time_ = 0;
 
     FluidForce total_;
-    FluidForce film_error_;  // the impulse that a film would have given, less that which particles did
+    FluidForce film_error_;   // the impulse that a film would have given, less that which particles did
+    float film_seconds_ = 0;  // that it spans: the seepage is not known in a tick's first step
     float share_ = 1;
     Velocity gained_;  // beyond the path's velocity
     Displacement strayed_;

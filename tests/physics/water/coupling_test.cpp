@@ -54,6 +54,24 @@ TEST_CASE("a ball of nearly water's density does not hang in mid-water") {
     CHECK((basin.world.pose(ball).position.y - 0.055) * (density < 1000 ? 1 : -1) > 0.025);
 }
 
+TEST_CASE("a ball a little denser than water stays on the bottom, and has Archimedes' lift there") {
+    constexpr float radius = 0.015F;
+    Basin basin;
+    basin.add_tank({0.06F, 1, 0.06F});
+    basin.fill({0.06F, 0.1F, 0.06F});
+    const BodyId ball =
+        basin.add({.shape = physics::Sphere{radius}, .pose = {{0.03F, radius, 0.03F}}, .density = 1150});
+    basin.run(1);
+    double lift = 0;
+    float highest = 0;
+    for (int i = 0; i < 30; ++i, basin.tick()) {
+        lift += basin.reactions.back().force.y / 30;
+        highest = std::max(highest, basin.world.pose(ball).position.y);
+    }
+    CHECK(highest == Approx(radius).margin(5e-4));
+    CHECK(lift == Approx(1000 * gravity * 4 * pi / 3 * std::pow(radius, 3)).epsilon(0.03));
+}
+
 TEST_CASE("a ball far lighter than the particles that touch it floats calmly") {
     Pool pool;
     const BodyId ball = pool.put(physics::Sphere{0.02F}, 80, 0.1F, 1);
