@@ -131,6 +131,11 @@ double band_power(Signal sound, double hz) {
     return sum / 13;
 }
 
+double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
 TEST_CASE("a glass under a tap is loud from the start, and has a ridge that rises as a quarter wave's") {
     constexpr double radius = 0.02;
     constexpr double height = 0.16;
@@ -145,12 +150,22 @@ TEST_CASE("a glass under a tap is loud from the start, and has a ridge that rise
     constexpr double landing = 0.16;  // s
     CHECK(to_db(rms(between(sound, landing + 0.1, landing + 0.3)) / rms(between(sound, 1.5, 4))) > -10);
     for (const double time : {0.6, 2.0, 3.5}) {
-        const double depth = height - flow * (time - landing) / (pi * square(radius));
-        const double hz = sound_speed / (4 * (depth + 0.62 * radius));
-        const Signal part = between(sound, time - 0.2, time + 0.2);
-        INFO(time << " s, " << hz << " Hz");
-        CHECK(pitch_near(part, hz, 0.3) == Approx(hz).epsilon(0.05));
-        CHECK(band_power(part, hz) > 10 * std::max(band_power(part, 0.7 * hz), band_power(part, 1.4 * hz)));
+        // A ridge is what lasts. One large bubble can outweigh it in a mean, but fills only a frame or two.
+        constexpr double frame = 0.05;  // s
+        std::vector<double> tunings;
+        std::vector<double> prominences;
+        for (int i = -5; i <= 5; ++i) {
+            const double middle = time + i * frame;
+            const double depth = height - flow * (middle - landing) / (pi * square(radius));
+            const double hz = sound_speed / (4 * (depth + 0.62 * radius));
+            const Signal part = between(sound, middle - frame / 2, middle + frame / 2);
+            tunings.push_back(pitch_near(part, hz, 0.3) / hz);
+            prominences.push_back(band_power(part, hz) /
+                                  std::max(band_power(part, 0.7 * hz), band_power(part, 1.4 * hz)));
+        }
+        INFO(time << " s");
+        CHECK(median_of(tunings) == Approx(1).epsilon(0.05));
+        CHECK(median_of(prominences) > 10);
     }
     take.record(2);
     CHECK(peak(take.record(0.2)) == 0);
@@ -162,7 +177,12 @@ TEST_CASE("a soft body splashes, and floats or sinks by its density") {
         body { name = 'ball', shape = 'sphere', size = 0.04, kind = 'soft', tets = 100, modes = 12, position = { 0, 0.075, 0 },
                velocity = { 0, -2, 0 }, material = { base = 'rubber', young = 2e5, density = density } })");
     take.record(1.5);
-    CHECK(take.entity("ball").pose.position.y == Approx(density == 500 ? 0.051 : 0.02).margin(0.002));
+    double height = 0;
+    for (int i = 0; i < 20; ++i) {  // about one bob
+        take.record(1.0 / ticks_per_second);
+        height += take.entity("ball").pose.position.y / 20;
+    }
+    CHECK(height == Approx(density == 500 ? 0.051 : 0.02).margin(0.002));
     CHECK(take.entity("ball").loading.pitch < 0.99F);
     CHECK(take.session->scene().tally.bubbles > 5);
 }
