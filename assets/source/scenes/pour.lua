@@ -1,5 +1,5 @@
 -- A tap fills a wine glass, whose air rings higher, and whose wall lower, as the water rises
-gain { db = 3 }
+gain { db = -3 }
 listener { position = { 0.12, 0.3, 0.42 }, look_at = { 0, 0.15, 0 } }
 room { size = { 5, 2.6, 4 }, t60 = 0.4, treble = 0.6, position = { 0.7, 0, 0.4 } }
 ground { material = "wood", sound = "none" }

@@ -25,6 +25,7 @@ inline Swing measure_swing(std::span<const double> values, double about) {
     for (std::size_t i = reach; i + reach < values.size(); ++i) {
         const auto [least, most] = std::ranges::minmax(values.subspan(i - reach, 2 * reach + 1));
         if (values[i] != least && values[i] != most) continue;
+        if (values[i] == values[i + 1]) break;  // it has gone to sleep
         peaks.push_back(values[i]);
         ticks.push_back(static_cast<double>(i) + (values[i - 1] - values[i + 1]) /
                                                      (2 * (values[i - 1] - 2 * values[i] + values[i + 1])));
@@ -43,8 +44,8 @@ inline Swing measure_swing(std::span<const double> values, double about) {
 inline Swing excite(double period, float slope, int cycles, const std::function<double(float)>& tick) {
     const double ticks = period * ticks_per_second;
     for (int i = 0; i < ticks; ++i) tick(slope * static_cast<float>(std::sin(2 * pi * i / ticks)));
-    std::vector<double> leans;
-    for (int i = 0; i < (cycles + 1.4) * ticks; ++i) leans.push_back(tick(0));
+    std::vector<double> leans(static_cast<std::size_t>(std::ceil((cycles + 1.4) * ticks)));
+    for (double& lean : leans) lean = tick(0);
     return measure_swing(leans, period);
 }
 
