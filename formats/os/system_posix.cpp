@@ -189,7 +189,7 @@ std::optional<Path> find_program(const std::string& name) {
     std::istringstream folders(search != nullptr ? search : "/usr/local/bin:/usr/bin:/bin");
     std::string folder = own_program().parent_path().string();
     do {
-        const Path path = Path(folder) / name;
+        Path path = Path(folder) / name;
         std::error_code ignored;
         if (!folder.empty() && std::filesystem::is_regular_file(path, ignored) &&
             access(path.c_str(), X_OK) == 0) {

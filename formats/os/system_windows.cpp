@@ -170,7 +170,7 @@ std::optional<Path> find_program(const std::string& name) {
     std::wistringstream folders(search != nullptr ? search : L"");
     std::wstring folder = own_program().parent_path();
     do {
-        const Path path = Path(folder) / (name + ".exe");
+        Path path = Path(folder) / (name + ".exe");
         std::error_code ignored;
         if (!folder.empty() && std::filesystem::is_regular_file(path, ignored)) return path;
     } while (std::getline(folders, folder, L';'));
@@ -188,7 +188,7 @@ std::vector<std::string> start_program(int /*argc*/, char** /*argv*/) {
     wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
     std::vector<std::string> arguments;
     for (int i = 1; i < count; ++i) arguments.push_back(Path(words[i]).string());
-    LocalFree(words);
+    LocalFree(static_cast<void*>(words));
     return arguments;
 }
 

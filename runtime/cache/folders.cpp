@@ -9,7 +9,7 @@ std::optional<Path> installed_folder() {
     const Path programs = own_program().parent_path();
     for (const Path& prefix : {programs.parent_path(), programs}) {
         std::error_code ignored;
-        const Path folder = prefix / "share" / "tetrachord";
+        Path folder = prefix / "share" / "tetrachord";
         if (std::filesystem::is_directory(folder / "scenes", ignored)) return folder;
     }
     return std::nullopt;

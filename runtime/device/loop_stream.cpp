@@ -116,7 +116,7 @@ LoopBuffer::Reply LoopStream::write(Frame from, Frame frames, const float* stere
             std::ranges::fill(region, std::byte{0});
         } else if (buffer_->holds_floats()) {
             std::memcpy(region.data(), stereo, region.size());
-            stereo += region.size() / sizeof(float);
+            std::advance(stereo, region.size() / sizeof(float));
         } else {
             for (std::size_t at = 0; at < region.size(); at += 2) {
                 const std::int16_t word = to_16_bits(*stereo++);

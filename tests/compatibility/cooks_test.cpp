@@ -143,7 +143,7 @@ TEST_CASE("the models and the regions of a clamp keep their names") {
     CHECK(lowest_hz(here.facts("out.tetc")) >
           bar_hz);  // held at both ends it would equal the free bar's, and it is shorter
     for (const std::string side : {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", "top", "bottom"})
-        CHECK(here.status(quick_mesh + "bar.obj --fix " + side) == 0);
+        CHECK(here.status((quick_mesh + "bar.obj --fix ").append(side)) == 0);
 }
 
 TEST_CASE("settings files keep their keys and their order") {

@@ -20,6 +20,7 @@ constexpr double most_db = 2;
 double load_milliseconds(std::span<const std::byte> bytes) {
     std::array<TcPreparedModel*, 15> models{};
     std::vector<double> times;
+    times.reserve(models.size());
     for (TcPreparedModel*& model : models)
         times.push_back(1000 *
                         bench::cpu_seconds([&] { tc_prepare_model(bytes.data(), bytes.size(), &model); }));

@@ -25,6 +25,7 @@ TEST_CASE("each of many parts rings at its own pitch, and moves alone") {
     const Vibration found = must(fem_modes(problem_of(asset, 4)));
 
     std::vector<double> expected;
+    expected.reserve(4);
     for (int bar = 0; bar < 4; ++bar)
         expected.push_back(free_beam_hz(asset.material, length_of(bar), 0.004, 0));
     check_frequencies(found.spectrum.frequencies_hz, expected, 0.01);

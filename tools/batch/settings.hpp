@@ -62,7 +62,7 @@ public:
     template <class Value>
     CLI::Option* add_function(const std::string& flag, const std::string& type, const std::string& help,
                               auto set) {
-        Entry& entry = add_entry<Value>(set);
+        Entry& entry = add_entry<Value>(std::move(set));
         const auto parsed = [&entry](const Value& value) { entry.set(entry.given = value); };
         entry.option = app_.add_option_function<Value>(flag, parsed, help);
         return entry.option->type_name(type)->group(group_)->allow_extra_args(false);
@@ -100,7 +100,8 @@ private:
 
     template <class Value>
     Entry& add_entry(auto set) {
-        entries_.push_back({[set](const std::any& value) { set(std::any_cast<const Value&>(value)); }});
+        entries_.push_back(
+            {[set = std::move(set)](const std::any& value) { set(std::any_cast<const Value&>(value)); }});
         return entries_.back();
     }
 

@@ -15,7 +15,7 @@ constexpr double mass_tolerance = 0.004;
 constexpr double worst_mass_error = 0.03;
 constexpr int max_mass_steps = 6;
 
-struct Body {
+struct MadeBody {
     Asset asset;
     RepairLog log;
     double mass = 0;  // kg
@@ -27,7 +27,7 @@ public:
               const Context& context, const RepairLog& log)
         : soup_(soup), metres_(metres), options_(options), parts_(parts), context_(context), log_(log) {}
 
-    Result<Body> as_drawn() {
+    Result<MadeBody> as_drawn() {
         TETRACHORD_TRY(draw(std::nullopt));
         if (options_.interior == Interior::automatic) {
             warn_if_too_heavy(drawn_->asset.solid.mesh, metres_, drawn_->mass, drawn_->log);
@@ -39,14 +39,14 @@ public:
     }
 
     /// `wall` is in metres.
-    Result<Body> with_wall(double wall) {
+    Result<MadeBody> with_wall(double wall) {
         if (wall < thinnest_wall * metres_) {
             return Error::of(
                 fmt::format("a wall of {:.3g} m is too thin for an object {:.3g} m long", wall, metres_),
                 "Give the wall in metres and the mass in kilograms, and check --units or --size");
         }
         if (!drawn_ || sheets_follow_wall()) TETRACHORD_TRY(draw(wall));
-        Body body = *drawn_;
+        MadeBody body = *drawn_;
         Solid& solid = body.asset.solid;
         TriangleMesh envelope = boundary_mesh(solid.mesh);
         const double volume = moments(solid.mesh).volume * std::pow(metres_, 3);
@@ -68,7 +68,7 @@ public:
     }
 
     /// By the secant method, in logarithms.
-    Result<Body> with_mass(double mass) {
+    Result<MadeBody> with_mass(double mass) {
         TETRACHORD_TRY(draw(default_thickness_share * metres_));
         if (!sheets_follow_wall() && mass > drawn_->mass * (1 + mass_tolerance)) {
             return Error::of(fmt::format("it cannot weigh {:.4g} kg, as it weighs {:.4g} kg when solid", mass,
@@ -81,7 +81,7 @@ public:
         double step = 0;
         double last_error = 0;
         for (int tries = 1;; ++tries) {
-            Result<Body> body = with_wall(wall);
+            Result<MadeBody> body = with_wall(wall);
             TETRACHORD_TRY(body);
             const double error = std::log(body->mass / mass);
             if (std::abs(error) < (tries < max_mass_steps ? mass_tolerance : worst_mass_error)) return body;
@@ -109,7 +109,7 @@ private:
 
     /// Makes the solid as it was drawn, with this wall for sheets that have no thickness of their own.
     Status draw(std::optional<double> wall) {
-        Body body{.log = log_};
+        MadeBody body{.log = log_};
         Options options = options_;
         options.wall = wall;
         context_.progress("repairing", 0.05);
@@ -133,7 +133,7 @@ private:
         return {};
     }
 
-    void assign_materials(Body& body) const {
+    void assign_materials(MadeBody& body) const {
         Asset& asset = body.asset;
         const double cubic_metres = std::pow(metres_, 3);
         asset.material = options_.material;
@@ -151,7 +151,7 @@ private:
     const Context& context_;
     const RepairLog& log_;
 
-    std::optional<Body> drawn_;
+    std::optional<MadeBody> drawn_;
     bool only_sheets_ = false;
     std::optional<Hollower> hollower_;  // of that body
 };
@@ -163,9 +163,9 @@ Result<Asset> make_body(const Soup& soup, double metres, const Options& options,
     if (options.interior == Interior::solid && (options.wall || options.mass))
         return Error::of("a solid interior has no wall", "Leave out --interior solid, or --wall and --mass");
     BodyMaker maker(soup, metres, options, parts, context, log);
-    Result<Body> body = options.mass   ? maker.with_mass(*options.mass)
-                        : options.wall ? maker.with_wall(*options.wall)
-                                       : maker.as_drawn();
+    Result<MadeBody> body = options.mass   ? maker.with_mass(*options.mass)
+                            : options.wall ? maker.with_wall(*options.wall)
+                                           : maker.as_drawn();
     TETRACHORD_TRY(body);
     log = std::move(body->log);
     parts.report(body->asset.parts, log);

@@ -171,6 +171,7 @@ void ReportPage::add_result(const batch::Job& job, const Result<batch::Done>& re
 std::string ReportPage::html() const {
     const std::scoped_lock lock(mutex_);
     std::vector<const Entry*> ranked;
+    ranked.reserve(entries_.size());
     for (const auto& [job, entry] : entries_) ranked.push_back(&entry);
     std::ranges::stable_sort(ranked, std::greater(), [](const Entry* entry) { return suspicion(*entry); });
     const auto failed = std::ranges::count_if(ranked, [](const Entry* entry) { return !entry->figures; });

@@ -34,11 +34,11 @@ Frames measure(const render::Screen& screen, const std::string& demo, double sce
     const double heap_before = bench::heap_megabytes();
     render::Renderer renderer(screen, render::Quality::fine);
     render::Gui gui(screen);
-    Stage stage(*player, demo);
+    LiveView view(*player, demo);
     Frames frames;
     const auto frame = [&] {
-        stage.update(gui.begin({}), screen.size());
-        const render::Drawing& drawing = stage.paint(screen.size());
+        view.update(gui.begin({}), screen.size());
+        const render::Drawing& drawing = view.paint(screen.size());
         frames.objects = drawing.objects.size();
         renderer.draw(drawing, {render::Size(0), screen.size()});
         gui.end();

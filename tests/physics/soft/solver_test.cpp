@@ -34,7 +34,7 @@ TEST_CASE("a band matrix's factor solves it, with either set of kernels") {
         for (const Index hop : {7U, 21U}) links.push_back({i, (i + hop) % count});
     }
     const soft::Band band = soft::narrow_band(count, links);
-    CHECK(band.width < count / 4);
+    CHECK(4 * band.width < count);
     const auto any = [&] {
         return Vec3(random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1));
     };

@@ -48,6 +48,7 @@ struct Basin {
 
     [[nodiscard]] std::vector<water::Drop> drops() const {
         std::vector<water::Drop> all;
+        all.reserve(liquid.count());
         for (std::size_t i = 0; i < liquid.count(); ++i) all.push_back(liquid.drop(i));
         return all;
     }

@@ -89,11 +89,13 @@ TEST_CASE("a room's tail is like decaying noise, with no ringing line and no flu
 
     // Of 400 bins of noise, the highest stands about 8 dB over their mean.
     std::vector<float> lines;
+    lines.reserve(400);
     for (int bin = 0; bin < 400; ++bin)
         lines.push_back(static_cast<float>(amplitude_at(tail, 300 + 5 * bin)));
     CHECK(to_db(peak(lines) / rms(lines)) < 11);
 
     std::vector<float> envelope;
+    envelope.reserve(30);
     for (int window = 0; window < 30; ++window)
         envelope.push_back(static_cast<float>(rms(between(tail, 0.01 * window, 0.01 * (window + 1)))));
     CHECK(to_db(peak(envelope) / std::ranges::min(envelope)) < 3);

@@ -44,6 +44,7 @@ TEST_CASE("no motion of any network has a negative stiffness, slack or under ten
     const SoftNetwork network = random_strap(random);
     const std::shared_ptr<const sound::SoftModel> model = must(sound::SoftModel::create(network));
     std::vector<float> tensions;
+    tensions.reserve(network.springs.size());
     for (const SoftNetwork::Spring& spring : network.springs)
         tensions.push_back(spring.stiffness * random.uniform(-0.1F, 0.1F));
     for (const sound::SoftTuning& tuning : {model->resting, model->tune(tensions)}) {

@@ -84,6 +84,7 @@ TEST_CASE("spheres radiate as their closed forms say, at the interior's resonanc
 
 TEST_CASE("modes between the frequencies that are solved are as right as those on them") {
     std::vector<GivenMode> modes;
+    modes.reserve(60);
     const auto ka_of = [](std::size_t mode) {
         return 0.3 * std::pow(10 / 0.3, static_cast<double>(mode) / 59);
     };

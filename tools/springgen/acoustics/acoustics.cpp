@@ -106,6 +106,7 @@ AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& 
     const Radiator radiator(asset.surface);
     const Directions directions(pattern_axes_of(asset.facts.inertia), pattern_side);
     std::vector<Motion> motions;
+    motions.reserve(asset.modes.count());
     for (std::size_t mode = 0; mode < asset.modes.count(); ++mode)
         motions.push_back(motion_of(asset, radiator, mode));
     Radiation radiation = radiate(radiator, motions, directions, progress);

@@ -92,6 +92,7 @@ std::vector<SolvedAirMode> measure_waves(const AirVolumes& air, std::span<const 
         auto [mode, pattern] = field.mode(end_correction);
         if (!resonates(mode)) continue;
         std::vector<double> pressures;
+        pressures.reserve(surface.positions.size());
         for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex)
             pressures.push_back(field.wall_pressure(surface.positions[vertex], surface.normals[vertex]));
         modes.push_back({mode, std::move(pattern), std::move(pressures)});

@@ -131,6 +131,7 @@ double Matcher::pitch_scale() const {
 
 std::vector<SpectralLine> Matcher::kept_lines() const {
     std::vector<SpectralLine> all;
+    all.reserve(asset_.match.partials.size());
     for (const Match::Partial& partial : asset_.match.partials)
         all.push_back({partial.pitch * pitch_scale(), partial.weight});
     return all;
@@ -218,6 +219,7 @@ Status Matcher::tune_frequencies() {
 /// One material gets the fitted law. Several keep their proportions, as a recording cannot tell them apart.
 void Matcher::fit_decays(std::span<Partial> modes) {
     std::vector<double> radiation;
+    radiation.reserve(modes.size());
     for (std::size_t i = 0; i < modes.size(); ++i)
         radiation.push_back(modes[i].decay_rate - material_decay_rate(asset_, i));
     std::vector<MeasuredDecay> decays;

@@ -197,7 +197,8 @@ double typical_offset(std::span<const SpectralLine> partials, std::span<const Sp
     }
     std::ranges::sort(offsets);
     for (const auto& [offset, weight] : offsets) {
-        if ((half -= weight) <= 0) return offset;
+        half -= weight;
+        if (half <= 0) return offset;
     }
     return 0;
 }

@@ -131,7 +131,8 @@ public:
         const double floor = std::max(std::sqrt(band.noise), 1e-3 * top);
         Eigen::Index last = levels.size() - 1;
         while (last > 1 && levels[last] < std::max(3 * floor, 0.03 * top)) --last;
-        decay_ = std::log(top / levels.tail(levels.size() - last * 7 / 8).maxCoeff()) / (last * 7 / 8 + 1);
+        const Eigen::Index late = last * 7 / 8;
+        decay_ = std::log(top / levels.tail(levels.size() - late).maxCoeff()) / static_cast<double>(late + 1);
         for (Eigen::Index n = 0; n < levels.size(); ++n)
             weights_[n] = 1 / std::hypot(floor, early_disturbance * top * std::exp(-1.5 * decay_ * n));
         energy_ = residual({}).squaredNorm();
@@ -308,6 +309,7 @@ PartialFinder::PartialFinder(std::span<const float> recording, double sample_rat
         for (std::size_t bin = 0; bin < power.size(); ++bin) by_bin[bin].push_back(power[bin]);
     }
     std::vector<double> quiet;
+    quiet.reserve(by_bin.size());
     for (const std::vector<double>& powers : by_bin)
         quiet.push_back(median_of(powers, quiet_share) / -std::log(1 - quiet_share));
     for (std::size_t bin = 0; bin < quiet.size(); ++bin)

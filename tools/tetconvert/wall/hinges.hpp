@@ -28,7 +28,7 @@ public:
         return mesh_.triangles[across(side)][(twins_[side] + 2) % 3];
     }
 
-    [[nodiscard]] Edge ends(Side side) const { return ends_of(mesh_.triangles, side); }
+    [[nodiscard]] Edge ends(Side side) const { return tetrachord::ends_of(mesh_.triangles, side); }
     [[nodiscard]] double length(Side side) const {
         return distance(mesh_.vertices[ends(side)[0]], mesh_.vertices[ends(side)[1]]);
     }

@@ -129,6 +129,7 @@ Result<std::string> settings_with(const Design& design, const std::string& bytes
 
 std::vector<std::string> springgen_flags(const Design& design) {
     std::vector<std::string> flags;
+    flags.reserve(design.material_files.size());
     for (const Path& file : design.material_files) flags.push_back("--materials=" + file.string());
     for (const auto& [key, value] : design.keys.all()) {
         if (const double* number = std::get_if<double>(&value))

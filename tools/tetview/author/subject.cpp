@@ -352,7 +352,7 @@ void Subject::take_cook(News& news) {
     cook_.reset();
     const bool exact = state_ == State::cooking;
     if (cooked) {
-        shown_ = std::make_shared<const Cooked>(*std::move(cooked));
+        shown_ = std::make_shared<const Cooked>(std::move(*cooked));
         news.shown = true;
         const auto same = std::ranges::find(versions_, design(), &Version::design);
         (same == versions_.end() ? versions_.emplace_back() : *same) = {design(), shown_, exact};

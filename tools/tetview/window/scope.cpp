@@ -42,6 +42,7 @@ void Scope::add(std::span<const float> samples) {
 
 void Scope::add_column() {
     std::vector<std::complex<float>> spectrum;
+    spectrum.reserve(window_samples);
     for (std::size_t i = 0; i < window_samples; ++i) {
         // Hann's window, scaled so that a full-scale sine reads 1.
         spectrum.emplace_back(recent_[i] * (1 - std::cos(static_cast<float>(2 * pi) * i / window_samples)) *
