@@ -16,7 +16,7 @@ public:
 
     Asset cook(const TriangleMesh& mesh, const std::vector<std::string>& flags) {
         work_.write("body.obj", test::to_obj(mesh));
-        std::vector<std::string> words{"tetconvert", "body.obj", "--young=2e11", "--density=7850"};
+        std::vector<std::string> words{"tetconvert", "body.obj", "-v", "--young=2e11", "--density=7850"};
         words.insert(words.end(), flags.begin(), flags.end());
         said_ = work_.run(words).err;
         return must(load_asset(work_ / "body.tetc"));

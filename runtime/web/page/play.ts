@@ -12,7 +12,7 @@ import { Stage } from './stage.js';
 import { motionOf, type Toss } from './toss.js';
 import { type Surface, World } from './world.js';
 
-const gainDb = -23;
+const gainDb = -27;
 const slowMotion = 1 / 4;
 const longestAdvance = 0.05; // s; a machine that cannot keep up plays slowly, and still answers
 

@@ -29,7 +29,7 @@ const lostDepth = 1.5; // m below the table
 const rimSides = 96;
 
 // A real table's knock drowns a thing's ring, and its rumble under a marble is 50 dB fainter than that.
-const knockGain = 0.5;
+const knockGain = 0.3;
 const rubGain = 40;
 
 const surfaces = {

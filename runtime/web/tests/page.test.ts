@@ -28,15 +28,24 @@ void test('it says that sound is blocked, until a tap', async () => {
     assert.equal(await page.evaluate(() => crossOriginIsolated), false);
 });
 
+void test('a bowl that is dropped on wood is loud, and under the limiter', async (t) => {
+    await button('Clear the table').tap();
+    await page.evaluate(() => {
+        let state = 1; // so that each thing falls the same way in every run
+        Math.random = (): number => (state = (state * 48271) % 2147483647) / 2147483647;
+    });
+    const loudest = peak((await soundOf(page, 0.3, () => button('Bowl').tap())).samples);
+    t.diagnostic(`peak ${loudest.toFixed(2)}`);
+    assert.ok(loudest > 0.05 && loudest < 0.85);
+});
+
 void test("a dropped bowl rings at its cooked pitch in the worklet's output", async (t) => {
+    await page.getByText('Felt').tap(); // which has no ring of its own
     await button('Clear the table').tap();
     const { samples, rate } = await soundOf(page, 0.6, () => button('Bowl').tap());
     const [cooked, heard] = [cookedHz('bowl'), pitchNear(samples, rate, cookedHz('bowl'))];
-    t.diagnostic(
-        `cooked ${cooked.toFixed(1)} Hz, heard ${heard.toFixed(1)} Hz, peak ${peak(samples).toFixed(2)}`,
-    );
+    t.diagnostic(`cooked ${cooked.toFixed(1)} Hz, heard ${heard.toFixed(1)} Hz`);
     assert.ok(Math.abs(heard / cooked - 1) < 0.005);
-    assert.ok(peak(samples) > 0.1 && peak(samples) < 0.9);
 });
 
 void test('a bad file is named, with its fault', async () => {
