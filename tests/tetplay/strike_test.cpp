@@ -101,6 +101,26 @@ TEST_CASE("variations are different trimmed hits at one common gain") {
     CHECK(std::ranges::adjacent_find(peaks) == peaks.end());
 }
 
+TEST_CASE("loops join without a seam, say where they loop, and grow louder with speed") {
+    const BarRoom& room = bar_room();
+    room.run_ok({"tetplay", "strike", "bar.tetc", "--loops", "--speeds=0.1,1", "--seconds=1", "-o", "loops"});
+    for (const std::string motion : {"loops/bar_scrape", "loops/bar_roll"}) {
+        std::vector<double> levels;
+        for (const char* speed : {"_0100.wav", "_1000.wav"}) {
+            const sound::Clip loop = room.clip(motion + speed);
+            CHECK(to_db(std::abs(loop.samples.front() - loop.samples.back()) / peak(loop.samples)) < -60);
+            levels.push_back(to_db(rms(loop.samples)));
+
+            // The chunk's one loop has its first and last frames 52 bytes in.
+            const std::string bytes = room.read(motion + speed);
+            std::array<std::uint32_t, 2> ends{};
+            bytes.copy(reinterpret_cast<char*>(ends.data()), sizeof ends, bytes.rfind("smpl") + 52);
+            CHECK(ends == std::array<std::uint32_t, 2>{0, 47999});
+        }
+        CHECK(levels[1] > levels[0] + 6);
+    }
+}
+
 // The fixture is never cooked again: it stands for the assets that users already have.
 TEST_CASE("an asset of format version 1 opens whole, and sounds as it always has") {
     const Path fixture = source_folder() / "tests/tetplay/fixtures/bar_version_1.tetc";
