@@ -134,5 +134,21 @@ TEST_CASE("a matched bar has the recording's partials and its material, and late
     CHECK((work.read("bar.tetc") == before));
 }
 
+TEST_CASE("the notes of the air in a vessel do not lower its fitted stiffness") {
+    const test::Workspace work;
+    work.write("tin.obj", test::to_obj(test::box_surface({0.1, 0.08, 0.065})));
+    work.run_ok({"tetconvert", "tin.obj", "--wall=0.004", "--modes=6", "--tolerance=0.2", "--tets=100"});
+    const Asset tin = must(load_asset(work / "tin.tetc"));
+    std::vector<RecordedPartial> truth;
+    for (std::size_t mode = 0; mode < 3; ++mode) {
+        truth.push_back({tin.air.modes.at(mode).frequency_hz, 8});
+        truth.push_back({1.1 * tin.modes.frequencies_hz[2 * mode], 8});
+    }
+    work.write("hit.wav", must(encode_wav(recorded(truth))));
+    work.run_ok({"springgen", "tin.tetc", "--match=hit.wav", "--modes=6", "--tolerance=0.2"});
+    CHECK(std::sqrt(must(load_asset(work / "tin.tetc")).material.young / tin.material.young) ==
+          Approx(1.1).epsilon(0.003));
+}
+
 }  // namespace
 }  // namespace tetrachord::springgen

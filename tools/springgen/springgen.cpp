@@ -188,10 +188,10 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
     // A material that starts too stiff may have put the recorded modes out of hearing.
     if (matcher.is_new() && options.modes == 0 && !asset.solid.empty()) problem->wanted.least = fitted_modes;
     TETRACHORD_TRY(cook_mechanics(asset, *problem, report));
-    if (matcher.is_new()) TETRACHORD_TRY(fit_to_recording(asset, *problem, matcher, report));
 
     if (progress) progress("solving the air", 0.65);
     cook_air(asset, report);
+    if (matcher.is_new()) TETRACHORD_TRY(fit_to_recording(asset, *problem, matcher, report));
     TETRACHORD_TRY(matcher.tune_frequencies());
 
     const Progress radiating = stage_of(progress, 0.7, 0.93);

@@ -18,6 +18,7 @@ constexpr double true_reach = 0.06;
 constexpr double likeness_reach = 0.35;
 constexpr double exact_share = 0.6;  // of the strongest partials; a mesh that meets fewer is a likeness
 constexpr std::size_t strongest_count = 8;
+constexpr double deepest_clarity_db = 90;  // a render has no noise to hide what nobody hears
 constexpr double twin_reach = 0.002;
 constexpr double room_scatter = 0.35;  // a room's echo of one partial is noise, and may seem this much slower
 constexpr std::string_view likeness_warning = "The mesh is only a likeness";
@@ -31,6 +32,15 @@ std::vector<SpectralLine> lines_of(std::span<const RecordedPartial> partials) {
         lines.push_back(
             {partial.hz, square(std::min(1.0, partial.clarity_db / clearest)) / (partial.blurred ? 3 : 1)});
     return lines;
+}
+
+std::vector<RecordedPartial> heard_of(std::vector<RecordedPartial> partials) {
+    double excess = 0;
+    for (const RecordedPartial& partial : partials)
+        excess = std::max(excess, partial.clarity_db - deepest_clarity_db);
+    for (RecordedPartial& partial : partials) partial.clarity_db -= excess;
+    std::erase_if(partials, [](const RecordedPartial& partial) { return partial.clarity_db <= 0; });
+    return partials;
 }
 
 void change_materials(Asset& asset, const auto& change) {
@@ -51,12 +61,20 @@ std::vector<bool> strongest_of(std::span<const RecordedPartial> partials, double
     return chosen;
 }
 
-/// Whether a partial lies at one of the lowest modes of the air inside, and at none of the walls'.
-bool is_of_the_air(const Asset& asset, double hz) {
-    const auto near = [&](double other) { return std::abs(other / hz - 1) < 2 * exact_reach; };
+bool is_near(double hz, double other) {
+    return std::abs(other / hz - 1) < 2 * exact_reach;
+}
+
+/// Whether a partial lies at one of the lowest modes of the air inside.
+bool may_be_of_the_air(const Asset& asset, double hz) {
     const std::span air = std::span(asset.air.modes).first(std::min<std::size_t>(asset.air.count(), 3));
-    return std::ranges::any_of(air, [&](const auto& mode) { return near(mode.frequency_hz); }) &&
-           std::ranges::none_of(asset.modes.frequencies_hz, near);
+    return std::ranges::any_of(air, [&](const AirMode& mode) { return is_near(hz, mode.frequency_hz); });
+}
+
+/// And at none of the walls'.
+bool is_of_the_air(const Asset& asset, double hz) {
+    return may_be_of_the_air(asset, hz) &&
+           std::ranges::none_of(asset.modes.frequencies_hz, [&](double other) { return is_near(hz, other); });
 }
 
 Error nothing_paired() {
@@ -105,7 +123,7 @@ Matcher::Matcher(Asset& asset, const std::optional<RecordedStrike>& strike) : as
     asset.match = {};
     std::erase_if(asset.modes.warnings,
                   [](const std::string& each) { return each.starts_with(likeness_warning); });
-    recorded_ = strike->partials;
+    recorded_ = heard_of(strike->partials);
     strike_seconds_ = strike->seconds;
 }
 
@@ -144,13 +162,11 @@ Status Matcher::fit_stiffness() {
     // The slopes are those of one isotropic solid.
     const bool plain = asset_.parts.empty() && asset_.modes.grain == DVec3(0) && asset_.modes.model == "fem";
     const std::vector<double> slopes = plain ? poisson_slopes(asset_) : std::vector<double>();
-    if (getenv("SLOPES"))
-        for (std::size_t i = 0; i < slopes.size(); ++i)
-            fmt::print("S {} {}\n", asset_.modes.frequencies_hz[i], slopes[i]);
-    if (getenv("SLOPES"))
-        for (auto& p : recorded_) fmt::print("P {} {} {}\n", p.hz, p.decay_rate, p.clarity_db);
-    const Elastics fit =
-        fit_elastics(lines_of(recorded_), mode_lines(), slopes, asset_.material.poisson, poisson_moved_);
+    // The air's notes say nothing of the material, and would draw the walls' lowest modes down to them.
+    std::vector<RecordedPartial> of_walls = recorded_;
+    std::erase_if(of_walls, [&](const RecordedPartial& each) { return may_be_of_the_air(asset_, each.hz); });
+    const Elastics fit = fit_elastics(lines_of(of_walls.empty() ? recorded_ : of_walls), mode_lines(), slopes,
+                                      asset_.material.poisson, poisson_moved_);
     if (fit.poisson_change != 0) change_poisson(asset_, slopes, fit.poisson_change);
     poisson_moved_ = fit.poisson_change != 0;
     pitch_factor_ *= fit.pitch;

@@ -352,6 +352,7 @@ void Subject::take_cook(News& news) {
     cook_.reset();
     const bool exact = state_ == State::cooking;
     if (cooked) {
+        if (!exact) cooked->file.asset.modes.warnings.clear();  // a draft is meant to be coarse
         shown_ = std::make_shared<const Cooked>(std::move(*cooked));
         news.shown = true;
         const auto same = std::ranges::find(versions_, design(), &Version::design);
