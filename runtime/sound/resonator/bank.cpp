@@ -6,30 +6,33 @@
 #include <memory>
 
 #include "formats/math.hpp"
-#include "runtime/sound/resonator/carrier_plan.hpp"
+#include "runtime/sound/resonator/spectrum_plan.hpp"
 
 namespace tetrachord::sound {
 
-ResonatorBank::ResonatorBank(std::size_t size, const Kernels& kernels) : size_(size), kernels_(kernels) {
-    const std::size_t count = (size + kernels.pass - 1) / kernels.pass * kernels.pass;
-    const std::array arrays{&modes_.re,         &modes_.im,         &modes_.weight,    &modes_.decay,
-                            &modes_.gain,       &modes_.wanted,     &modes_.half_cos,  &modes_.half_sin,
-                            &modes_.stride_cos, &modes_.stride_sin, &modes_.block_cos, &modes_.block_sin};
-    const std::size_t floats = count * (arrays.size() + 2 * kernels.lanes + 2 * node_count);
-    storage_.resize(floats + alignof(Block));
+ResonatorBank::ResonatorBank(std::size_t size, const Kernels& kernels) : kernels_(kernels) {
+    const std::size_t pass = std::max<std::size_t>(kernels.pass, 2);  // so that the floats are aligned
+    const std::size_t count = (size + pass - 1) / pass * pass;
+    // The working set comes first: the places, and these up to `half_cos`.
+    const std::array arrays{&modes_.re,         &modes_.im,       &modes_.weight,     &modes_.decay,
+                            &modes_.gain,       &modes_.wanted,   &modes_.middle_cos, &modes_.middle_sin,
+                            &modes_.bin_offset, &modes_.half_cos, &modes_.half_sin,   &modes_.stride_cos,
+                            &modes_.stride_sin};
+    const std::size_t bytes =
+        count * (sizeof(std::uint16_t) + sizeof(float) * (arrays.size() + 2 * kernels.lanes));
+    storage_.resize(bytes + alignof(Block));
     void* start = storage_.data();
-    std::size_t room = storage_.size() * sizeof(float);
-    auto* next = static_cast<float*>(std::align(alignof(Block), floats * sizeof(float), start, room));
+    std::size_t room = storage_.size();
+    modes_.bin_place = static_cast<std::uint16_t*>(std::align(alignof(Block), bytes, start, room));
+    auto* next = reinterpret_cast<float*>(modes_.bin_place + count);
     for (float** array : arrays) {
         *array = next;
         next += count;
     }
     modes_.turns = next;
-    modes_.node_turns = next + 2 * kernels.lanes * count;
-    carriers_.resize(count);
-    modes_.carrier = carriers_.data();
+    modes_.size = size;
     modes_.count = count;
-    static_cast<void>(carrier_plan());
+    static_cast<void>(spectrum_plan());
     for (std::size_t mode = 0; mode < count; ++mode) tune(mode, pi / 2);
 }
 
@@ -50,25 +53,24 @@ void ResonatorBank::tune(std::size_t mode, double omega) noexcept {
         store(turn, turns[lane], turns[lanes + lane]);
     }
     store(turn, modes_.stride_cos[mode], modes_.stride_sin[mode]);
-    for (std::size_t frames = lanes; frames < block_frames; frames *= 2) turn *= turn;
-    store(turn, modes_.block_cos[mode], modes_.block_sin[mode]);
-    modes_.carrier[mode] = tune_to_carrier(omega, modes_.node_turns + 2 * node_count * mode);
+    for (std::size_t frames = lanes; frames < block_frames / 2; frames *= 2) turn *= turn;
+    store(turn, modes_.middle_cos[mode], modes_.middle_sin[mode]);
+    const SpectrumPlace place = place_in_spectrum(omega);
+    modes_.bin_place[mode] = static_cast<std::uint16_t>(place.first);
+    modes_.bin_offset[mode] = place.offset;
 }
 
 void ResonatorBank::wake() noexcept {
-    for (std::size_t mode = 0; mode < size_; ++mode) {
+    for (std::size_t mode = 0; mode < size(); ++mode) {
         if (modes_.wanted[mode] == 0 || modes_.weight[mode] == 0) modes_.weight[mode] = modes_.gain[mode];
         modes_.wanted[mode] = 1;
     }
 }
 
-void ResonatorBank::skip(int blocks) noexcept {
+void ResonatorBank::skip(std::int64_t blocks) noexcept {
     const float frames = static_cast<float>(blocks) * block_frames;
-    for (std::size_t mode = 0; mode < size_; ++mode) {
-        // exp(-x) as the eighth power of a rational form, which the compiler can vectorise. It is within 0.3%
-        // for a fall of 20 dB.
-        const float x = modes_.decay[mode] * frames / 8;
-        const float left = square(square(square(1 / (1 + x * (1 + x * (0.5F + x / 6))))));
+    for (std::size_t mode = 0; mode < size(); ++mode) {
+        const float left = left_after(modes_.decay[mode] * frames);
         modes_.re[mode] *= left;
         modes_.im[mode] *= left;
     }

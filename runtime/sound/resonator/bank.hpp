@@ -13,7 +13,8 @@ namespace tetrachord::sound {
 
 /// A bank's arrays, each with one value for each mode, padded with silent modes to a whole number of passes.
 struct ModeArrays {
-    std::size_t count = 0;
+    std::size_t size = 0;
+    std::size_t count = 0;  // with the padding
 
     // The state, at the last frame of the last block.
     float* re;
@@ -25,16 +26,16 @@ struct ModeArrays {
     float* gain;    // not negative
     float* wanted;  // 0 to rest, and about 1 to play
 
-    // From the tuning: the turn over half a frame, one vector of frames and one block.
+    // From the tuning: the turn over half a frame, one vector of frames and half a block.
     float* half_cos;
     float* half_sin;
     float* stride_cos;
     float* stride_sin;
-    float* block_cos;
-    float* block_sin;
+    float* middle_cos;
+    float* middle_sin;
     float* turns;       // for each mode, a vector of cosines and then one of sines, of 1, 2, ... frames' turn
-    float* node_turns;  // see tune_to_carrier
-    std::uint8_t* carrier;
+    float* bin_offset;  // these two are its SpectrumPlace
+    std::uint16_t* bin_place;
 };
 
 inline constexpr float max_decay = 0.04F;
@@ -43,6 +44,15 @@ inline constexpr double highest_omega = 2.9;  // radians a frame: 20.3 kHz at 44
 // A weight moves by at most glide_rate nepers a block. It starts from, and is cut at, this share of the gain.
 inline constexpr float glide_rate = 1.5F;
 inline constexpr float glide_floor = 1.0F / 64;
+
+/// exp(-nepers), as a power of a rational form that the compiler can vectorise. It is within 0.3% for a fall
+/// of 60 dB.
+[[nodiscard]] inline float left_after(float nepers) noexcept {
+    const float x = nepers / 32;
+    float left = 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6))));
+    for (int i = 0; i < 5; ++i) left *= left;
+    return left;
+}
 
 /// A force on the modes during one block.
 struct Drive {
@@ -56,8 +66,9 @@ struct Kernels {
     std::size_t lanes;  // frames or modes in one vector
     std::size_t pass;   // the mode count must be a multiple of this
 
-    /// Advances the modes by a block, and returns how many were rendered.
-    std::size_t (*ring)(const ModeArrays& modes, Block& out) noexcept;
+    /// Advances the modes by a block, and returns how many were rendered. It may fetch `upcoming` into the
+    /// cache while it works.
+    std::size_t (*ring)(const ModeArrays& modes, Block& out, std::span<const std::byte> upcoming) noexcept;
     /// The same, under a force.
     void (*drive)(const ModeArrays& modes, const Drive& drive, Block& out) noexcept;
     /// Adds the response to one more force, zero before frame `first`, to the block that was just advanced
@@ -79,7 +90,7 @@ public:
 
     // The rest is for the audio thread.
 
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t size() const noexcept { return modes_.size; }
     [[nodiscard]] std::size_t padded_size() const noexcept { return modes_.count; }
     [[nodiscard]] const ModeArrays& modes() noexcept { return modes_; }
 
@@ -92,20 +103,26 @@ public:
 
     /// Lets resting modes decay by this many blocks at once. Their phase, which no one hears, is not
     /// advanced.
-    void skip(int blocks) noexcept;
+    void skip(std::int64_t blocks) noexcept;
 
-    std::size_t ring(Block& out) noexcept { return kernels_.ring(modes_, out); }
+    /// What `ring` reads of many modes.
+    [[nodiscard]] std::span<const std::byte> working_set() const noexcept {
+        return {reinterpret_cast<const std::byte*>(modes_.bin_place),
+                reinterpret_cast<const std::byte*>(modes_.half_cos)};
+    }
+
+    std::size_t ring(Block& out, std::span<const std::byte> upcoming = {}) noexcept {
+        return kernels_.ring(modes_, out, upcoming);
+    }
     void drive(const Drive& drive, Block& out) noexcept { kernels_.drive(modes_, drive, out); }
     void add_drive(const Drive& drive, int first, Block& out) noexcept {
         kernels_.add_drive(modes_, drive, first, out);
     }
 
 private:
-    std::size_t size_;
-    Kernels kernels_;
-    std::vector<float> storage_;
-    std::vector<std::uint8_t> carriers_;
     ModeArrays modes_{};
+    Kernels kernels_;
+    std::vector<std::byte> storage_;
 };
 
 }  // namespace tetrachord::sound

@@ -36,7 +36,7 @@ HWY_INLINE void begin_drive(const ModeArrays& modes, std::size_t at, const float
               .input = weight * half_cos * hn::LoadU(d, inputs + at),
               .pull_re = hn::NegMulAdd(radius, shrink + versine, k),
               .pull_im = all(-2) * radius * half_sin * half_cos,
-              .to_phasor = all(1) / (weight * glide.growth)};
+              .to_phasor = all(1) / (weight * glide.half_growth * glide.half_growth)};
     if constexpr (Continues) {
         driven.velocity = weight * hn::Load(d, modes.re + at);
         driven.pull =

@@ -1,14 +1,13 @@
-// The resonator bank on Highway, compiled once for each instruction set. resonator_reference.cpp defines the
+// The resonator bank on Highway, compiled once for each instruction set. reference.cpp defines the
 // result.
 #include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #include "runtime/sound/resonator/bank.hpp"
-#include "runtime/sound/resonator/carrier_plan.hpp"
+#include "runtime/sound/resonator/spectrum_plan.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/sound/resonator/kernels.cpp"
@@ -31,9 +30,11 @@ Kernels target_kernels() {
 #else
 
 #include "runtime/sound/resonator/lanes-inl.hpp"
-// Each of these uses what is above it.
-#include "runtime/sound/resonator/carriers-inl.hpp"
+// These use what is above them.
 #include "runtime/sound/resonator/drive-inl.hpp"
+#include "runtime/sound/resonator/spread-inl.hpp"
+#include "runtime/sound/resonator/transform-inl.hpp"
+// And this uses the last two.
 #include "runtime/sound/resonator/ring-inl.hpp"
 
 Kernels target_kernels() {

@@ -1,4 +1,4 @@
-// What the resonator kernels share. Like them, it is read by resonator_kernels.cpp once for each instruction
+// What the resonator kernels share. Like them, it is read by kernels.cpp once for each instruction
 // set.
 
 inline constexpr hn::CappedTag<float, 16> d;
@@ -11,24 +11,32 @@ HWY_INLINE V all(float x) {
     return hn::Set(d, x);
 }
 
-/// exp(x) - 1 by its series, for |x| under 0.75.
-template <class Vector>
-HWY_INLINE Vector exp_minus_one(Vector x) {
-    const hn::DFromV<Vector> tag;
-    Vector sum = hn::Set(tag, 1.0F / 720);
-    for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F})
-        sum = hn::MulAdd(sum, x, hn::Set(tag, term));
-    return sum * x;
+struct Complex {
+    V re, im;
+};
+
+HWY_INLINE Complex add(const Complex& a, const Complex& b) {
+    return {a.re + b.re, a.im + b.im};
 }
 
-/// exp(x) to 2e-5, for |x| under 0.75. It is 1 + x q(x), where q is exact at five Chebyshev nodes.
-template <class Vector>
-HWY_INLINE Vector rough_exponential(Vector x) {
-    const hn::DFromV<Vector> tag;
-    Vector sum = hn::Set(tag, 0.00847394F);
-    for (const float term : {0.0426531F, 0.1666469F, 0.4998609F, 1.0F, 1.0F})
-        sum = hn::MulAdd(sum, x, hn::Set(tag, term));
-    return sum;
+HWY_INLINE Complex subtract(const Complex& a, const Complex& b) {
+    return {a.re - b.re, a.im - b.im};
+}
+
+HWY_INLINE Complex multiply(const Complex& a, const Complex& b) {
+    return {hn::NegMulAdd(a.im, b.im, a.re * b.re), hn::MulAdd(a.re, b.im, a.im * b.re)};
+}
+
+HWY_INLINE Complex scaled(const Complex& a, V factor) {
+    return {a.re * factor, a.im * factor};
+}
+
+/// exp(x) - 1 by its series, for |x| under 0.75.
+HWY_INLINE V exp_minus_one(V x) {
+    V sum = all(1.0F / 720);
+    for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F})
+        sum = hn::MulAdd(sum, x, all(term));
+    return sum * x;
 }
 
 /// exp(x) raised to a power of two.
@@ -40,9 +48,9 @@ HWY_INLINE V exponential(V x) {
 }
 
 struct Glide {
-    V weight;  // at the start of the block
-    V nepers;  // its growth over the block
-    V growth;  // the same, as a factor
+    V weight;       // at the start of the block
+    V nepers;       // its growth over the block
+    V half_growth;  // over half the block, as a factor
 };
 
 HWY_INLINE Glide glide_weights(const ModeArrays& modes, std::size_t at) {
@@ -52,11 +60,11 @@ HWY_INLINE Glide glide_weights(const ModeArrays& modes, std::size_t at) {
     if (hn::AllTrue(d, hn::Abs(target - weight) <= weight * all(1e-6F))) return {weight, all(0), all(1)};
     weight = hn::IfThenElse(weight == all(0), target * all(glide_floor), weight);
     const V nepers = all(glide_rate) * (target - weight) / hn::Max(target + weight, all(1e-36F));
-    const V growth = exponential<4>(nepers * all(0.25F));
-    const V next = weight * growth;
+    const V half_growth = exponential<2>(nepers * all(0.25F));
+    const V next = weight * half_growth * half_growth;
     hn::Store(hn::IfThenZeroElse(hn::And(target == all(0), next < gain * all(glide_floor)), next), d,
               modes.weight + at);
-    return {weight, nepers, growth};
+    return {weight, nepers, half_growth};
 }
 
 /// Adds together the groups of four lanes in a vector.

@@ -54,12 +54,14 @@ void add_response(const ModeArrays& modes, const Drive& drive, int first, Block&
 }  // namespace
 
 Kernels reference_kernels() {
-    return {.lanes = 1,
-            .pass = 1,
-            .ring = [](const ModeArrays& modes, Block& out) noexcept { return advance(modes, nullptr, out); },
-            .drive = [](const ModeArrays& modes, const Drive& drive,
-                        Block& out) noexcept { advance(modes, &drive, out); },
-            .add_drive = add_response};
+    return {
+        .lanes = 1,
+        .pass = 1,
+        .ring = [](const ModeArrays& modes, Block& out,
+                   std::span<const std::byte> /*upcoming*/) noexcept { return advance(modes, nullptr, out); },
+        .drive = [](const ModeArrays& modes, const Drive& drive,
+                    Block& out) noexcept { advance(modes, &drive, out); },
+        .add_drive = add_response};
 }
 
 }  // namespace tetrachord::sound

@@ -1,13 +1,13 @@
 // Free ringing. A few modes go one by one, with consecutive frames in the lanes: frames one vector apart
 // apply y' = a y + b y_before, which costs two multiplies a sample and no sum across lanes. The recurrence is
 // seeded afresh from the phasor in every block, so its rounding never builds up. Many modes go through the
-// carriers instead.
+// spectrum instead.
 
 /// Modes at once: enough to hide a multiply-add's latency in 16 registers.
 inline constexpr std::size_t ring_width = 5;
 
-/// The carriers' transform costs about as much as this many modes save by it.
-inline constexpr std::size_t fewest_for_carriers = 56 * lanes / node_lanes;
+/// The spectrum's transform costs about as much as this many modes save by it.
+inline constexpr std::size_t fewest_for_spectrum = 20;
 
 /// What is rendered of a batch of modes. The entry after the last stays zero, to fill out a pass.
 struct Seeds {
@@ -15,7 +15,7 @@ struct Seeds {
     alignas(64) Row re, im;            // the weighted phasor
     alignas(64) Row next_re, next_im;  // one vector of frames on
     alignas(64) Row a, b;
-    alignas(64) Row middle_re, middle_im;  // for the carriers: the first, at its size in mid-block
+    alignas(64) Row middle_re, middle_im;  // for the spectrum: half a block on
     alignas(64) Row rate;                  // nepers a frame, glide included
 };
 
@@ -70,26 +70,26 @@ HWY_INLINE auto resting(const ModeArrays& modes, std::size_t at) {
 
 /// One vector of modes over one block.
 struct Heard {
-    V re, im;       // the weighted phasor at the start
-    V rate;         // nepers a frame, glide included
-    unsigned bits;  // the modes that are rendered
+    Complex start, middle;  // the weighted phasor
+    V rate;                 // nepers a frame, glide included
+    unsigned bits;          // the modes that are rendered
 };
 
 /// Advances the state of one vector of modes to the end of the block.
 HWY_INLINE Heard advance(const ModeArrays& modes, std::size_t at) {
-    const V re = hn::Load(d, modes.re + at);
-    const V im = hn::Load(d, modes.im + at);
+    const Complex start{hn::Load(d, modes.re + at), hn::Load(d, modes.im + at)};
     const V decay = hn::Load(d, modes.decay + at);
-    const V left = exponential<16>(decay * all(-block_frames / 16.0F));
-    const V block_cos = left * hn::Load(d, modes.block_cos + at);
-    const V block_sin = left * hn::Load(d, modes.block_sin + at);
-    hn::Store(hn::NegMulAdd(im, block_sin, re * block_cos), d, modes.re + at);
-    hn::Store(hn::MulAdd(re, block_sin, im * block_cos), d, modes.im + at);
-    if (hn::AllTrue(d, resting(modes, at))) return {all(0), all(0), all(0), 0};
+    const Complex half_block =
+        scaled({hn::Load(d, modes.middle_cos + at), hn::Load(d, modes.middle_sin + at)},
+               exponential<8>(decay * all(-block_frames / 16.0F)));
+    const Complex middle = multiply(start, half_block);
+    const Complex end = multiply(middle, half_block);
+    hn::Store(end.re, d, modes.re + at);
+    hn::Store(end.im, d, modes.im + at);
 
     const Glide glide = glide_weights(modes, at);
-    return {re * glide.weight, im * glide.weight, hn::MulSub(glide.nepers, all(1.0F / block_frames), decay),
-            bits_of(glide.weight > all(0))};
+    return {scaled(start, glide.weight), scaled(middle, glide.weight * glide.half_growth),
+            hn::MulSub(glide.nepers, all(1.0F / block_frames), decay), bits_of(glide.weight > all(0))};
 }
 
 HWY_INLINE void seed(const ModeArrays& modes, std::size_t at, const Heard& heard, Seeds& seeds,
@@ -97,27 +97,27 @@ HWY_INLINE void seed(const ModeArrays& modes, std::size_t at, const Heard& heard
     const V radius = exponential(heard.rate * all(lanes));
     const V stride_cos = radius * hn::Load(d, modes.stride_cos + at);
     const V stride_sin = radius * hn::Load(d, modes.stride_sin + at);
-    hn::Store(heard.re, d, &seeds.re[slot]);
-    hn::Store(heard.im, d, &seeds.im[slot]);
-    hn::Store(hn::NegMulAdd(heard.im, stride_sin, heard.re * stride_cos), d, &seeds.next_re[slot]);
-    hn::Store(hn::MulAdd(heard.re, stride_sin, heard.im * stride_cos), d, &seeds.next_im[slot]);
+    hn::Store(heard.start.re, d, &seeds.re[slot]);
+    hn::Store(heard.start.im, d, &seeds.im[slot]);
+    hn::Store(hn::NegMulAdd(heard.start.im, stride_sin, heard.start.re * stride_cos), d,
+              &seeds.next_re[slot]);
+    hn::Store(hn::MulAdd(heard.start.re, stride_sin, heard.start.im * stride_cos), d, &seeds.next_im[slot]);
     hn::Store(stride_cos + stride_cos, d, &seeds.a[slot]);
     hn::Store(hn::Neg(radius * radius), d, &seeds.b[slot]);
     hn::Store(heard.rate, d, &seeds.rate[slot]);
 }
 
-/// As `seed`, for the carriers. Returns a bit for each mode that is steady enough for them.
-HWY_INLINE unsigned seed_carriers(const Heard& heard, Seeds& seeds, std::size_t slot) {
-    const V half_block = heard.rate * all(middle_frame + 1);
-    const V middle = rough_exponential(half_block);
-    hn::Store(heard.re * middle, d, &seeds.middle_re[slot]);
-    hn::Store(heard.im * middle, d, &seeds.middle_im[slot]);
-    hn::Store(heard.rate, d, &seeds.rate[slot]);
-    return heard.bits & bits_of(hn::Abs(half_block) < all(max_half_block_nepers));
+HWY_INLINE auto steady(V rate) {
+    return hn::Abs(rate) < all(2 * max_half_block_nepers / block_frames);
 }
 
-HWY_INLINE void prefetch_turns(const ModeArrays& modes, std::size_t at) {
-    for (std::size_t i = 0; i < lanes; ++i) hwy::Prefetch(modes.node_turns + 2 * node_count * (at + i));
+/// As `seed`, for the spectrum. Returns a bit for each mode that is steady enough for it.
+HWY_INLINE unsigned seed_spectrum(const Heard& heard, Seeds& seeds, std::size_t slot) {
+    const auto taken = steady(heard.rate);
+    hn::Store(hn::IfThenElseZero(taken, heard.middle.re), d, &seeds.middle_re[slot]);
+    hn::Store(hn::IfThenElseZero(taken, heard.middle.im), d, &seeds.middle_im[slot]);
+    hn::Store(heard.rate, d, &seeds.rate[slot]);
+    return heard.bits & bits_of(taken);
 }
 
 /// Some of a batch's slots.
@@ -136,25 +136,38 @@ struct Chosen {
     }
 };
 
-/// `carriers` may be null. Returns how many modes were rendered.
-HWY_INLINE std::size_t ring_batch(const ModeArrays& modes, std::size_t first, Carriers* carriers,
-                                  Block& out) {
+/// Takes from the front of `upcoming` about as much as one vector of modes has of its own working set. All
+/// at once, the fetches would wait for each other, and not overlap the arithmetic.
+HWY_INLINE void fetch_some(std::span<const std::byte>& upcoming) {
+    constexpr std::size_t line = 64;
+    const std::size_t count = std::min(upcoming.size(), 48 * lanes);
+    for (std::size_t i = 0; i < count; i += line) hwy::Prefetch(&upcoming[i]);
+    upcoming = upcoming.subspan(count);
+}
+
+/// `spectrum` may be null. Returns how many modes were rendered.
+HWY_INLINE std::size_t ring_batch(const ModeArrays& modes, std::size_t first, Spectrum* spectrum,
+                                  std::span<const std::byte>& upcoming, Block& out) {
     Seeds seeds;
     Chosen alone;
-    Chosen carried;
-    for (std::size_t slot = 0; slot < std::min(batch, modes.count - first); slot += lanes) {
+    unsigned spread_vectors = 0;  // a bit for each
+    std::size_t rendered = 0;
+    for (std::size_t slot = 0; slot < std::min(batch, modes.size - first); slot += lanes) {
         const Heard heard = advance(modes, first + slot);
         if (heard.bits == 0) continue;
-        const unsigned steady = carriers != nullptr ? seed_carriers(heard, seeds, slot) : 0;
-        carried.add(slot, steady);
-        if (steady != 0) prefetch_turns(modes, first + slot);
-        if (steady == heard.bits) continue;
+        rendered += hwy::PopCount(heard.bits);
+        const unsigned taken = spectrum != nullptr ? seed_spectrum(heard, seeds, slot) : 0;
+        spread_vectors |= static_cast<unsigned>(taken != 0) << slot / lanes;
+        if (taken == heard.bits) continue;
         seed(modes, first + slot, heard, seeds, slot);
-        alone.add(slot, heard.bits & ~steady);
+        alone.add(slot, heard.bits & ~taken);
     }
-    for (const std::size_t slot : std::span(carried.slots).first(carried.count)) {
-        spread(modes, first + slot, seeds.middle_re[slot], seeds.middle_im[slot], seeds.rate[slot],
-               *carriers);
+    for (; spread_vectors != 0; spread_vectors &= spread_vectors - 1) {
+        const std::size_t slot = lanes * std::countr_zero(spread_vectors);
+        fetch_some(upcoming);
+        spread(modes, first + slot,
+               {hn::Load(d, &seeds.middle_re[slot]), hn::Load(d, &seeds.middle_im[slot])},
+               hn::Load(d, &seeds.rate[slot]), *spectrum);
     }
     for (auto* row :
          {&seeds.re, &seeds.im, &seeds.next_re, &seeds.next_im, &seeds.a, &seeds.b, &seeds.rate}) {
@@ -164,25 +177,23 @@ HWY_INLINE std::size_t ring_batch(const ModeArrays& modes, std::size_t first, Ca
     for (std::size_t i = 0; i < alone.count; i += ring_width) {
         ring_pass(seeds, &alone.slots[i], modes.turns + 2 * lanes * first, out);
     }
-    return alone.count + carried.count;
+    return rendered;
 }
 
-HWY_INLINE bool carriers_pay(const ModeArrays& modes) {
-    std::size_t steady = 0;
-    for (std::size_t at = 0; at < modes.count && steady < fewest_for_carriers; at += lanes) {
-        const auto slow = hn::Load(d, modes.decay + at) < all(max_half_block_nepers / middle_frame);
-        steady += hn::CountTrue(d, hn::AndNot(resting(modes, at), slow));
-    }
-    return steady >= fewest_for_carriers;
+HWY_INLINE bool spectrum_pays(const ModeArrays& modes) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < modes.size && count < fewest_for_spectrum; at += lanes)
+        count += hn::CountTrue(d, hn::AndNot(resting(modes, at), steady(hn::Load(d, modes.decay + at))));
+    return count >= fewest_for_spectrum;
 }
 
-inline std::size_t ring(const ModeArrays& modes, Block& out) noexcept {
-    Carriers storage;
-    Carriers* carriers = carriers_pay(modes) ? &storage : nullptr;
-    if (carriers != nullptr) std::memset(static_cast<void*>(carriers), 0, sizeof(Carriers));
+inline std::size_t ring(const ModeArrays& modes, Block& out, std::span<const std::byte> upcoming) noexcept {
+    Spectrum storage;
+    Spectrum* spectrum = spectrum_pays(modes) ? &storage : nullptr;
+    if (spectrum != nullptr) spectrum->parts.fill(0);
     std::size_t rendered = 0;
-    for (std::size_t first = 0; first < modes.count; first += batch)
-        rendered += ring_batch(modes, first, carriers, out);
-    if (carriers != nullptr) add_carriers(*carriers, out);
+    for (std::size_t first = 0; first < modes.size; first += batch)
+        rendered += ring_batch(modes, first, spectrum, upcoming, out);
+    if (spectrum != nullptr) add_spectrum(*spectrum, out);
     return rendered;
 }

@@ -61,7 +61,7 @@ TEST_CASE("every vector target agrees with the plain loops") {
     hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST_CASE("among many modes, each alone is exact to -85 dB, however far from its carrier") {
+TEST_CASE("among many modes, each alone is exact to -85 dB, wherever it lies between two bins") {
     constexpr std::size_t size = 256;
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
