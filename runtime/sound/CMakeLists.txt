@@ -5,7 +5,7 @@ tetrachord_library(sound_core
     SOURCES engine.cpp
             dsp/reverb.cpp dsp/sinc.cpp
             mix/budget.cpp mix/limiter.cpp mix/mixer.cpp mix/propagation.cpp mix/room_voice.cpp
-            mix/spatializer.cpp mix/validation.cpp mix/voice.cpp
+            mix/spatializer.cpp mix/validation.cpp mix/voice.cpp mix/voice_table.cpp
             modal/click.cpp modal/click_lags.cpp modal/contact_damping.cpp modal/contact_pulse.cpp modal/contacts.cpp
             modal/friction_exciter.cpp modal/impact_filter.cpp modal/modal_voice.cpp modal/model.cpp
             modal/profile.cpp modal/strike.cpp modal/surface_grid.cpp modal/tail_resonators.cpp

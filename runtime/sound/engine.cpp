@@ -47,7 +47,8 @@ AddedVoice Engine::add(const RoomDef& room) {
 void Engine::remove(VoiceId voice, Frame when) {
     if (!contains(voice)) return;
     state_->ids.expire(voice);
-    state_->voices[voice.slot]->end_at(state_->on_audio_clock(when));
+    [[maybe_unused]] const bool room = state_->shared.removals.push({voice, state_->on_audio_clock(when)});
+    assert(room);
     state_->collect();
 }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
+#include "runtime/sound/mix/voice_table.hpp"
 #include "runtime/sound/modal/modal_voice.hpp"
 #include "runtime/sound/sources/bubble_voice.hpp"
 
@@ -14,9 +16,10 @@ namespace {
 constexpr float died_away_level = 1e-6F;  // -120 dBFS, so that thousands together stay below -90
 constexpr int review_interval = 16;       // blocks
 constexpr int urgent_interval = 4;        // when far over the budget; a fade takes three
+constexpr std::size_t most_roused = 8;    // sleeping bodies that are surveyed afresh in a block
 constexpr float incumbent_bonus = 1.6F;   // what is playing counts 2 dB louder, so that nothing flutters
 constexpr float masked_share = 1e-7F;     // a band 70 dB under the whole has no claim of its own
-constexpr float most_make_up = 2;         // of power
+constexpr float most_make_up = 8;         // of power
 
 // Placing and mixing a body costs as much as this many modes. So the bodies that play are capped too.
 constexpr std::uint32_t modes_per_body = 40;
@@ -70,67 +73,124 @@ Budget::Budget(const Settings& settings)
     : budget_(settings.mode_budget), floor_(settings.truncation ? square(died_away_level) : 0) {
     bodies_.reserve(settings.max_voices);
     waters_.reserve(settings.max_voices + 1);
-    candidates_.reserve(settings.max_voices);
+    surveys_.reserve(settings.max_voices);
+    placed_.reserve(settings.max_voices);
     claims_.reserve(settings.max_voices);
     thresholds_.fill(floor_);
 }
 
-/// Its `body` is null if it has died away.
-Budget::Candidate Budget::survey(const RenderContext& context, ModalVoice& body) const noexcept {
-    // A body rings on for as long as it could be heard from 1 m, in case the listener comes closer.
-    const float loudness = body.loudness(context);
-    const float near_loudness = std::max({loudness, context.gain, 1e-6F});
-    const float to_listener = square(loudness / near_loudness);
-    Levels levels;
-    measure_levels(body.bank(), near_loudness, levels);
+Budget::Survey& Budget::survey_of(VoiceId body) noexcept {
+    if (body.slot >= surveys_.size()) surveys_.resize(body.slot + 1);  // within its capacity
+    return surveys_[body.slot];
+}
 
-    Candidate candidate;
+/// Stops a body that has died away.
+const Budget::Survey& Budget::survey(const RenderContext& context, ModalVoice& body) noexcept {
+    const VoiceId id = body.id();
+    body.catch_up(context);
+    const float loudness = body.loudness(context);
+    Survey& taken = survey_of(id) = {id, context.start, body.attenuation(), square(loudness)};
+    Levels levels;
+    measure_levels(body.bank(), 1, levels);
+
+    // A body rings on for as long as it could be heard from 1 m, in case the listener comes closer.
+    const float to_near = square(std::max({loudness, context.gain, 1e-6F}));
     const std::span bands = body.bands();
     std::uint32_t alive = 0;
+    std::uint32_t audible = 0;
     for (std::size_t i = 0; i < bands.size(); ++i) {
-        alive += static_cast<std::uint32_t>(levels[i] > floor_);
-        levels[i] *= to_listener;
-        candidate.audible += static_cast<std::uint32_t>(levels[i] > floor_);
+        alive += static_cast<std::uint32_t>(levels[i] * to_near > floor_);
+        audible += static_cast<std::uint32_t>(levels[i] * taken.to_listener > floor_);
     }
+    taken.audible = audible;
     // Neighbours share a band, so they are taken out of turn, and no sum waits for the last.
     constexpr std::size_t stride = 8;
+    const float* decays = body.bank().modes().decay;
     for (std::size_t first = 0; first < stride; ++first) {
-        for (std::size_t i = first; i < bands.size(); i += stride) candidate.powers[bands[i]] += levels[i];
+        for (std::size_t i = first; i < bands.size(); i += stride) {
+            taken.powers[bands[i]] += levels[i];
+            taken.decays[bands[i]] += levels[i] * decays[i];
+        }
     }
-    if (alive > 0) candidate.body = &body;
-    return candidate;
+    for (std::size_t band = 0; band < band_count; ++band)
+        taken.decays[band] *= 2 / (taken.powers[band] + std::numeric_limits<float>::min());
+    if (alive == 0) {
+        body.stop_ringing();
+        taken = {};
+    }
+    return taken;
 }
 
-float Budget::score(const Bands& powers) const noexcept {
-    return std::transform_reduce(powers.begin(), powers.end(), per_power_.begin(), 0.0F);
+/// Brings an old survey up to date.
+void Budget::extrapolate(const RenderContext& context, Survey& survey) noexcept {
+    const auto frames = static_cast<float>(context.start - std::exchange(survey.when, context.start));
+    for (std::size_t band = 0; band < band_count; ++band)
+        survey.powers[band] *= left_after(survey.decays[band] * frames);
+    survey.to_listener =
+        square(survey.attenuation.loudness(context, context.voices->motion(survey.body)->pose.position));
 }
 
-void Budget::choose_bodies() noexcept {
-    claims_.clear();
-    for (std::uint32_t i = 0; i < candidates_.size(); ++i) {
-        const float claim =
-            score(candidates_[i].powers) * (candidates_[i].body->is_virtual() ? 1 : incumbent_bonus);
-        claims_.push_back({std::isfinite(claim) ? claim : 0, i});
+float Budget::score(const Survey& survey) const noexcept {
+    return survey.to_listener *
+           std::transform_reduce(survey.powers.begin(), survey.powers.end(), per_power_.begin(), 0.0F);
+}
+
+bool Budget::earns_place(const RenderContext& context, ModalVoice& body,
+                         std::span<const float> kicks) const noexcept {
+    const ModeArrays& modes = body.bank().modes();
+    const std::span bands = body.bands();
+    float sum = 0;
+    for (std::size_t i = 0; i < kicks.size(); ++i) {
+        const float level = square(modes.gain[i]) * (square(modes.re[i] + kicks[i]) + square(modes.im[i]));
+        sum += level * per_power_[bands[i]];
+    }
+    return square(body.loudness(context)) * sum >= least_score_;
+}
+
+/// Surveys the sleeping bodies in turn, each no more often than they are reviewed.
+void Budget::rouse_some(const RenderContext& context) noexcept {
+    const std::size_t count =
+        std::min(most_roused, (surveys_.size() + review_interval - 1) / review_interval);
+    for (std::size_t i = 0; i < count; ++i) {
+        next_roused_ = (next_roused_ + 1) % std::max<std::size_t>(surveys_.size(), review_interval);
+        if (next_roused_ >= surveys_.size() || !context.voices->asleep(surveys_[next_roused_].body)) continue;
+        ModalVoice& body = *context.voices->wake<ModalVoice>(surveys_[next_roused_].body);
+        survey(context, body);
+        context.voices->put_to_sleep(body);
+    }
+}
+
+void Budget::choose_bodies(const RenderContext& context) noexcept {
+    for (Claim& claim : claims_) {
+        const float earned = claim.score * score(surveys_[claim.body.slot]);
+        claim.score = std::isfinite(earned) ? earned : 0;
     }
     least_score_ = 0;
     const std::size_t places = std::max(fewest_bodies, budget_ / modes_per_body);
-    if (budget_ == 0 || claims_.size() <= places) return;
-    std::ranges::nth_element(claims_, claims_.begin() + static_cast<std::ptrdiff_t>(places), std::greater(),
-                             [](const Claim& claim) { return std::pair(claim.score, claim.candidate); });
-    least_score_ = claims_[places].score;
-    for (const Claim& claim : std::span(claims_).subspan(places)) {
-        candidates_[claim.candidate].body->make_virtual();
+    if (budget_ != 0 && claims_.size() > places) {
+        std::ranges::nth_element(claims_, claims_.begin() + static_cast<std::ptrdiff_t>(places),
+                                 std::greater(),
+                                 [](const Claim& claim) { return std::pair(claim.score, claim.body.slot); });
+        least_score_ = claims_[places].score;
+        for (const Claim& claim : std::span(claims_).subspan(places)) {
+            if (!context.voices->asleep(claim.body))
+                context.voices->wake<ModalVoice>(claim.body)->make_virtual();
+        }
+        claims_.resize(places);
     }
-    claims_.resize(places);
+    placed_.clear();
+    for (const Claim& claim : claims_) {
+        const bool slept = context.voices->asleep(claim.body);
+        ModalVoice* body = placed_.emplace_back(context.voices->wake<ModalVoice>(claim.body));
+        body->catch_up(context);
+        if (slept) bodies_.push_back(body);
+    }
 }
 
 /// Returns the power that will play in each band.
 Budget::Bands Budget::set_thresholds(const RenderContext& context) noexcept {
     const auto for_each_contender = [&](auto&& visit) {
-        for (const Claim& claim : claims_) {
-            ModalVoice& body = *candidates_[claim.candidate].body;
-            for_each_level(context, body, body.bank(), visit);
-        }
+        for (ModalVoice* body : placed_) for_each_level(context, *body, body->bank(), visit);
         for_each_bubble(context, waters_, visit);
     };
     std::array<std::uint32_t, rank_count> ranked{};
@@ -171,18 +231,23 @@ std::uint32_t Budget::choose_modes(const RenderContext& context, ModalVoice& bod
 void Budget::review(const RenderContext& context) noexcept {
     Bands powers{};
     std::uint32_t audible = 0;
-    candidates_.clear();
+    claims_.clear();
+    unheard_ = {};
+    const auto count_in = [&](const Survey& counted, float bonus) {
+        if (!counted.body) return;
+        for (std::size_t band = 0; band < band_count; ++band)
+            powers[band] += counted.to_listener * counted.powers[band];
+        audible += counted.audible;
+        claims_.push_back({bonus, counted.body});
+    };
     for (ModalVoice* body : bodies_) {
-        if (body->being_struck()) continue;
-        body->catch_up(context);
-        const Candidate candidate = survey(context, *body);
-        if (candidate.body == nullptr) {
-            body->stop_ringing();
-            continue;
-        }
-        std::ranges::transform(powers, candidate.powers, powers.begin(), std::plus());
-        audible += candidate.audible;
-        candidates_.push_back(candidate);
+        if (body->ringing() && !body->being_struck())
+            count_in(survey(context, *body), body->is_virtual() ? 1 : incumbent_bonus);
+    }
+    for (Survey& old : surveys_) {
+        if (!context.voices->asleep(old.body)) continue;
+        extrapolate(context, old);
+        count_in(old, 1);
     }
     std::uint32_t bubbles = 0;
     for_each_bubble(context, waters_, [&](float level, float /*claim*/, std::size_t band) {
@@ -192,7 +257,7 @@ void Budget::review(const RenderContext& context) noexcept {
     const float masked = masked_share * std::reduce(powers.begin(), powers.end(), 1e-20F);
     std::ranges::transform(powers, per_power_.begin(), [&](float power) { return 1 / (power + masked); });
 
-    choose_bodies();
+    choose_bodies(context);
     Bands make_up;
     make_up.fill(1);
     thresholds_.fill(floor_);
@@ -204,9 +269,34 @@ void Budget::review(const RenderContext& context) noexcept {
         }
     }
     std::uint32_t chosen = 0;
-    for (const Claim& claim : claims_)
-        chosen += choose_modes(context, *candidates_[claim.candidate].body, make_up);
+    for (ModalVoice* body : placed_) chosen += choose_modes(context, *body, make_up);
     resting_ = audible - std::min(audible, chosen);
+}
+
+/// Between reviews, for a body that an impact has just reached. One that plays makes up for those before it
+/// that did not.
+void Budget::judge_onset(const RenderContext& context, ModalVoice& body) noexcept {
+    Bands make_up;
+    make_up.fill(1);
+    if (full()) {
+        Survey before = survey_of(body.id());
+        if (before.body != body.id()) before = {body.id()};
+        extrapolate(context, before);
+        const Survey& now = survey(context, body);
+        const bool plays = score(now) >= least_score_;
+        for (std::size_t band = 0; band < band_count; ++band) {
+            const float power = now.to_listener * now.powers[band];
+            if (!plays) {
+                unheard_[band] += power - now.to_listener * before.powers[band];
+            } else if (power > 0 && unheard_[band] > 0) {
+                const float carried = std::min(unheard_[band], (most_make_up - 1) * power);
+                unheard_[band] -= carried;
+                make_up[band] = std::sqrt(1 + carried / power);
+            }
+        }
+        if (!plays) return body.make_virtual();
+    }
+    choose_modes(context, body, make_up);
 }
 
 void Budget::update(RenderContext& context) noexcept {
@@ -216,16 +306,16 @@ void Budget::update(RenderContext& context) noexcept {
         blocks_since_review_ = 0;
         review(context);
     }
-    Bands as_they_are;
-    as_they_are.fill(1);
+    rouse_some(context);
     for (ModalVoice* body : bodies_) {
         // While a force builds up, its modes are still quiet, and must not be judged by that.
-        if (body->being_struck() || !body->take_onset() || reviewing) continue;
-        if (least_score_ > 0 && score(survey(context, *body).powers) < least_score_) {
-            body->make_virtual();
-        } else {
-            choose_modes(context, *body, as_they_are);
-        }
+        if (!body->being_struck() && body->take_onset() && !reviewing) judge_onset(context, *body);
+        if (!body->idle() || !body->can_sleep()) continue;
+        Survey& last = survey_of(body->id());
+        if (!body->ringing()) last = {};
+        // One that rings waits for a survey, since whatever woke it may have changed its level.
+        if (!body->ringing() || (last.body == body->id() && last.when == context.start))
+            context.voices->put_to_sleep(*body);
     }
     for (BubbleVoice* water : waters_) {
         const std::uint32_t resting = water->choose(context, thresholds_);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "runtime/base/ring.hpp"
@@ -15,7 +16,7 @@ namespace tetrachord::sound {
 /// posted.
 class CommandQueue {
 public:
-    explicit CommandQueue(std::size_t capacity) : ring_(capacity), early_(capacity) {
+    explicit CommandQueue(std::size_t capacity) : ring_(capacity), slots_(capacity), early_(capacity) {
         waiting_.reserve(capacity);
         for (std::size_t slot = 0; slot < capacity; ++slot)
             free_.push_back(static_cast<Index>(capacity - 1 - slot));
@@ -48,13 +49,21 @@ public:
             for (Ticket& ticket : waiting_) ticket = after_cuts(ticket);
             std::ranges::make_heap(waiting_, std::greater());
         }
-        for (const Command* command = ring_.front(); command != nullptr && !free_.empty();
-             command = ring_.front()) {
-            early_[free_.back()] = *command;
-            waiting_.push_back(after_cuts({command->when, posted_++, free_.back()}));
-            std::ranges::push_heap(waiting_, std::greater());
+        // A tick's poses come one after another, for one frame. Such a run of settings waits as one.
+        std::optional<Ticket> run;  // its last
+        for (; ring_.front() != nullptr && !free_.empty(); ring_.pop()) {
+            const Index slot = free_.back();
             free_.pop_back();
-            ring_.pop();
+            const Command& command = *ring_.front();
+            keep(command, slot);
+            const Ticket ticket = after_cuts({command.when, posted_++, slot, command.sounds()});
+            if (run && run->when == ticket.when && !ticket.sounds) {
+                slots_[run->slot].next = slot;
+            } else {
+                waiting_.push_back(ticket);
+                std::ranges::push_heap(waiting_, std::greater());
+            }
+            run = ticket.sounds ? std::nullopt : std::optional(ticket);
         }
     }
 
@@ -62,17 +71,24 @@ public:
     /// instead.
     std::uint64_t take_until(Frame end, auto&& apply) noexcept {
         std::uint64_t dropped = 0;
+        Command moving;
         while (!waiting_.empty() && waiting_.front().when < end) {
             std::ranges::pop_heap(waiting_, std::greater());
             const Ticket& ticket = waiting_.back();
-            Command& command = early_[ticket.slot];
-            command.when = ticket.when;
-            if (ticket.when == overdue && command.sounds()) {
-                ++dropped;
-            } else {
-                apply(command);
+            for (Index slot = ticket.slot; slot != end_of_run; slot = slots_[slot].next) {
+                if (ticket.when == overdue && ticket.sounds) {
+                    ++dropped;
+                } else if (const Slot& kept = slots_[slot]; kept.moved) {
+                    moving.when = ticket.when;
+                    moving.voice = kept.moved;
+                    moving.what = SetPose{kept.pose};
+                    apply(moving);
+                } else {
+                    early_[slot].when = ticket.when;
+                    apply(early_[slot]);
+                }
+                free_.push_back(slot);
             }
-            free_.push_back(ticket.slot);
             waiting_.pop_back();
         }
         return dropped;
@@ -80,6 +96,7 @@ public:
 
 private:
     static constexpr Frame overdue = std::numeric_limits<Frame>::min();
+    static constexpr Index end_of_run = ~Index{0};
 
     /// How many commands had been posted at the latest `hurry_settings` and `drop_sounds`.
     template <class Count>
@@ -92,12 +109,29 @@ private:
         Frame when;
         std::uint64_t order;
         Index slot;
+        bool sounds;
         auto operator<=>(const Ticket&) const = default;
     };
 
+    /// Most commands are poses, which are a quarter of the size of the largest. They wait here, and the rest
+    /// in `early_`.
+    struct Slot {
+        Index next = end_of_run;
+        VoiceId moved;  // null unless it is a pose
+        Pose pose;
+    };
+
+    void keep(const Command& command, Index slot) noexcept {
+        if (const auto* set = std::get_if<SetPose>(&command.what); set != nullptr && command.voice) {
+            slots_[slot] = {.moved = command.voice, .pose = set->pose};
+        } else {
+            slots_[slot] = {};
+            early_[slot] = command;
+        }
+    }
+
     [[nodiscard]] Ticket after_cuts(Ticket ticket) const noexcept {
-        if (ticket.order < (early_[ticket.slot].sounds() ? cuts_.sounds : cuts_.settings))
-            ticket.when = overdue;
+        if (ticket.order < (ticket.sounds ? cuts_.sounds : cuts_.settings)) ticket.when = overdue;
         return ticket;
     }
 
@@ -105,6 +139,7 @@ private:
     std::uint64_t pushed_ = 0;  // the control thread's
     Cuts<std::atomic<std::uint64_t>> shared_cuts_;
     Cuts<std::uint64_t> cuts_;
+    std::vector<Slot> slots_;
     std::vector<Command> early_;
     std::vector<Ticket> waiting_;  // a heap, soonest first
     std::vector<Index> free_;

@@ -37,8 +37,9 @@ struct Engine::State {
             return Error::of("all " + std::to_string(settings.max_voices) + " voices are in use",
                              "Remove some, or raise the limit");
         }
+        voice->set_id(id);
         voices[id.slot] = std::move(voice);
-        [[maybe_unused]] const bool room = shared.arrivals.push({id, voices[id.slot].get()});
+        [[maybe_unused]] const bool room = shared.arrivals.push(voices[id.slot].get());
         assert(room);
         return id;
     }

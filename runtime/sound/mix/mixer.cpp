@@ -1,5 +1,7 @@
 #include "runtime/sound/mix/mixer.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <cassert>
 #include <cmath>
 
@@ -15,6 +17,13 @@ static_assert(latency_frames == block_frames + Sinc::reach + Limiter::look_ahead
 constexpr int pulse_passes_per_block = 96;
 constexpr int kicks_per_block = 512;
 
+void prefetch_voice(const Voice& voice) noexcept {
+    constexpr std::size_t line = 64;
+    constexpr std::size_t busiest_bytes = 14 * line;  // a voice keeps what every block reads at its start
+    for (std::size_t at = 0; at < busiest_bytes; at += line)
+        hwy::Prefetch(reinterpret_cast<const char*>(&voice) + at);
+}
+
 }  // namespace
 
 Mixer::Mixer(const Settings& settings, SharedState& shared)
@@ -25,6 +34,7 @@ Mixer::Mixer(const Settings& settings, SharedState& shared)
                .tick_seconds = settings.tick_seconds,
                .gain = std::pow(10.0F, settings.gain_db / 20),
                .voices = &voices_,
+               .budget = &budget_,
                .mix = &mix_},
       sample_rate_(context_.sample_rate),
       spring_budget_(settings.spring_budget > 0 ? settings.spring_budget
@@ -56,16 +66,23 @@ void Mixer::apply_to_all(const Command& command) noexcept {
     }
     if (const auto* set = std::get_if<SetGain>(what)) context_.gain = set->gain;
     if (const auto* set = std::get_if<SetPropagation>(what)) context_.propagation = set->on;
-    if (const auto* set = std::get_if<SetPaused>(what)) context_.paused = set->paused;
+    // A paused voice stands still, where one that sleeps goes on dying away.
+    if (const auto* set = std::get_if<SetPaused>(what)) {
+        if (std::exchange(context_.paused, set->paused) != set->paused) voices_.wake_all();
+    }
     if (const auto* set = std::get_if<SetTimeScale>(what)) context_.sample_rate = sample_rate_ / set->scale;
-    if (const auto* set = std::get_if<SetBusControls>(what))
+    if (const auto* set = std::get_if<SetBusControls>(what)) {
+        if (context_.buses[set->bus].controls.paused != set->controls.paused) voices_.wake_all();
         context_.buses[set->bus] = {set->controls, set->line};
+    }
 }
 
 void Mixer::apply(const Command& command) noexcept {
     assert(command.when >= context_.start && command.when < context_.start + block_frames);
-    if (command.sounds() && meets_pause(command)) return;
     const Command::What* what = &command.what;
+    if (const auto* moved = std::get_if<SetPose>(what))
+        return voices_.move(context_, command.voice, moved->pose, command.when);
+    if (command.sounds() && meets_pause(command)) return;
     if (const auto* impact = std::get_if<VoiceImpact>(what))
         return contacts_.apply(context_, *impact, command.when);
     if (const auto* contact = std::get_if<VoiceContact>(what))
@@ -73,10 +90,8 @@ void Mixer::apply(const Command& command) noexcept {
     apply_to_all(command);
 
     const bool own = !command.voice && std::holds_alternative<Bubble>(*what);
-    Voice* voice = own ? &bubbles_ : voices_.find(command.voice);
+    Voice* voice = own ? &bubbles_ : voices_.wake(command.voice);
     if (voice == nullptr) return;
-    if (const auto* moved = std::get_if<SetPose>(what))
-        return voice->move_to(context_, moved->pose, command.when);
     if (const auto* set = std::get_if<SetControls>(what)) return voice->set_controls(set->controls);
     if (const auto* set = std::get_if<SetOcclusion>(what)) return voice->set_occlusion(set->occlusion);
     if (const auto* set = std::get_if<SetBus>(what)) return voice->set_bus(set->bus);
@@ -89,8 +104,11 @@ void Mixer::mix_voices() noexcept {
         if (!voice.frozen()) voice.enlist(budget_);
         context_.statistics.voices_running += voice.running() ? 1 : 0;
     };
-    for (const auto& [id, voice] : voices_.entries()) {
-        if (voice != room_) mix_voice(*voice);
+    const std::span awake = voices_.begin_block();
+    for (std::size_t i = 0; i < awake.size(); ++i) {
+        if (i + 2 < awake.size()) prefetch_voice(*awake[i + 2]);
+        context_.upcoming = i + 1 < awake.size() ? awake[i + 1]->working_set() : std::span<const std::byte>();
+        if (awake[i] != room_) mix_voice(*awake[i]);
     }
     mix_voice(bubbles_);
     if (room_ != nullptr) mix_voice(*room_);
@@ -106,15 +124,24 @@ void Mixer::enter(RoomVoice* room) noexcept {
     context_.room = room != nullptr ? &room->input() : nullptr;
 }
 
+void Mixer::receive_voices() noexcept {
+    for (; Voice* const* voice = shared_.arrivals.front(); shared_.arrivals.pop()) {
+        voices_.insert(**voice);
+        if (auto* room = dynamic_cast<RoomVoice*>(*voice)) enter(room);
+    }
+    for (; const SharedState::Removal* removal = shared_.removals.front(); shared_.removals.pop()) {
+        Voice* voice = voices_.wake(removal->voice);
+        if (voice == nullptr) return;  // it was added just now, and arrives with the next block
+        voice->end_at(removal->when);
+    }
+}
+
 void Mixer::mix_block() noexcept {
     const FlushDenormals flush;
     Statistics& counts = context_.statistics;
     // Commands are received first, so that every voice that one of them names has arrived.
     shared_.commands.receive();
-    for (; const VoiceTable::Entry* entry = shared_.arrivals.front(); shared_.arrivals.pop()) {
-        voices_.insert(*entry);
-        if (auto* room = dynamic_cast<RoomVoice*>(entry->voice)) enter(room);
-    }
+    receive_voices();
     const std::uint64_t dropped =
         shared_.commands.take_until(context_.start + block_frames, [&](Command& command) {
             command.when = std::max(command.when, context_.start);

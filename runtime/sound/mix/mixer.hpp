@@ -18,11 +18,20 @@ namespace tetrachord::sound {
 /// All that the two threads share.
 struct SharedState {
     explicit SharedState(const Settings& settings)
-        : commands(settings.max_events), arrivals(settings.max_voices), departures(settings.max_voices) {}
+        : commands(settings.max_events),
+          arrivals(settings.max_voices),
+          removals(settings.max_voices),
+          departures(settings.max_voices) {}
+
+    struct Removal {
+        VoiceId voice;
+        Frame when;
+    };
 
     CommandQueue commands;
-    Ring<VoiceTable::Entry> arrivals;  // neither of these can fill: each has room for every voice
-    Ring<std::uint32_t> departures;    // the slots of voices that the control thread may now free
+    Ring<Voice*> arrivals;  // none of these three can fill: each has room for every voice
+    Ring<Removal> removals;
+    Ring<std::uint32_t> departures;  // the slots of voices that the control thread may now free
 
     std::atomic<Frame> frames = 0;  // pulled so far
     Snapshot<Statistics> statistics;
@@ -42,6 +51,7 @@ private:
     void apply_to_all(const Command& command) noexcept;
     void apply(const Command& command) noexcept;
     void enter(RoomVoice* room) noexcept;
+    void receive_voices() noexcept;
     void mix_block() noexcept;
     void mix_voices() noexcept;
     void publish(float peak) noexcept;

@@ -6,6 +6,7 @@
 
 namespace tetrachord::sound {
 
+class Budget;
 class VoiceTable;
 struct RoomInput;
 
@@ -25,13 +26,15 @@ struct RenderContext {
     Trajectory listener_trajectory;
     float gain = 1;  // the master's
     MixKernels kernels = mix_kernels();
-    const VoiceTable* voices = nullptr;
+    VoiceTable* voices = nullptr;
+    const Budget* budget = nullptr;
     StereoBus* mix = nullptr;
     RoomInput* room = nullptr;  // null in the open
     bool propagation = false;
     bool paused = false;
     std::array<Bus, bus_count> buses{};
     Statistics statistics;
+    std::span<const std::byte> upcoming;  // the next voice's working set
 
     // Work that is left in this block.
     int pulse_passes_left = 0;

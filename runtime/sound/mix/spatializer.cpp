@@ -40,11 +40,6 @@ void Spatializer::send_from(Vec3 centre, float to_one_metre) noexcept {
     to_one_metre_ = to_one_metre;
 }
 
-void Spatializer::move_to(const RenderContext& context, Vec3 position, Frame when) noexcept {
-    position_ = position;
-    trajectory_.move_to(position, when, context.sample_rate, context.tick_seconds);
-}
-
 bool Spatializer::delayed(const RenderContext& context) const noexcept {
     return wants_delay(context.propagation) && (tap_ == nullptr || tap_->longest_delay > 0);
 }
@@ -60,10 +55,6 @@ double Spatializer::travel_frames(const RenderContext& context, Frame when, bool
     if (fresh || !was_delayed_ || coming.broken(ends(context))) coming.restart(ends(context), context.start);
     return coming.advance(ends(context), context.start)
         .at((when - context.start) / TravelTime::piece_frames + 1);
-}
-
-float Spatializer::range(const RenderContext& context) const noexcept {
-    return radius_ == 0 ? 1 : std::max(radius_, distance(position_, context.listener.position));
 }
 
 Spatializer::Gains Spatializer::target(const RenderContext& context, float gain,

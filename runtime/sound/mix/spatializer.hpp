@@ -37,16 +37,20 @@ public:
     /// Null for none. A voice is not delayed further than its tap can hold.
     void set_tap(StereoBus* tap) noexcept { tap_ = tap; }
 
-    void move_to(const RenderContext& context, Vec3 position, Frame when) noexcept;
+    /// `trajectory` leads to `position`.
+    void move_to(Vec3 position, const Trajectory& trajectory) noexcept {
+        position_ = position;
+        trajectory_ = trajectory;
+    }
+    [[nodiscard]] const Trajectory& trajectory() const noexcept { return trajectory_; }
+    [[nodiscard]] Vec3 position() const noexcept { return position_; }
+    [[nodiscard]] float radius() const noexcept { return radius_; }
 
     [[nodiscard]] bool delayed(const RenderContext& context) const noexcept;
     [[nodiscard]] bool wants_delay(bool propagation) const noexcept {
         return always_delayed_ || (propagation && radius_ > 0 && !apart_);
     }
     [[nodiscard]] double travel_frames(const RenderContext& context, Frame when, bool fresh) const noexcept;
-
-    /// What distance divides the voice's level by.
-    [[nodiscard]] float range(const RenderContext& context) const noexcept;
 
     struct Signal {
         const StereoBlock& block;

@@ -11,7 +11,23 @@ constexpr std::size_t tap_line_frames = max_tap_frames + 4 * block_frames;
 
 constexpr float runaway_level = 1e6F;  // 120 dB over full scale
 
+float bus_gain(const RenderContext& context, std::optional<std::uint32_t> bus) noexcept {
+    return bus ? context.buses[*bus].controls.gain : 1;
+}
+
 }  // namespace
+
+void VoiceMotion::move_to(const RenderContext& context, const Pose& next, Frame when) noexcept {
+    if (next == pose) return;
+    pose = next;
+    last_moved = when;
+    trajectory.move_to(pose.position, when, context.sample_rate, context.tick_seconds);
+}
+
+float Attenuation::loudness(const RenderContext& context, Vec3 position) const noexcept {
+    const float range = radius == 0 ? 1 : std::max(radius, distance(position, context.listener.position));
+    return context.gain * gain * bus_gain(context, bus) / range;
+}
 
 TapLine::TapLine(Tap tap, std::size_t longest_delay)
     : input(longest_delay), channels_(tap == Tap::mono ? 1 : 2), samples_(channels_ * tap_line_frames) {}
@@ -48,24 +64,26 @@ void Voice::prepare_tap(bool propagation, int sample_rate) {
     spatializer_.set_tap(&tap_line_->input);
 }
 
+void Voice::set_motion(const VoiceMotion& motion) noexcept {
+    pose_ = motion.pose;
+    last_moved_ = motion.last_moved;
+    spatializer_.move_to(pose_.position, motion.trajectory);
+}
+
 void Voice::move_to(const RenderContext& context, const Pose& pose, Frame when) noexcept {
-    if (pose == pose_) return;
-    pose_ = pose;
-    last_moved_ = when;
-    spatializer_.move_to(context, pose.position, when);
+    VoiceMotion moved = motion();
+    moved.move_to(context, pose, when);
+    set_motion(moved);
+}
+
+void Voice::wake(const VoiceMotion& motion, std::int64_t blocks_missed) noexcept {
+    set_motion(motion);
+    skip(blocks_missed);
 }
 
 Vec3 Voice::listener_direction(const RenderContext& context) const noexcept {
     const Vec3 offset = pose_.to_local(context.listener.position);
     return dot(offset, offset) > 1e-12F ? normalize(offset) : Vec3(0, 1, 0);
-}
-
-float Voice::own_gain(const RenderContext& context) const noexcept {
-    return bus_ ? controls_.gain * context.buses[*bus_].controls.gain : controls_.gain;
-}
-
-float Voice::loudness(const RenderContext& context) const noexcept {
-    return context.gain * own_gain(context) * occluder_.gain() / spatializer_.range(context);
 }
 
 Channels Voice::render_sanely(RenderContext& context, StereoBlock& out) noexcept {
@@ -85,10 +103,11 @@ bool Voice::place(RenderContext& context, StereoBlock& block, Channels channels,
     occluder_.process(block, channels != Channels::mono, fresh, context.sample_rate);
     const float right = channels == Channels::mono ? 0 : context.kernels.mean_square(block.right);
     const float power = context.kernels.mean_square(block.left) + right;
-    const float gain = own_gain(context);
-    level_.store(std::sqrt(power) * context.gain * gain / spatializer_.range(context),
+    const Attenuation unoccluded{controls_.gain, bus_, spatializer_.radius()};
+    level_.store(std::sqrt(power) * unoccluded.loudness(context, spatializer_.position()),
                  std::memory_order_relaxed);
 
+    const float gain = controls_.gain * bus_gain(context, bus_);
     const Bus* bus = bus_ ? &context.buses[*bus_] : nullptr;
     StereoBus& output = bus != nullptr && bus->controls.apart ? bus->line->input : *context.mix;
     return spatializer_.mix(context, {block, channels, power, output}, {gain, fresh, closing});
@@ -101,7 +120,7 @@ void Voice::mix(RenderContext& context) noexcept {
     StereoBlock own;
     const Channels channels = faded_ || frozen_ ? Channels::silent : render_sanely(context, own);
     const bool was_running = std::exchange(running_, channels != Channels::silent);
-    const bool ending = context.start >= end_.load(std::memory_order_relaxed);
+    const bool ending = context.start >= end_;
     if (was_running && !running_) level_.store(0, std::memory_order_relaxed);
 
     // A voice that has faded for a pause comes back from the silence that it reached.

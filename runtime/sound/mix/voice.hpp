@@ -16,8 +16,6 @@
 
 namespace tetrachord::sound {
 
-class Budget;
-
 inline constexpr Frame never = std::numeric_limits<Frame>::max();
 
 /// What a tapped voice gave lately, by frame.
@@ -36,6 +34,25 @@ private:
     std::vector<float> samples_;
 };
 
+/// Where a voice is, and how it came there.
+struct VoiceMotion {
+    Pose pose;
+    Frame last_moved = 0;
+    Trajectory trajectory;
+
+    void move_to(const RenderContext& context, const Pose& next, Frame when) noexcept;
+};
+
+/// What a voice's loudness depends on, besides where it is.
+struct Attenuation {
+    float gain = 1;  // its own, behind any wall
+    std::optional<std::uint32_t> bus;
+    float radius = 0;  // as a Voice's
+
+    /// The gain from the voice's own samples to the listener, before panning.
+    [[nodiscard]] float loudness(const RenderContext& context, Vec3 position) const noexcept;
+};
+
 class Voice {
 public:
     /// Nearer than `radius` metres, a placed voice grows no louder. A radius of 0 leaves it unplaced.
@@ -46,6 +63,7 @@ public:
 
     /// Control thread, before the voice is handed over. `propagation` is whether that is on.
     void prepare_tap(bool propagation, int sample_rate);
+    void set_id(VoiceId id) noexcept { id_ = id; }
 
     /// Renders a block, places it and adds it to the mix. A voice that gives a bad number is reset.
     void mix(RenderContext& context) noexcept;
@@ -57,8 +75,12 @@ public:
         if (bus_) bus_ = bus;
     }
 
-    /// Any thread. The voice fades out from that frame.
-    void end_at(Frame when) noexcept { end_.store(when, std::memory_order_relaxed); }
+    /// The voice fades out from that frame.
+    void end_at(Frame when) noexcept { end_ = when; }
+
+    /// Whether `mix` has no work of its own while the voice gives silence. See VoiceTable.
+    [[nodiscard]] bool can_sleep() const noexcept { return !running_ && !tap_line_ && end_ == never; }
+    void wake(const VoiceMotion& motion, std::int64_t blocks_missed) noexcept;
 
     /// Any thread. See Engine::level.
     [[nodiscard]] float level() const noexcept { return level_.load(std::memory_order_relaxed); }
@@ -69,7 +91,10 @@ public:
     [[nodiscard]] bool frozen() const noexcept { return frozen_; }
     [[nodiscard]] bool ended() const noexcept { return ended_; }
     [[nodiscard]] bool running() const noexcept { return running_; }
-    [[nodiscard]] Frame last_moved() const noexcept { return last_moved_; }
+    [[nodiscard]] VoiceId id() const noexcept { return id_; }
+    [[nodiscard]] VoiceMotion motion() const noexcept {
+        return {pose_, last_moved_, spatializer_.trajectory()};
+    }
     [[nodiscard]] const Pose& pose() const noexcept { return pose_; }
     [[nodiscard]] const TapLine* tap_line() const noexcept { return tap_line_.get(); }  // null if it has none
 
@@ -78,8 +103,15 @@ public:
         return spatializer_.travel_frames(context, when, !running_);
     }
 
-    /// The gain from the voice's own samples to the listener, before panning.
-    [[nodiscard]] float loudness(const RenderContext& context) const noexcept;
+    [[nodiscard]] Attenuation attenuation() const noexcept {
+        return {controls_.gain * occluder_.gain(), bus_, spatializer_.radius()};
+    }
+    [[nodiscard]] float loudness(const RenderContext& context) const noexcept {
+        return attenuation().loudness(context, spatializer_.position());
+    }
+
+    /// What `render` will read from outside the voice itself, for the voice before it to fetch.
+    [[nodiscard]] virtual std::span<const std::byte> working_set() const noexcept { return {}; }
 
     /// Takes a command that only some kinds of voice understand. The others ignore it.
     virtual void apply(RenderContext& /*context*/, const Command& /*command*/) noexcept {}
@@ -94,6 +126,9 @@ protected:
     /// Forgets all that could hold a bad number.
     virtual void reset() noexcept = 0;
 
+    /// As the voice wakes, with the blocks that it was not asked for.
+    virtual void skip(std::int64_t /*blocks*/) noexcept {}
+
     [[nodiscard]] const Controls& controls() const noexcept { return controls_; }
 
     /// For a voice that carries on the sound of others, which their own buses have acted on.
@@ -105,13 +140,14 @@ protected:
     [[nodiscard]] Vec3 listener_direction(const RenderContext& context) const noexcept;
 
 private:
-    [[nodiscard]] float own_gain(const RenderContext& context) const noexcept;
+    void set_motion(const VoiceMotion& motion) noexcept;
     bool place(RenderContext& context, StereoBlock& block, Channels channels, bool fresh,
                bool closing) noexcept;
     [[nodiscard]] Channels render_sanely(RenderContext& context, StereoBlock& out) noexcept;
 
     // What an idle voice reads in every block lies together.
-    std::atomic<Frame> end_ = never;
+    VoiceId id_;
+    Frame end_ = never;
     bool running_ = false;
     bool frozen_ = false;  // paused, and no longer rendered
     bool faded_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cassert>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "runtime/sound/mix/voice.hpp"
@@ -8,47 +9,71 @@
 namespace tetrachord::sound {
 
 /// The audio thread's view of the live voices. It owns none of them.
+///
+/// Thousands of voices do not fit the cache, so one that has nothing to do is put to sleep. It is then not
+/// visited, and the table takes its poses for it, until something else wakes it.
 class VoiceTable {
 public:
-    struct Entry {
-        VoiceId id;
-        Voice* voice = nullptr;
-    };
+    explicit VoiceTable(std::uint32_t capacity);
 
-    explicit VoiceTable(std::uint32_t capacity) : by_slot_(capacity) { in_order_.reserve(capacity); }
+    void insert(Voice& voice) noexcept;
 
-    void insert(const Entry& entry) noexcept {
-        assert(by_slot_[entry.id.slot].voice == nullptr);  // a slot is reused only once it has been swept
-        by_slot_[entry.id.slot] = entry;
-        in_order_.push_back(entry);
-    }
-
-    /// Takes out the voices that have ended, and passes each one's id to `retire`.
+    /// Takes out the voices that have ended in this block, and passes each one's id to `retire`.
     void sweep(auto&& retire) noexcept {
-        std::erase_if(in_order_, [&](const Entry& entry) {
-            if (!entry.voice->ended()) return false;
-            by_slot_[entry.id.slot] = {};
-            retire(entry.id);
-            return true;
-        });
+        bool any = false;
+        for (const Voice* voice : awake_) {
+            if (!voice->ended()) continue;
+            const VoiceId id = voice->id();
+            slots_[id.slot] = {};
+            retire(id);
+            any = true;
+        }
+        if (any) std::erase_if(in_order_, [&](std::uint32_t slot) { return !slots_[slot].id; });
     }
 
-    [[nodiscard]] Voice* find(VoiceId id) const noexcept {
-        return id.slot < by_slot_.size() && by_slot_[id.slot].id == id ? by_slot_[id.slot].voice : nullptr;
+    /// To read what sleep does not make stale. Null for an id that is not live, as for the rest.
+    [[nodiscard]] const Voice* find(VoiceId id) const noexcept {
+        return contains(id) ? slots_[id.slot].voice : nullptr;
     }
+
+    Voice* wake(VoiceId id) noexcept;
+    void wake_all() noexcept;
 
     /// Null for a voice of another kind.
     template <class Kind>
-    [[nodiscard]] Kind* find(VoiceId id) const noexcept {
-        return dynamic_cast<Kind*>(find(id));
+    [[nodiscard]] Kind* wake(VoiceId id) noexcept {
+        return dynamic_cast<Kind*>(wake(id));
     }
 
-    /// Oldest first.
-    [[nodiscard]] std::span<const Entry> entries() const noexcept { return in_order_; }
+    /// After a block, for a voice that would give only silence until it is woken.
+    void put_to_sleep(const Voice& voice) noexcept;
+    [[nodiscard]] bool asleep(VoiceId id) const noexcept { return contains(id) && asleep_[id.slot] != 0; }
+
+    // These two wake no one.
+    void move(const RenderContext& context, VoiceId id, const Pose& pose, Frame when) noexcept;
+    [[nodiscard]] std::optional<VoiceMotion> motion(VoiceId id) const noexcept;
+
+    /// Once a block: the voices that are awake to be mixed, oldest first.
+    [[nodiscard]] std::span<Voice* const> begin_block() noexcept;
 
 private:
-    std::vector<Entry> by_slot_;
-    std::vector<Entry> in_order_;
+    struct Slot {
+        VoiceId id;
+        Voice* voice = nullptr;
+        // While it sleeps.
+        VoiceMotion motion;
+        std::int64_t since = 0;  // blocks
+    };
+
+    [[nodiscard]] bool contains(VoiceId id) const noexcept {
+        return id && id.slot < slots_.size() && slots_[id.slot].id == id;
+    }
+
+    std::vector<Slot> slots_;
+    std::vector<std::uint8_t> asleep_;  // by slot
+    std::vector<std::uint32_t> in_order_;
+    std::vector<Voice*> awake_;  // as the block began
+    std::int64_t blocks_ = 0;
 };
 
 }  // namespace tetrachord::sound

@@ -10,7 +10,6 @@
 namespace tetrachord::sound {
 
 class Model;
-class Voice;
 
 class ContactDamping {
 public:
@@ -18,14 +17,15 @@ public:
     /// moves.
     void touch(const VoiceTouch& touch, VoiceId other, float load, bool at_rest, Frame until) noexcept;
 
-    /// Forgets the contacts that have ended. `find` gives the voice of an id, or null.
-    void expire(Frame now, const Voice& self, auto&& find) noexcept {
+    /// Forgets the contacts that have ended. `motion_of` gives the VoiceMotion of an id, if it has one.
+    void expire(Frame now, VoiceId self, auto&& motion_of) noexcept {
         for (Support& support : supports_) {
             if (support.load == 0 || now < support.until) continue;
-            const auto* other = find(support.other);
-            const auto still = [&](const auto& voice) { return voice.last_moved() <= support.until; };
-            if (support.at_rest && still(self) && (other != nullptr ? still(*other) : !support.other))
-                continue;
+            const auto still = [&](VoiceId id) {
+                const auto motion = motion_of(id);
+                return motion ? motion->last_moved <= support.until : !id;
+            };
+            if (support.at_rest && still(self) && still(support.other)) continue;
             support = {};
             changed_ = true;
         }

@@ -37,8 +37,8 @@ ModalContacts::ModalContacts(const Settings& settings) noexcept
       friction_(settings.seed) {}
 
 void ModalContacts::apply(RenderContext& context, const VoiceImpact& impact, Frame when) noexcept {
-    auto* a = context.voices->find<ModalVoice>(impact.a.body);
-    auto* b = context.voices->find<ModalVoice>(impact.b.body);
+    auto* a = context.voices->wake<ModalVoice>(impact.a.body);
+    auto* b = context.voices->wake<ModalVoice>(impact.b.body);
     const double mass = impact.impulse / ((1.0 + impact.restitution) * impact.speed);
     if (std::exchange(block_, context.start) != context.start) followed_ = 0;
     const bool in_full = followed_++ < followed_per_block;
@@ -70,8 +70,8 @@ void ModalContacts::apply(RenderContext& context, const VoiceImpact& impact, Fra
 }
 
 void ModalContacts::apply(const RenderContext& context, const VoiceContact& contact, Frame when) noexcept {
-    auto* a = context.voices->find<ModalVoice>(contact.a.body);
-    auto* b = context.voices->find<ModalVoice>(contact.b.body);
+    auto* a = context.voices->wake<ModalVoice>(contact.a.body);
+    auto* b = context.voices->wake<ModalVoice>(contact.b.body);
     const Frame until = when + contact_frames_;
     const bool at_rest =
         contact.slip_speed == 0 && contact.travel_speed_a == 0 && contact.travel_speed_b == 0;

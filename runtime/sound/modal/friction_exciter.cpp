@@ -89,8 +89,8 @@ void FrictionExciter::report(const RenderContext& context, const VoiceContact& c
 }
 
 void FrictionExciter::render_one(const RenderContext& context, Source& source) noexcept {
-    auto* a = context.voices->find<ModalVoice>(source.contact.a.body);
-    auto* b = context.voices->find<ModalVoice>(source.contact.b.body);
+    auto* a = context.voices->wake<ModalVoice>(source.contact.a.body);
+    auto* b = context.voices->wake<ModalVoice>(source.contact.b.body);
     if (a == nullptr && b == nullptr) {
         source = {};
         return;

@@ -62,14 +62,15 @@ ModalVoice::ModalVoice(const BodyDef& def)
     : Voice(def.voice, near_radius(def.model.get())),
       click_(def.model && !def.fixed ? Click(def.model->asset()) : Click()),
       model_(def.model),
-      surfaces_(contact_surfaces(def)),
-      mobility_(model_ ? std::optional(Mobility(model_->asset())) : std::nullopt),
       bank_(model_ ? model_->resonators().size() + 1 : 0),
+      cycles_(bank_.size()),
       tilts_(bank_.padded_size()),
       bands_(bank_.size()),
       loadings_(bank_.size()),
       inputs_(bank_.padded_size()),
-      friction_powers_(bank_.padded_size()) {}
+      friction_powers_(bank_.padded_size()),
+      surfaces_(contact_surfaces(def)),
+      mobility_(model_ ? std::optional(Mobility(model_->asset())) : std::nullopt) {}
 
 void ModalVoice::apply(RenderContext& context, const Command& command) noexcept {
     if (const auto* loading = std::get_if<FluidLoading>(&command.what)) set_loading(*loading);
@@ -78,22 +79,28 @@ void ModalVoice::apply(RenderContext& context, const Command& command) noexcept 
 }
 
 void ModalVoice::enlist(Budget& budget) noexcept {
-    if (ringing_) budget.enlist(*this);
+    budget.enlist(*this);
+}
+
+const SurfacePoint& ModalVoice::locate(Vec3 point_local) const noexcept {
+    if (!located_ || located_->first != point_local)
+        located_.emplace(point_local, model_->locate(point_local));
+    return located_->second;
 }
 
 const ModalVoice::ContactSurface& ModalVoice::surface(const VoiceTouch& touch) const noexcept {
     if (surfaces_.size() == 1) return surfaces_.front();
-    return surfaces_[model_->asset().parts.of_vertices[model_->locate(touch.point_local).nearest_corner()]];
+    return surfaces_[model_->asset().parts.of_vertices[locate(touch.point_local).nearest_corner()]];
 }
 
 float ModalVoice::curvature(const VoiceTouch& touch) const noexcept {
     if (touch.curvature >= 0) return touch.curvature;
-    return model_ ? model_->curvature(model_->locate(touch.point_local)) : 0;
+    return model_ ? model_->curvature(locate(touch.point_local)) : 0;
 }
 
 PointMobility ModalVoice::mobility(const VoiceTouch& touch) const noexcept {
     if (!mobility_) return {};
-    return mobility_->at(model_->locate(touch.point_local).nearest_corner(), touch.push_local);
+    return mobility_->at(locate(touch.point_local).nearest_corner(), touch.push_local);
 }
 
 bool ModalVoice::strike(const ContactPulse& pulse) noexcept {
@@ -113,7 +120,7 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
     if (!model_ || !(square(rms) > 0)) return;
     // However many things scrape or roll on a body, their forces are summed and drive it once, through their
     // mean inputs.
-    model_->excitation(model_->locate(point_local), force_local, inputs_);
+    model_->excitation(locate(point_local), force_local, inputs_);
     for (std::size_t r = 0; r < model_->resonators().size(); ++r)
         friction_powers_[r] += square(rms * inputs_[r]);
     friction_power_ += square(rms);
@@ -177,6 +184,7 @@ void ModalVoice::retune(const RenderContext& context) noexcept {
     for (std::size_t r = 0; r < resonators.size(); ++r) {
         const float hz = resonators[r].frequency_hz * loadings_[r].pitch * controls().pitch;
         const double omega = 2 * pi * hz / context.sample_rate;
+        cycles_[r] = hz / context.sample_rate;
         const bool playable = omega < highest_omega && hz > lowest_playable_hz;
         if (playable) bank_.tune(r, omega);
         const float tilt_db = controls().brightness * std::log2(hz / 1000);
@@ -227,11 +235,60 @@ void ModalVoice::stop_ringing() noexcept {
 void ModalVoice::catch_up(const RenderContext& context) noexcept {
     if (blocks_skipped_ == 0) return;
     bank_.skip(std::exchange(blocks_skipped_, 0));
+    expire_contacts(context);
     if (damping_.changed() || controls() != tuned_) follow_controls(context);
 }
 
 void ModalVoice::make_virtual() noexcept {
     if (!virtual_) std::fill_n(bank_.modes().wanted, bank_.size(), 0.0F);
+}
+
+/// The velocity that a pulse gives a resonator, by an outline of its spectrum. `inputs_` are the pulse's.
+float ModalVoice::kick(const ContactPulse& pulse, std::size_t resonator,
+                       float (*outline)(float)) const noexcept {
+    const auto reach = [&](double frames) {
+        return outline(cycles_[resonator] * static_cast<float>(frames));
+    };
+    float reached = reach(pulse.duration);
+    if (pulse.slow_share > 0) reached += pulse.slow_share * (reach(pulse.slow_duration) - reached);
+    return pulse.impulse * inputs_[resonator] * reached;
+}
+
+/// A stated restitution, or a host's impulse, takes no account of how a thin body gives way, and could put
+/// more energy into the modes than there is. A merged resonator radiates for all its members.
+float ModalVoice::share_for_modes(const ContactPulse& pulse) const noexcept {
+    const std::vector<Index>& starts = model_->asset().acoustics.member_starts;
+    float energy = 0;
+    for (std::size_t r = 0; r < model_->resonators().size(); ++r)
+        energy += (r + 1 < starts.size() ? starts[r + 1] - starts[r] : 1) *
+                  square(kick(pulse, r, pulse_ceiling)) / 2;
+    return energy > pulse.energy ? std::max(1e-9F, std::sqrt(pulse.energy / energy)) : 1;
+}
+
+/// For a body whose modes all rest. An impact that would not earn it a place only adds to their energy.
+void ModalVoice::absorb_faint_pulses(const RenderContext& context) noexcept {
+    const std::span kicks = std::span(inputs_).first(model_->resonators().size());
+    for (ContactPulse& pulse : std::span(pulses_).first(pulse_count_)) {
+        if (pulse.share != 0 || pulse.start >= static_cast<double>(context.start + block_frames)) continue;
+        catch_up(context);
+        follow_controls(context);
+        model_->excitation(locate(pulse.point_local), pulse.force_local, inputs_);
+        const float share = share_for_modes(pulse);
+        for (std::size_t r = 0; r < kicks.size(); ++r) kicks[r] = share * kick(pulse, r, pulse_outline);
+        if (context.budget->earns_place(context, *this, kicks)) break;
+
+        for (std::size_t r = 0; r < kicks.size(); ++r) bank_.modes().re[r] += kicks[r];
+        ringing_ = virtual_ = just_struck_ = true;
+        pulse.share = share;
+        pulse.absorbed = true;
+        if (click_.coupling(pulse.force_local, heard_from_) == 0) pulse.impulse = 0;
+    }
+    drop_ended_pulses();
+}
+
+void ModalVoice::drop_ended_pulses() noexcept {
+    const std::span pulses = std::span(pulses_).first(pulse_count_);
+    pulse_count_ -= static_cast<int>(std::ranges::remove(pulses, 0.0F, &ContactPulse::impulse).size());
 }
 
 void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const Block& impulses, int first,
@@ -242,23 +299,9 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
     if (!in_full && (!begins || context.kicks_left-- <= 0)) return;
 
     const std::span resonators = model_->resonators();
-    model_->excitation(model_->locate(pulse.point_local), pulse.force_local, inputs_);
-    const auto kick = [&](std::size_t r, float (*outline)(float)) {
-        const double cycles_per_frame =
-            resonators[r].frequency_hz * loadings_[r].pitch * controls().pitch / context.sample_rate;
-        const float sharp = outline(static_cast<float>(cycles_per_frame * pulse.duration));
-        const float slow = outline(static_cast<float>(cycles_per_frame * pulse.slow_duration));
-        return pulse.impulse * inputs_[r] * std::lerp(sharp, slow, pulse.slow_share);
-    };
+    model_->excitation(locate(pulse.point_local), pulse.force_local, inputs_);
     if (begins) {
-        // A stated restitution, or a host's impulse, takes no account of how a thin body gives way, and could
-        // put more energy into the modes than there is. A merged resonator radiates for all its members.
-        const std::vector<Index>& starts = model_->asset().acoustics.member_starts;
-        float energy = 0;
-        for (std::size_t r = 0; r < resonators.size(); ++r)
-            energy +=
-                (r + 1 < starts.size() ? starts[r + 1] - starts[r] : 1) * square(kick(r, pulse_ceiling)) / 2;
-        pulse.share = energy > pulse.energy ? std::max(1e-9F, std::sqrt(pulse.energy / energy)) : 1;
+        pulse.share = share_for_modes(pulse);
         start_ringing();
     }
     ringing_ = true;
@@ -268,7 +311,7 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
         bank_.add_drive({impulses, inputs_}, first, out);
     } else {  // in a flood of impacts, this one starts with the next block, and has no bounces
         for (std::size_t r = 0; r < resonators.size(); ++r)
-            bank_.modes().re[r] += pulse.share * kick(r, pulse_outline);
+            bank_.modes().re[r] += pulse.share * kick(pulse, r, pulse_outline);
         pulse.impulse = 0;
     }
 }
@@ -293,22 +336,24 @@ void ModalVoice::render_pulse(RenderContext& context, ContactPulse& pulse, Block
         for (int i = first; i < block_frames; ++i) click_impulses_[i] += coupling * impulses[i];
         clicked_ = true;
     }
-    if (!model_->resonators().empty()) drive_modes(context, pulse, impulses, first, out);
+    if (!model_->resonators().empty() && !pulse.absorbed) drive_modes(context, pulse, impulses, first, out);
     being_struck_ = being_struck_ || next.start == pulse.start;
     next.share = pulse.share;
     if (pulse.impulse > 0) pulse = next;
 }
 
 void ModalVoice::expire_contacts(const RenderContext& context) noexcept {
-    if (virtual_ && context.start % (16 * block_frames) != 0) return;
-    damping_.expire(context.start, *this, [&](VoiceId other) { return context.voices->find(other); });
+    damping_.expire(context.start, id(), [&](VoiceId voice) { return context.voices->motion(voice); });
 }
 
 Channels ModalVoice::render(RenderContext& context, StereoBlock& out) noexcept {
-    if (ringing_) expire_contacts(context);
+    const bool resting = !ringing_ || virtual_;
+    if (!resting) expire_contacts(context);
+    if (resting && pulse_count_ > 0 && !model_->resonators().empty() && context.budget->full())
+        absorb_faint_pulses(context);
     being_struck_ = false;
-    if ((!ringing_ || virtual_) && pulse_count_ == 0 && friction_power_ == 0 && !click_.ringing()) {
-        blocks_skipped_ += virtual_ ? 1 : 0;
+    if (idle()) {
+        skip(1);
         return Channels::silent;
     }
     catch_up(context);
@@ -325,14 +370,13 @@ Channels ModalVoice::render(RenderContext& context, StereoBlock& out) noexcept {
         friction_.fill(0);
         friction_power_ = 0;
     } else if (ringing_) {
-        const std::size_t rendered = bank_.ring(out.left);
+        const std::size_t rendered = bank_.ring(out.left, context.upcoming);
         context.statistics.modes_rendered += rendered;
         virtual_ = rendered == 0;
     }
 
-    const std::span pulses = std::span(pulses_).first(pulse_count_);
-    for (ContactPulse& pulse : pulses) render_pulse(context, pulse, out.left);
-    pulse_count_ -= static_cast<int>(std::ranges::remove(pulses, 0.0F, &ContactPulse::impulse).size());
+    for (ContactPulse& pulse : std::span(pulses_).first(pulse_count_)) render_pulse(context, pulse, out.left);
+    drop_ended_pulses();
 
     if (std::exchange(clicked_, false) || click_.ringing()) {
         for (float& impulse : click_impulses_) impulse /= full_scale_pa;

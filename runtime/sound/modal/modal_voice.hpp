@@ -29,6 +29,7 @@ struct ContactPulse {
     // Where a body gives way, part of the impulse comes as a second, longer pulse from the same start.
     float slow_share = 0;
     double slow_duration = 0;
+    bool absorbed = false;  // the modes have taken all of it as one kick, and only its click is left
 };
 
 class ModalVoice final : public Voice {
@@ -45,6 +46,9 @@ public:
 
     void apply(RenderContext& context, const Command& command) noexcept override;
     void enlist(Budget& budget) noexcept override;
+    [[nodiscard]] std::span<const std::byte> working_set() const noexcept override {
+        return bank_.working_set();
+    }
 
     [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
@@ -60,9 +64,15 @@ public:
                       Vec3 force_local) noexcept;
 
     // For the budget.
+    [[nodiscard]] bool ringing() const noexcept { return ringing_; }
+
+    /// Whether it gives silence until something acts on it.
+    [[nodiscard]] bool idle() const noexcept {
+        return (!ringing_ || virtual_) && pulse_count_ == 0 && friction_power_ == 0 && !click_.ringing();
+    }
     [[nodiscard]] bool being_struck() const noexcept { return being_struck_; }
 
-    /// True once after each impact has woken the modes.
+    /// True once after each impact has reached the modes.
     [[nodiscard]] bool take_onset() noexcept { return std::exchange(just_struck_, false); }
     [[nodiscard]] ResonatorBank& bank() noexcept { return bank_; }
     [[nodiscard]] std::span<const std::uint8_t> bands() const noexcept { return bands_; }
@@ -78,7 +88,9 @@ public:
 private:
     Channels render(RenderContext& context, StereoBlock& out) noexcept override;
     void reset() noexcept override;
+    void skip(std::int64_t blocks) noexcept override { blocks_skipped_ += virtual_ ? blocks : 0; }
 
+    [[nodiscard]] const SurfacePoint& locate(Vec3 point_local) const noexcept;
     void set_loading(const FluidLoading& loading) noexcept;
     void set_fill(const VesselFill& fill) noexcept;
     void audition(const RenderContext& context, std::size_t mode, float level) noexcept;
@@ -86,42 +98,47 @@ private:
     void follow_controls(const RenderContext& context) noexcept;
     void retune(const RenderContext& context) noexcept;
     void start_ringing() noexcept;
+    [[nodiscard]] float kick(const ContactPulse& pulse, std::size_t resonator,
+                             float (*outline)(float)) const noexcept;
+    [[nodiscard]] float share_for_modes(const ContactPulse& pulse) const noexcept;
+    void absorb_faint_pulses(const RenderContext& context) noexcept;
+    void drop_ended_pulses() noexcept;
     void render_pulse(RenderContext& context, ContactPulse& pulse, Block& out) noexcept;
     void drive_modes(RenderContext& context, ContactPulse& pulse, const Block& impulses, int first,
                      Block& out) noexcept;
 
-    // What a silent or virtual body reads in every block lies together.
+    // What every block reads lies together.
     bool ringing_ = false;
     bool virtual_ = false;
     bool just_struck_ = false;
     bool being_struck_ = false;  // an impact's first pulse goes on into the next block
-    int blocks_skipped_ = 0;
+    bool clicked_ = false;
     int pulse_count_ = 0;
-    float friction_power_ = 0;  // 0 when nothing scrapes or rolls in the coming block
+    std::int64_t blocks_skipped_ = 0;
+    float friction_power_ = 0;    // 0 when nothing scrapes or rolls in the coming block
+    Controls tuned_{.pitch = 0};  // as the bank was last set
+    float tuned_rate_ = 0;
+    Vec3 heard_from_{0};
+    Frame damping_due_ = 0;
     Click click_;
-
     std::shared_ptr<const Model> model_;
-    std::vector<ContactSurface> surfaces_;
-    std::optional<Mobility> mobility_;
     ResonatorBank bank_;  // the model's resonators, and one more for auditions
     ContactDamping damping_;
-    std::array<ContactPulse, 16> pulses_{};
 
     // One value for each mode of the bank.
-    std::vector<float> tilts_;  // brightness and the scale to full scale; 0 for a mode that cannot be played
+    std::vector<float> cycles_;  // in a frame
+    std::vector<float> tilts_;   // brightness and the scale to full scale; 0 for a mode that cannot be played
     std::vector<std::uint8_t> bands_;
     std::vector<FluidLoading::Factors> loadings_;
     std::vector<float> inputs_;           // scratch
     std::vector<float> friction_powers_;  // squared inputs, weighted by each contact's power
 
+    mutable std::optional<std::pair<Vec3, SurfacePoint>> located_;  // last, since an impact asks many times
+    std::vector<ContactSurface> surfaces_;
+    std::optional<Mobility> mobility_;
+    std::array<ContactPulse, 16> pulses_{};
     Block friction_{};
     Block click_impulses_{};
-    bool clicked_ = false;
-
-    Controls tuned_{.pitch = 0};  // as the bank was last set
-    float tuned_rate_ = 0;
-    Vec3 heard_from_{0};
-    Frame damping_due_ = 0;
 };
 
 /// The two sides of a contact. A side with no voice is perfectly hard.
