@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/base/denormals.hpp"
 #include "runtime/base/random.hpp"
-#include "runtime/sound/resonator/bank.hpp"
+#include "runtime/sound/dsp/block.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/bench/bench.hpp"
-#include "tests/bench/sound/multiply_add_limit.hpp"
+#include "tests/bench/sound/resonators.hpp"
 #include "tests/sound/studio.hpp"
-
-std::function<void(int frames, float* in, float* out)> make_faust_voice(int sample_rate);
 
 namespace tetrachord::bench {
 namespace {
@@ -18,70 +15,10 @@ namespace {
 using namespace sound;
 using namespace test;
 
-constexpr int voice_count = 200;
-constexpr int mode_count = 128;
-constexpr double bank_samples = voice_count * mode_count * block_frames;
 constexpr double block_seconds = static_cast<double>(block_frames) / default_sample_rate;
 
 void time_blocks(std::vector<double>& seconds, int blocks, const std::function<void()>& block) {
     for (int i = 0; i < blocks; ++i) seconds.push_back(cpu_seconds(block));
-}
-
-std::string bank_rate(const std::vector<double>& seconds) {
-    return fmt::format("{:.1f} G/s, worst {:.2f} ms", 1e-9 * bank_samples / percentile(seconds, 0.5),
-                       1e3 * percentile(seconds, 1));
-}
-
-void resonators() {
-    const FlushDenormals flush;
-    Random random(1);
-    Block noise{};
-    for (float& sample : noise) sample = random.uniform(-1e-3F, 1e-3F);
-    std::vector<ResonatorBank> banks;
-    std::vector<std::function<void(int, float*, float*)>> peers;
-    for (int voice = 0; voice < voice_count; ++voice) {
-        peers.push_back(make_faust_voice(default_sample_rate));
-        ResonatorBank& bank = banks.emplace_back(mode_count);
-        for (int i = 0; i < mode_count; ++i) {
-            bank.tune(i, 2 * pi * (100 + 120 * i) / default_sample_rate);
-            bank.modes().decay[i] =
-                static_cast<float>(t60_times_decay / (20 - 0.1 * i) / default_sample_rate);
-            bank.modes().gain[i] = 1.0F / static_cast<float>(1 + i);
-            bank.modes().re[i] = 1;
-        }
-        bank.wake();
-    }
-    const std::vector<float> inputs(mode_count, 1);
-    Block out{};
-    // They take turns, so that whatever else the machine does falls on each alike.
-    std::vector<double> faust, ringing, driven, limits;
-    for (int round = 0; round < 20; ++round) {
-        time_blocks(faust, 5, [&] {
-            for (const auto& peer : peers) peer(block_frames, noise.data(), out.data());
-        });
-        time_blocks(ringing, 20, [&] {
-            for (ResonatorBank& bank : banks) bank.ring(out);
-        });
-        time_blocks(driven, 20, [&] {
-            for (ResonatorBank& bank : banks) bank.drive({noise, inputs}, out);
-        });
-        limits.push_back(multiply_adds_a_second());
-    }
-    const double limit = percentile(limits, 0.5);
-    const auto limit_row = [&](const std::vector<double>& ours, int multiply_adds) {
-        const double rate = multiply_adds * bank_samples / percentile(ours, 0.5);
-        print_row(fmt::format("  counted as {} multiply-adds a sample", multiply_adds),
-                  fmt::format("{:.1f} G/s", 1e-9 * rate),
-                  fmt::format("the core's limit {:.1f} G/s", 1e-9 * limit),
-                  fmt::format("{:.0f}%", 100 * rate / limit));
-    };
-    print_row("Resonators, 200 voices of 128 modes, driven by noise", bank_rate(driven),
-              "Faust " + bank_rate(faust),
-              fmt::format("{:.1f} times faster", percentile(faust, 0.5) / percentile(driven, 0.5)));
-    limit_row(driven, 3);
-    // Faust's filters always take an input, so they are no peer for a bank that takes none.
-    print_row("The same, ringing freely", bank_rate(ringing));
-    limit_row(ringing, 2);
 }
 
 struct Crowd {
@@ -93,7 +30,9 @@ struct Crowd {
 /// Tumbling steel bodies of 100 modes, each struck about once a second, so that all of them ring.
 Crowd play_crowd(int body_count, std::uint32_t budget) {
     const double heap_before = heap_megabytes();
-    Studio studio({.limiter = false, .mode_budget = budget});
+    Studio studio({.limiter = false,
+                   .max_voices = std::max<std::uint32_t>(body_count, Settings{}.max_voices),
+                   .mode_budget = budget});
     Random random(2);
     const auto model =
         model_of(ringing_asset(spread_frequencies(100),
@@ -131,9 +70,9 @@ Crowd play_crowd(int body_count, std::uint32_t budget) {
     return crowd;
 }
 
-void crowd() {
-    const Crowd thinned = play_crowd(1000, Settings{}.mode_budget);
-    const Crowd whole = play_crowd(1000, 0);
+void crowd_row(int body_count) {
+    const Crowd thinned = play_crowd(body_count, Settings{}.mode_budget);
+    const Crowd whole = play_crowd(body_count, 0);
     const auto describe = [](const Crowd& played) {
         double mean = 0;
         for (const double seconds : played.block_seconds)
@@ -144,8 +83,13 @@ void crowd() {
     double worst_db = 0;
     for (int band = 8; band < 30; ++band)
         worst_db = std::max(worst_db, std::abs(10 * std::log10(thinned.bands[band] / whole.bands[band])));
-    print_row("1,000 ringing bodies of 100 modes, share of a core", describe(thinned),
+    print_row(fmt::format("{} ringing bodies of 100 modes, share of a core", body_count), describe(thinned),
               "no budget " + describe(whole), fmt::format("bands within {:.2f} dB", worst_db));
+}
+
+void crowd() {
+    crowd_row(1000);
+    crowd_row(5000);
     report_scaling("A block of 100 such bodies, with no budget", [](int times) {
         const Crowd played = play_crowd(100 * times, 0);
         return Cost{1e3 * percentile(played.block_seconds, 0.5), played.megabytes};
@@ -217,7 +161,7 @@ void space() {
 }  // namespace tetrachord::bench
 
 int main() {
-    tetrachord::bench::resonators();
+    tetrachord::bench::resonator_rows();
     tetrachord::bench::crowd();
     tetrachord::bench::mixer();
     tetrachord::bench::space();
