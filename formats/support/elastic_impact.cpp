@@ -19,13 +19,17 @@ struct Oscillator {
     double inverse_mass;
     double omega_squared;
     int side;
-    double gain = 0;  // 1 / (1 + (omega step / 2)^2)
+    double stiffness;
     double give = 0;
     double rate = 0;
 
-    [[nodiscard]] double strain_energy() const noexcept {
-        return omega_squared * square(give) / (2 * inverse_mass);
-    }
+    // Its mean rate over a step, for each unit of its rate, its give and the force.
+    double by_rate = 0;
+    double by_give = 0;
+    double by_force = 0;
+    double coasting = 0;  // that mean in this step, were there no force
+
+    [[nodiscard]] double strain_energy() const noexcept { return stiffness * square(give) / 2; }
     [[nodiscard]] double energy() const noexcept {
         return strain_energy() + square(rate) / (2 * inverse_mass);
     }
@@ -39,22 +43,22 @@ public:
     /// Returns the mean force of a step that would end at the depth `free`, less `yield` for each unit of it.
     double advance(double free, double yield) noexcept {
         const double before = energy();
-        double depth = free;
-        double force = 0;
-        // The mean force is convex in the depth, so Newton's method comes down on the root from one side.
+        double depth = free - yield * force_;
+        // The mean force is convex in the depth, so Newton's method comes down on the root from any start.
         for (int iteration = 0; iteration < 30; ++iteration) {
             const double root = std::sqrt(std::max(depth, 0.0));
             const double change = depth - depth_;
             const double last = stiffness_ * root * depth;
             const bool close = std::abs(change) <= 1e-6 * std::abs(depth);
-            force = close ? last : (0.4 * last * depth - before) / change;
-            const double slope = close ? 0.75 * stiffness_ * root : (last - force) / change;
-            const double excess = depth + yield * force - free;
-            if (excess <= 1e-6 * yield * force) break;
+            const double per_change = close ? 0 : 1 / change;
+            force_ = close ? last : (0.4 * last * depth - before) * per_change;
+            const double slope = close ? 0.75 * stiffness_ * root : (last - force_) * per_change;
+            const double excess = depth + yield * force_ - free;
+            if (std::abs(excess) <= 1e-6 * yield * force_ + 1e-15 * std::abs(free)) break;
             depth -= excess / (1 + yield * slope);
         }
         depth_ = depth;
-        return force;
+        return force_;
     }
 
 private:
@@ -64,6 +68,7 @@ private:
 
     double stiffness_ = 1.25 / std::pow(hertz_depth, 2.5);
     double depth_ = 0;
+    double force_ = 0;  // of the last step
 };
 
 /// The first maximum of a force that is given step by step, from the parabola through the steps around it.
@@ -91,25 +96,26 @@ public:
         step_ = step;
         double inverse_mass = 1;
         for (Oscillator& each : oscillators_) {
-            each.gain = 1 / (1 + each.omega_squared * square(step / 2));
-            inverse_mass += each.gain * each.inverse_mass;
+            each.by_rate = 1 / (1 + each.omega_squared * square(step / 2));
+            each.by_give = -each.by_rate * each.omega_squared * step / 2;
+            each.by_force = each.by_rate * each.inverse_mass * step / 2;
+            inverse_mass += each.by_rate * each.inverse_mass;
         }
         yield_ = inverse_mass * square(step) / 2;
     }
 
     /// Returns whether the bodies have parted for good.
     bool advance() noexcept {
-        const auto mean_rate = [&](const Oscillator& each, double force) {
-            return each.gain *
-                   (each.rate + (each.inverse_mass * force - each.omega_squared * each.give) * step_ / 2);
-        };
         double free = approach_ + speed_ * step_;
-        for (const Oscillator& each : oscillators_) free -= each.give + mean_rate(each, 0) * step_;
+        for (Oscillator& each : oscillators_) {
+            each.coasting = each.by_rate * each.rate + each.by_give * each.give;
+            free -= each.give + each.coasting * step_;
+        }
         const double force = spring_.advance(free, yield_);
         approach_ += (speed_ - force * step_ / 2) * step_;
         speed_ -= force * step_;
         for (Oscillator& each : oscillators_) {
-            const double mean = mean_rate(each, force);
+            const double mean = each.coasting + each.by_force * force;
             each.give += mean * step_;
             each.rate = 2 * mean - each.rate;
         }
@@ -170,8 +176,10 @@ private:
 
     void share_strain(double force) noexcept {
         greatest_force_ = force;
-        flexing_ = {};
-        for (const Oscillator& each : oscillators_) flexing_[each.side] += each.strain_energy();
+        double first = 0;
+        double second = 0;
+        for (const Oscillator& each : oscillators_) (each.side == 0 ? first : second) += each.strain_energy();
+        flexing_ = {first, second};
         const double all = flexing_[0] + flexing_[1] + spring_.energy();
         for (double& share : flexing_) share /= all;
     }
@@ -200,7 +208,7 @@ ElasticImpact follow_impact(const HertzPair& hertz, const PointMobility& a, cons
         for (const auto& [inverse_mass, compliance] : (side == 0 ? a : b).bands) {
             if (std::min(inverse_mass, compliance / square(seconds)) * mass > negligible)
                 oscillators[count++] = {inverse_mass * mass, inverse_mass / compliance * square(seconds),
-                                        side};
+                                        side, square(seconds) / (compliance * mass)};
         }
     }
     if (count == 0 || !std::isnormal(seconds)) return {.seconds = seconds, .sharp_seconds = seconds};

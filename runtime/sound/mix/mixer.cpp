@@ -1,11 +1,10 @@
 #include "runtime/sound/mix/mixer.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <cassert>
 #include <cmath>
 
 #include "runtime/base/denormals.hpp"
+#include "runtime/sound/dsp/prefetch.hpp"
 #include "runtime/sound/dsp/sinc.hpp"
 
 namespace tetrachord::sound {
@@ -17,11 +16,14 @@ static_assert(latency_frames == block_frames + Sinc::reach + Limiter::look_ahead
 constexpr int pulse_passes_per_block = 96;
 constexpr int kicks_per_block = 512;
 
-void prefetch_voice(const Voice& voice) noexcept {
-    constexpr std::size_t line = 64;
-    constexpr std::size_t busiest_bytes = 14 * line;  // a voice keeps what every block reads at its start
-    for (std::size_t at = 0; at < busiest_bytes; at += line)
-        hwy::Prefetch(reinterpret_cast<const char*>(&voice) + at);
+/// Starts to fetch the next two voices, and returns what is left of the first one's working set.
+std::span<const std::byte> prefetch_voices(std::span<Voice* const> coming) noexcept {
+    constexpr std::size_t voice_bytes = 896;  // a voice keeps what every block reads at its start
+    constexpr std::size_t small_bank_bytes = 1280;
+    if (coming.empty()) return {};
+    if (coming.size() > 1)
+        prefetch_front({reinterpret_cast<const std::byte*>(coming[1]), voice_bytes}, voice_bytes);
+    return prefetch_front(coming[0]->working_set(), small_bank_bytes);
 }
 
 }  // namespace
@@ -106,8 +108,7 @@ void Mixer::mix_voices() noexcept {
     };
     const std::span awake = voices_.begin_block();
     for (std::size_t i = 0; i < awake.size(); ++i) {
-        if (i + 2 < awake.size()) prefetch_voice(*awake[i + 2]);
-        context_.upcoming = i + 1 < awake.size() ? awake[i + 1]->working_set() : std::span<const std::byte>();
+        context_.upcoming = prefetch_voices(awake.subspan(i + 1));
         if (awake[i] != room_) mix_voice(*awake[i]);
     }
     mix_voice(bubbles_);

@@ -34,7 +34,7 @@ struct RenderContext {
     bool paused = false;
     std::array<Bus, bus_count> buses{};
     Statistics statistics;
-    std::span<const std::byte> upcoming;  // the next voice's working set
+    std::span<const std::byte> upcoming;  // of the next voice's working set, still to be fetched
 
     // Work that is left in this block.
     int pulse_passes_left = 0;

@@ -25,10 +25,13 @@ void ContactDamping::touch(const VoiceTouch& touch, VoiceId other, float load, b
         if (slot->load >= load) return;
         *slot = {.other = other};
     }
-    const Vec3 moved = touch.point_local - slot->point;
-    if (std::abs(load - slot->load) > 0.2F * load ||
-        dot(moved, moved) > square(0.02F) * dot(slot->point, slot->point)) {
+    const Vec3 shift = touch.point_local - slot->point;
+    const bool moved = dot(shift, shift) > square(0.02F) * dot(slot->point, slot->point);
+    if (moved) {
         slot->point = touch.point_local;
+        slot->located.reset();
+    }
+    if (moved || std::abs(load - slot->load) > 0.2F * load) {
         slot->push = touch.push_local;
         slot->load = load;
         changed_ = true;
@@ -42,11 +45,12 @@ void ContactDamping::rates(const Model& model, std::span<float> out) noexcept {
     std::ranges::fill(out, 0.0F);
     const auto mass = static_cast<float>(model.asset().mass());
     std::array<float, Model::max_modes> motion;
-    for (const Support& support : supports_) {
+    for (Support& support : supports_) {
         if (support.load == 0) continue;
         const float rate = rate_under_own_weight *
                            std::sqrt(std::min(support.load / (mass * standard_gravity), heaviest_load));
-        model.excitation(model.locate(support.point), support.push, motion);
+        if (!support.located) support.located = model.locate(support.point);
+        model.excitation(*support.located, support.push, motion);
         for (std::size_t r = 0; r < out.size(); ++r)
             out[r] += rate * mass * square(motion[r]) / model.resonators()[r].modes;
     }

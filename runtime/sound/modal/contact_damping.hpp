@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
+#include "runtime/sound/modal/surface_grid.hpp"
 #include "runtime/sound/voice_id.hpp"
 
 namespace tetrachord::sound {
@@ -41,6 +43,7 @@ private:
     struct Support {
         VoiceId other;
         Vec3 point{0};
+        std::optional<SurfacePoint> located;  // that point, once it has been needed
         Vec3 push{0};
         float load = 0;  // N; 0 for a free slot
         Frame until = 0;

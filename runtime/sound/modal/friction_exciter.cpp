@@ -51,9 +51,7 @@ FrictionExciter::Source* FrictionExciter::place_for(const VoiceContact& contact,
         quietest->evicted = loudness > eviction_margin * quietest->loudness;
         return nullptr;
     }
-    *quietest = {.point_a = contact.a.point_local,
-                 .point_b = contact.b.point_local,
-                 .sliding = {.cursor = {random_.uniform(0, 100)}},
+    *quietest = {.sliding = {.cursor = {random_.uniform(0, 100)}},
                  .rolling = {.cursor = {random_.uniform(0, 100)}}};
     return quietest;
 }
@@ -117,14 +115,13 @@ void FrictionExciter::render_one(const RenderContext& context, Source& source) n
                 reading->cursor, impulses);
         power += square(std::max(from.force, to.force));
     }
-    const auto press = [&](ModalVoice* body, const VoiceTouch& touch, Vec3& point) {
-        point = mix(point, touch.point_local, follow);
+    const auto press = [&](ModalVoice* body, const VoiceTouch& touch) {
         if (body != nullptr)
-            body->add_friction(context, impulses, std::sqrt(power), point,
+            body->add_friction(context, impulses, std::sqrt(power), touch.point_local,
                                touch.push_local + touch.drag_local);
     };
-    press(a, source.contact.a, source.point_a);
-    press(b, source.contact.b, source.point_b);
+    press(a, source.contact.a);
+    press(b, source.contact.b);
     if (ended && power == 0) source = {};
 }
 

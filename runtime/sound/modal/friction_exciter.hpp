@@ -36,8 +36,6 @@ private:
     };
     struct Source {
         VoiceContact contact;
-        Vec3 point_a{0};  // following the reported points smoothly
-        Vec3 point_b{0};
         Reading sliding;
         Reading rolling;
         float loudness = 0;  // 0 for a free slot

@@ -14,7 +14,7 @@ namespace tetrachord::sound {
 namespace {
 
 constexpr float noticeable_turn = 0.02F;              // radians of the listener's direction
-constexpr Frame damping_interval = 4 * block_frames;  // between two readings of the contacts
+constexpr Frame contact_interval = 4 * block_frames;  // between two readings of the contacts
 constexpr double shortest_gap_frames = 8;             // quicker bounces have merged into resting
 constexpr float lowest_playable_hz = 1;
 
@@ -68,7 +68,7 @@ ModalVoice::ModalVoice(const BodyDef& def)
       bands_(bank_.size()),
       loadings_(bank_.size()),
       inputs_(bank_.padded_size()),
-      friction_powers_(bank_.padded_size()),
+      friction_inputs_(bank_.padded_size()),
       surfaces_(contact_surfaces(def)),
       mobility_(model_ ? std::optional(Mobility(model_->asset())) : std::nullopt) {}
 
@@ -82,7 +82,8 @@ void ModalVoice::enlist(Budget& budget) noexcept {
     budget.enlist(*this);
 }
 
-const SurfacePoint& ModalVoice::locate(Vec3 point_local) const noexcept {
+SurfacePoint ModalVoice::locate(Vec3 point_local) const noexcept {
+    if (!model_) return {};
     if (!located_ || located_->first != point_local)
         located_.emplace(point_local, model_->locate(point_local));
     return located_->second;
@@ -120,16 +121,18 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
     if (!model_ || !(square(rms) > 0)) return;
     // However many things scrape or roll on a body, their forces are summed and drive it once, through their
     // mean inputs.
-    model_->excitation(locate(point_local), force_local, inputs_);
-    for (std::size_t r = 0; r < model_->resonators().size(); ++r)
-        friction_powers_[r] += square(rms * inputs_[r]);
+    if (context.start >= friction_due_) {
+        if (friction_power_ == 0) std::ranges::fill(friction_inputs_, 0.0F);
+        model_->excitation(locate(point_local), force_local, inputs_);
+        for (std::size_t r = 0; r < model_->resonators().size(); ++r)
+            friction_inputs_[r] += square(rms * inputs_[r]);
+    }
     friction_power_ += square(rms);
     const float coupling = click_.coupling(force_local, listener_direction(context));
-    for (int i = 0; i < block_frames; ++i) {
-        friction_[i] += impulses[i];
-        click_impulses_[i] += coupling * impulses[i];
-    }
-    clicked_ = clicked_ || coupling != 0;
+    context.kernels.add_ramped(impulses, 1, 1, friction_.data());
+    if (coupling == 0) return;
+    context.kernels.add_ramped(impulses, coupling, coupling, click_impulses_.data());
+    clicked_ = true;
 }
 
 void ModalVoice::set_loading(const FluidLoading& loading) noexcept {
@@ -210,7 +213,7 @@ void ModalVoice::follow_controls(const RenderContext& context) noexcept {
     }
     if (retuned || controls().decay != tuned_.decay ||
         (damping_.changed() && (context.start >= damping_due_ || !ringing_))) {
-        damping_due_ = context.start + damping_interval;
+        damping_due_ = context.start + contact_interval;
         damping_.rates(*model_, {modes.decay, resonators.size()});
         const float scale = 1 / (controls().decay * context.sample_rate);
         for (std::size_t r = 0; r < resonators.size(); ++r) {
@@ -272,7 +275,7 @@ void ModalVoice::absorb_faint_pulses(const RenderContext& context) noexcept {
         if (pulse.share != 0 || pulse.start >= static_cast<double>(context.start + block_frames)) continue;
         catch_up(context);
         follow_controls(context);
-        model_->excitation(locate(pulse.point_local), pulse.force_local, inputs_);
+        model_->excitation(pulse.point, pulse.force_local, inputs_);
         const float share = share_for_modes(pulse);
         for (std::size_t r = 0; r < kicks.size(); ++r) kicks[r] = share * kick(pulse, r, pulse_outline);
         if (context.budget->earns_place(context, *this, kicks)) break;
@@ -299,7 +302,7 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
     if (!in_full && (!begins || context.kicks_left-- <= 0)) return;
 
     const std::span resonators = model_->resonators();
-    model_->excitation(locate(pulse.point_local), pulse.force_local, inputs_);
+    model_->excitation(pulse.point, pulse.force_local, inputs_);
     if (begins) {
         pulse.share = share_for_modes(pulse);
         start_ringing();
@@ -342,6 +345,17 @@ void ModalVoice::render_pulse(RenderContext& context, ContactPulse& pulse, Block
     if (pulse.impulse > 0) pulse = next;
 }
 
+void ModalVoice::render_friction(const RenderContext& context, Block& out) noexcept {
+    if (!ringing_) start_ringing();
+    if (context.start >= friction_due_) {
+        friction_due_ = context.start + contact_interval;
+        for (float& input : friction_inputs_) input = std::sqrt(input / friction_power_);
+    }
+    bank_.drive({friction_, friction_inputs_}, out);
+    friction_.fill(0);
+    friction_power_ = 0;
+}
+
 void ModalVoice::expire_contacts(const RenderContext& context) noexcept {
     damping_.expire(context.start, id(), [&](VoiceId voice) { return context.voices->motion(voice); });
 }
@@ -362,13 +376,7 @@ Channels ModalVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     out.left.fill(0);
 
     if (friction_power_ > 0) {
-        if (!ringing_) start_ringing();
-        for (std::size_t r = 0; r < model_->resonators().size(); ++r) {
-            inputs_[r] = std::sqrt(std::exchange(friction_powers_[r], 0.0F) / friction_power_);
-        }
-        bank_.drive({friction_, inputs_}, out.left);
-        friction_.fill(0);
-        friction_power_ = 0;
+        render_friction(context, out.left);
     } else if (ringing_) {
         const std::size_t rendered = bank_.ring(out.left, context.upcoming);
         context.statistics.modes_rendered += rendered;
@@ -390,6 +398,7 @@ void ModalVoice::reset() noexcept {
     stop_ringing();
     click_.reset();
     pulse_count_ = 0;
+    friction_due_ = 0;
 }
 
 HertzPair hertz_pair(const VoiceTouch& a, const ModalVoice* voice_a, const VoiceTouch& b,

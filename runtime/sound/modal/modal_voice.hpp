@@ -17,7 +17,7 @@ namespace tetrachord::sound {
 
 /// One body's side of an impact, with the quick bounces that may follow it. Times are in frames.
 struct ContactPulse {
-    Vec3 point_local{0};
+    SurfacePoint point;
     Vec3 force_local{0};  // the push plus the drag
     double start = 0;
     double duration = 0;
@@ -50,6 +50,7 @@ public:
         return bank_.working_set();
     }
 
+    [[nodiscard]] SurfacePoint locate(Vec3 point_local) const noexcept;
     [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] const Click& click() const noexcept { return click_; }
@@ -90,7 +91,6 @@ private:
     void reset() noexcept override;
     void skip(std::int64_t blocks) noexcept override { blocks_skipped_ += virtual_ ? blocks : 0; }
 
-    [[nodiscard]] const SurfacePoint& locate(Vec3 point_local) const noexcept;
     void set_loading(const FluidLoading& loading) noexcept;
     void set_fill(const VesselFill& fill) noexcept;
     void audition(const RenderContext& context, std::size_t mode, float level) noexcept;
@@ -98,6 +98,7 @@ private:
     void follow_controls(const RenderContext& context) noexcept;
     void retune(const RenderContext& context) noexcept;
     void start_ringing() noexcept;
+    void render_friction(const RenderContext& context, Block& out) noexcept;
     [[nodiscard]] float kick(const ContactPulse& pulse, std::size_t resonator,
                              float (*outline)(float)) const noexcept;
     [[nodiscard]] float share_for_modes(const ContactPulse& pulse) const noexcept;
@@ -120,6 +121,7 @@ private:
     float tuned_rate_ = 0;
     Vec3 heard_from_{0};
     Frame damping_due_ = 0;
+    Frame friction_due_ = 0;  // when its inputs are next found
     Click click_;
     std::shared_ptr<const Model> model_;
     ResonatorBank bank_;  // the model's resonators, and one more for auditions
@@ -130,8 +132,9 @@ private:
     std::vector<float> tilts_;   // brightness and the scale to full scale; 0 for a mode that cannot be played
     std::vector<std::uint8_t> bands_;
     std::vector<FluidLoading::Factors> loadings_;
-    std::vector<float> inputs_;           // scratch
-    std::vector<float> friction_powers_;  // squared inputs, weighted by each contact's power
+    std::vector<float> inputs_;  // scratch
+    std::vector<float>
+        friction_inputs_;  // while they are being found, their squares times each contact's power
 
     mutable std::optional<std::pair<Vec3, SurfacePoint>> located_;  // last, since an impact asks many times
     std::vector<ContactSurface> surfaces_;

@@ -99,14 +99,16 @@ void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<f
     const Modes& modes = asset_->modes;
     const std::size_t count = modes.count();
     std::array<float, max_modes> along;
-    std::fill_n(along.begin(), count, 0.0F);
-    for (int corner = 0; corner < 3; ++corner) {
-        const std::int16_t* x = modes.shapes.data() + 3 * count * at.corners[corner];
-        const Vec3 push = at.weights[corner] * direction_local;
-        for (std::size_t i = 0; i < count; ++i)
-            along[i] += push.x * x[i] + push.y * x[count + i] + push.z * x[2 * count + i];
-    }
-    for (std::size_t i = 0; i < count; ++i) along[i] *= modes.shape_scales[i];
+    // The three corners are read together, so that their cache misses overlap.
+    const auto corner = [&](int which) {
+        return [count, x = modes.shapes.data() + 3 * count * at.corners[which],
+                push = at.weights[which] * direction_local](std::size_t i) {
+            return push.x * x[i] + push.y * x[count + i] + push.z * x[2 * count + i];
+        };
+    };
+    const std::array corners{corner(0), corner(1), corner(2)};
+    for (std::size_t i = 0; i < count; ++i)
+        along[i] = (corners[0](i) + corners[1](i) + corners[2](i)) * modes.shape_scales[i];
 
     const Acoustics& acoustics = asset_->acoustics;
     for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {

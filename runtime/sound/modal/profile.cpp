@@ -8,6 +8,7 @@
 
 #include "formats/math.hpp"
 #include "runtime/base/random.hpp"
+#include "runtime/sound/dsp/prefetch.hpp"
 #include "runtime/sound/dsp/two_pole.hpp"
 #include "runtime/sound/wav.hpp"
 
@@ -43,6 +44,8 @@ void add_read(const std::vector<float>& loop, double place, float step, float sp
     place = std::fmod(place, size);
     const int start = static_cast<int>(place);
     const auto offset = static_cast<float>(place - start);
+    prefetch_front(std::as_bytes(std::span(loop).subspan(start)),
+                   sizeof(float) * static_cast<std::size_t>(step * block_frames + 16));
     std::array<int, block_frames> wholes;
     Block parts;
     for (int frame = 0; frame < block_frames; ++frame) {

@@ -5,7 +5,7 @@
 // That pair stays well conditioned at low frequencies, and a steady force gives no output. Neither line waits
 // for the other, which keeps the multipliers busy.
 
-inline constexpr std::size_t drive_width = 4;  // vectors of modes at once
+inline constexpr std::size_t drive_width = 4;  // vectors of modes at once; a last pass may have half as many
 
 struct Driven {
     V velocity, pull;
@@ -55,31 +55,37 @@ HWY_INLINE void end_drive(const ModeArrays& modes, std::size_t at, const Driven&
 
 using LaneSums = std::array<V, block_frames>;
 
-/// Runs drive_width vectors of modes from frame `first`. With `Starts`, the sums are written and not added
+/// Runs `Width` vectors of modes from frame `first`. With `Starts`, the sums are written and not added
 /// to.
-template <bool Starts>
-HWY_INLINE void drive_pass(Driven* HWY_RESTRICT group, const Block& impulses, int first, LaneSums& sums) {
-    std::array<V, drive_width> velocity;
-    std::array<V, drive_width> pull;
-    for (std::size_t i = 0; i < drive_width; ++i) {
+template <std::size_t Width, bool Starts>
+void drive_pass(Driven* HWY_RESTRICT group, const Block& impulses, int first, LaneSums& sums) {
+    std::array<V, Width> velocity;
+    std::array<V, Width> pull;
+    for (std::size_t i = 0; i < Width; ++i) {
         velocity[i] = group[i].velocity;
         pull[i] = group[i].pull;
     }
     for (int frame = first; frame < block_frames; ++frame) {
         const V impulse = all(impulses[frame]);
         HWY_UNROLL(8)
-        for (std::size_t i = 0; i < drive_width; ++i) {
+        for (std::size_t i = 0; i < Width; ++i) {
             const V push = hn::MulAdd(group[i].input, impulse, pull[i]);
             pull[i] = hn::NegMulAdd(group[i].k, velocity[i], pull[i]);
             velocity[i] = hn::MulAdd(group[i].keep, velocity[i], push);
         }
-        const V sum = (velocity[0] + velocity[1]) + (velocity[2] + velocity[3]);
+        V sum = velocity[0] + velocity[1];
+        if constexpr (Width == 4) sum = sum + (velocity[2] + velocity[3]);
         sums[frame] = Starts ? sum : sums[frame] + sum;
     }
-    for (std::size_t i = 0; i < drive_width; ++i) {
+    for (std::size_t i = 0; i < Width; ++i) {
         group[i].velocity = velocity[i];
         group[i].pull = pull[i];
     }
+}
+
+template <bool Starts>
+HWY_INLINE auto pass_for(std::size_t vectors_left) {
+    return vectors_left < drive_width ? drive_pass<drive_width / 2, Starts> : drive_pass<drive_width, Starts>;
 }
 
 template <bool Continues>
@@ -93,8 +99,8 @@ void run_drive(const ModeArrays& modes, const Drive& drive, int first, Block& ou
             begin_drive<Continues>(modes, at + i * lanes, drive.inputs.data(), driven[i]);
         }
         for (std::size_t i = 0; i < vectors; i += drive_width) {
-            at + i == 0 ? drive_pass<true>(&driven[i], drive.impulses, first, sums)
-                        : drive_pass<false>(&driven[i], drive.impulses, first, sums);
+            const auto pass = at + i == 0 ? pass_for<true>(vectors - i) : pass_for<false>(vectors - i);
+            pass(&driven[i], drive.impulses, first, sums);
         }
         for (std::size_t i = 0; i < vectors; ++i) end_drive<Continues>(modes, at + i * lanes, driven[i]);
     }

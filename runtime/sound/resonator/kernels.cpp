@@ -1,11 +1,10 @@
 // The resonator bank on Highway, compiled once for each instruction set. reference.cpp defines the
 // result.
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 
+#include "runtime/sound/dsp/prefetch.hpp"
 #include "runtime/sound/resonator/bank.hpp"
 #include "runtime/sound/resonator/spectrum_plan.hpp"
 
@@ -39,7 +38,7 @@ Kernels target_kernels() {
 
 Kernels target_kernels() {
     return {.lanes = lanes,
-            .pass = drive_width * lanes,
+            .pass = drive_width / 2 * lanes,
             .ring = ring,
             .drive = drive_block,
             .add_drive = run_drive<false>};

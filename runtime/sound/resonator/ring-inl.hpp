@@ -136,15 +136,6 @@ struct Chosen {
     }
 };
 
-/// Takes from the front of `upcoming` about as much as one vector of modes has of its own working set. All
-/// at once, the fetches would wait for each other, and not overlap the arithmetic.
-HWY_INLINE void fetch_some(std::span<const std::byte>& upcoming) {
-    constexpr std::size_t line = 64;
-    const std::size_t count = std::min(upcoming.size(), 48 * lanes);
-    for (std::size_t i = 0; i < count; i += line) hwy::Prefetch(&upcoming[i]);
-    upcoming = upcoming.subspan(count);
-}
-
 /// `spectrum` may be null. Returns how many modes were rendered.
 HWY_INLINE std::size_t ring_batch(const ModeArrays& modes, std::size_t first, Spectrum* spectrum,
                                   std::span<const std::byte>& upcoming, Block& out) {
@@ -164,7 +155,7 @@ HWY_INLINE std::size_t ring_batch(const ModeArrays& modes, std::size_t first, Sp
     }
     for (; spread_vectors != 0; spread_vectors &= spread_vectors - 1) {
         const std::size_t slot = lanes * std::countr_zero(spread_vectors);
-        fetch_some(upcoming);
+        upcoming = prefetch_front(upcoming, 48 * lanes);  // about a vector of modes' share
         spread(modes, first + slot,
                {hn::Load(d, &seeds.middle_re[slot]), hn::Load(d, &seeds.middle_im[slot])},
                hn::Load(d, &seeds.rate[slot]), *spectrum);

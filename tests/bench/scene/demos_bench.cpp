@@ -52,6 +52,11 @@ void demo_rows() {
         print_against_real_time(fmt::format("A tick of {}, which opens in {:.0f} ms", demo.name, opening_ms),
                                 run.whole);
         if (demo.name == "xylophone") print_against_real_time("  its sound alone", run.audio);
+        if (demo.name != "rain") continue;
+        print_row(
+            "  its sound alone",
+            fmt::format("{:.2f} ms, p99 {:.2f}", percentile(run.audio, 0.5), percentile(run.audio, 0.99)),
+            "budget 2 ms");
     }
 }
 
