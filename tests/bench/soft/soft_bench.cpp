@@ -15,6 +15,7 @@
 
 // Last, since it declares globals with everyday names.
 #include <BulletSoftBody/btSoftBody.h>
+#include <BulletSoftBody/btSoftBodyHelpers.h>
 
 using namespace tetrachord;
 using namespace tetrachord::test;
@@ -43,6 +44,7 @@ std::unique_ptr<btSoftBody> bullet_links(const SoftNetwork& network, btSoftBodyW
                                              network.masses.data());
     for (const SoftNetwork::Spring& spring : network.springs)
         body->appendLink(static_cast<int>(spring.ends[0]), static_cast<int>(spring.ends[1]));
+    btSoftBodyHelpers::ReoptimizeLinkOrder(body.get());  // so that no link waits for the one before
     body->updateConstants();
     body->m_nodes[0].m_x *= 1.01F;
     return body;
