@@ -147,7 +147,7 @@ bool Budget::earns_place(const RenderContext& context, ModalVoice& body,
     return square(body.loudness(context)) * sum >= least_score_;
 }
 
-/// Surveys the sleeping bodies in turn, each no more often than they are reviewed.
+/// Surveys the sleeping bodies in turn, about as often as they are reviewed while they are few.
 void Budget::rouse_some(const RenderContext& context) noexcept {
     const std::size_t count =
         std::min(most_roused, (surveys_.size() + review_interval - 1) / review_interval);

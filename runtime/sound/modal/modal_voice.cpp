@@ -121,8 +121,11 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
     if (!model_ || !(square(rms) > 0)) return;
     // However many things scrape or roll on a body, their forces are summed and drive it once, through their
     // mean inputs.
-    if (context.start >= friction_due_) {
-        if (friction_power_ == 0) std::ranges::fill(friction_inputs_, 0.0F);
+    if (friction_power_ == 0 && context.start >= friction_due_) {
+        finding_friction_ = true;
+        std::ranges::fill(friction_inputs_, 0.0F);
+    }
+    if (finding_friction_) {
         model_->excitation(locate(point_local), force_local, inputs_);
         for (std::size_t r = 0; r < model_->resonators().size(); ++r)
             friction_inputs_[r] += square(rms * inputs_[r]);
@@ -347,7 +350,7 @@ void ModalVoice::render_pulse(RenderContext& context, ContactPulse& pulse, Block
 
 void ModalVoice::render_friction(const RenderContext& context, Block& out) noexcept {
     if (!ringing_) start_ringing();
-    if (context.start >= friction_due_) {
+    if (std::exchange(finding_friction_, false)) {
         friction_due_ = context.start + contact_interval;
         for (float& input : friction_inputs_) input = std::sqrt(input / friction_power_);
     }

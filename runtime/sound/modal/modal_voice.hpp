@@ -114,6 +114,7 @@ private:
     bool just_struck_ = false;
     bool being_struck_ = false;  // an impact's first pulse goes on into the next block
     bool clicked_ = false;
+    bool finding_friction_ = false;  // its inputs, for the coming block
     int pulse_count_ = 0;
     std::int64_t blocks_skipped_ = 0;
     float friction_power_ = 0;    // 0 when nothing scrapes or rolls in the coming block

@@ -277,6 +277,24 @@ TEST_CASE("a body that rests under louder ones comes back at its true level") {
     CHECK(survivor(100) == Approx(survivor(0)).epsilon(0.01));
 }
 
+TEST_CASE("a body that is moved and faintly struck while it rests comes back from its new place") {
+    const auto survivor = [](std::uint32_t mode_budget) {
+        Studio studio({.limiter = false, .mode_budget = mode_budget});
+        const VoiceId faint = studio.add_body(ringing_asset({1000}), {.gain = 0.01F});
+        Material brief = plain_steel();
+        brief.alpha = 30;
+        const auto model = model_of(ringing_asset({1050}, brief));
+        for (int i = 0; i < 40; ++i)
+            studio.post(impact_on(must(studio.add(BodyDef{.voice = {.pose = {ahead}}, .model = model}))));
+        studio.post(impact_on(faint, bar_end, 6000));
+        studio.set_pose(faint, {2.0F * ahead}, 7000);
+        studio.record(0.135);
+        CHECK((studio.level(faint) > 0) == (mode_budget == 0));
+        return amplitude_at(between(studio.record_left(1.2), 1, 1.2), 1000);
+    };
+    CHECK(survivor(100) == Approx(survivor(0)).epsilon(0.01));
+}
+
 TEST_CASE("ten thousand impacts in one tick give a bounded sound") {
     Studio studio({.gain_db = 60});
     const auto model = model_of(ringing_asset(spread_frequencies(20)));
