@@ -7,12 +7,12 @@ namespace tetrachord::sound {
 namespace {
 
 constexpr int centre_frame = block_frames / 2 - 1;  // half a block after the last block's end
-constexpr double kaiser_beta = 13.6;                // spread_polynomials are fitted to it
+constexpr double spreading_beta = 13.6;             // spread_polynomials are fitted to it
 
-double kaiser_window(int frame) {
+double spreading_window(int frame) {
     const double root =
-        std::sqrt(square(kaiser_beta) - square(spread_bins / 2.0 * bin_spacing * (frame - centre_frame)));
-    return std::sinh(root) / root / (std::sinh(kaiser_beta) / kaiser_beta);
+        std::sqrt(square(spreading_beta) - square(spread_bins / 2.0 * bin_spacing * (frame - centre_frame)));
+    return std::sinh(root) / root / (std::sinh(spreading_beta) / spreading_beta);
 }
 
 /// What a wave of `omega` radians a frame, of phase 0 at the centre, gives to the first pair of frames.
@@ -34,7 +34,7 @@ SpectrumPlan make_spectrum_plan() {
         store(std::polar(1.0, 2 * bin_spacing * static_cast<double>(steps)), plan.twiddles);
     }
     for (int frame = 0; frame < block_frames; ++frame)
-        plan.inverse_window[frame] = static_cast<float>(1 / kaiser_window(frame));
+        plan.inverse_window[frame] = static_cast<float>(1 / spreading_window(frame));
     return plan;
 }
 
