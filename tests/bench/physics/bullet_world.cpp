@@ -1,28 +1,26 @@
-#include "tests/bench/physics/bullet_world.hpp"
-
 #include <btBulletDynamicsCommon.h>
 
+#include <algorithm>
 #include <cmath>
+
+#include "tests/bench/physics/contenders.hpp"
 
 namespace tetrachord::bench {
 namespace {
 
 using BulletShape = std::unique_ptr<btCollisionShape>;
 
-// Bullet's margins and contact thresholds suit bodies of about a metre, and the heap's are a tenth of that.
-// Scaling gravity with the lengths leaves the motion, and its timing, the same.
-constexpr float units_per_metre = 10;
-
 btVector3 to_bullet(Vec3 v) {
-    return btVector3(v.x, v.y, v.z) * units_per_metre;
+    return btVector3(v.x, v.y, v.z) * peer_units_per_metre;
 }
 
 BulletShape bullet_shape(const physics::Shape& shape) {
     if (const auto* sphere = std::get_if<physics::Sphere>(&shape))
-        return std::make_unique<btSphereShape>(units_per_metre * sphere->radius);
+        return std::make_unique<btSphereShape>(peer_units_per_metre * sphere->radius);
     if (const auto* capsule = std::get_if<physics::Capsule>(&shape)) {
-        return std::make_unique<btCapsuleShape>(units_per_metre * capsule->radius,
-                                                units_per_metre * (capsule->length - 2 * capsule->radius));
+        return std::make_unique<btCapsuleShape>(
+            peer_units_per_metre * capsule->radius,
+            peer_units_per_metre * (capsule->length - 2 * capsule->radius));
     }
     if (const auto* box = std::get_if<physics::Box>(&shape))
         return std::make_unique<btBoxShape>(to_bullet(box->size / 2.0F));
@@ -33,21 +31,44 @@ BulletShape bullet_shape(const physics::Shape& shape) {
     return std::make_unique<btStaticPlaneShape>(btVector3(0, 1, 0), 0);
 }
 
-struct BulletScene {
-    std::vector<BulletShape> shapes;
-    std::vector<std::unique_ptr<btRigidBody>> bodies;
-    btDefaultCollisionConfiguration configuration;
-    btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase broad_phase;
-    btSequentialImpulseConstraintSolver solver;
-    btDiscreteDynamicsWorld world{&dispatcher, &broad_phase, &solver, &configuration};
+struct DeepestBulletPoint final : btCollisionWorld::ContactResultCallback {
+    btScalar addSingleResult(btManifoldPoint& point, const btCollisionObjectWrapper* /*a*/, int /*part_a*/,
+                             int /*index_a*/, const btCollisionObjectWrapper* /*b*/, int /*part_b*/,
+                             int /*index_b*/) override {
+        depth = std::max(depth, -point.getDistance());
+        return 0;
+    }
 
+    float depth = 0;
+};
+
+class BulletWorld final : public Contender {
+public:
+    explicit BulletWorld(const std::vector<physics::BodyDef>& defs) {
+        world_.setGravity(to_bullet(settings_.gravity));
+        for (const physics::BodyDef& def : defs) add(def, dynamic_mass(def));
+    }
+
+    void tick() override {
+        for (int i = 0; i < settings_.sub_steps; ++i)
+            world_.stepSimulation(physics::tick_seconds / settings_.sub_steps, 0);
+    }
+
+    float deepest_overlap() override {
+        DeepestBulletPoint deepest;
+        for (const auto& body : bodies_) {
+            if (!body->isStaticObject()) world_.contactTest(body.get(), deepest);
+        }
+        return deepest.depth / peer_units_per_metre;
+    }
+
+private:
     void add(const physics::BodyDef& def, float mass) {
-        btCollisionShape& shape = *shapes.emplace_back(bullet_shape(def.shape));
+        btCollisionShape& shape = *shapes_.emplace_back(bullet_shape(def.shape));
         btVector3 inertia(0, 0, 0);
         if (mass > 0) shape.calculateLocalInertia(mass, inertia);
         btRigidBody& body =
-            *bodies.emplace_back(std::make_unique<btRigidBody>(mass, nullptr, &shape, inertia));
+            *bodies_.emplace_back(std::make_unique<btRigidBody>(mass, nullptr, &shape, inertia));
         const Quat turn = def.pose.rotation;
         body.setCenterOfMassTransform(
             btTransform({turn.x, turn.y, turn.z, turn.w}, to_bullet(def.pose.position)));
@@ -55,22 +76,23 @@ struct BulletScene {
         body.setFriction(std::sqrt(def.finish.friction));
         body.setRestitution(std::sqrt(def.finish.restitution));
         if (mass > 0) body.setActivationState(DISABLE_DEACTIVATION);
-        world.addRigidBody(&body);
+        world_.addRigidBody(&body);
     }
+
+    physics::WorldSettings settings_;
+    std::vector<BulletShape> shapes_;
+    std::vector<std::unique_ptr<btRigidBody>> bodies_;
+    btDefaultCollisionConfiguration configuration_;
+    btCollisionDispatcher dispatcher_{&configuration_};
+    btDbvtBroadphase broad_phase_;
+    btSequentialImpulseConstraintSolver solver_;
+    btDiscreteDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
 };
 
 }  // namespace
 
-std::function<void()> bullet_ticker(const std::vector<physics::BodyDef>& defs, int sub_steps) {
-    auto scene = std::make_shared<BulletScene>();
-    physics::World scales = *physics::World::create();
-    scene->world.setGravity(to_bullet(scales.settings().gravity));
-    for (const physics::BodyDef& def : defs) {
-        scene->add(def, def.motion == physics::Motion::dynamic ? scales.view(*scales.add(def))->mass : 0);
-    }
-    return [scene, sub_steps] {
-        for (int i = 0; i < sub_steps; ++i) scene->world.stepSimulation(physics::tick_seconds / sub_steps, 0);
-    };
+std::unique_ptr<Contender> make_bullet_world(const std::vector<physics::BodyDef>& defs) {
+    return std::make_unique<BulletWorld>(defs);
 }
 
 }  // namespace tetrachord::bench

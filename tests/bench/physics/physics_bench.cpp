@@ -1,11 +1,11 @@
-// The rigid world beside Bullet's, at ten times the size, and on cooked shapes.
+// The rigid world beside Jolt's and Bullet's, at ten times the size, and on cooked shapes.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "tests/bench/bench.hpp"
-#include "tests/bench/physics/bullet_world.hpp"
+#include "tests/bench/physics/contenders.hpp"
 #include "tests/physics/rig.hpp"
 #include "tests/support/workspace.hpp"
 #include "tools/springgen/collision/collision.hpp"
@@ -30,19 +30,45 @@ TickTimes time_ticks(const std::function<void()>& tick, double seconds) {
     return times;
 }
 
+/// One world's part in a comparison.
+struct Entrant {
+    std::string name;
+    std::unique_ptr<Contender> world;
+    TickTimes times;
+    float overlap = 0;  // m, the deepest
+
+    [[nodiscard]] std::string text() const {
+        return fmt::format("{}{:.2f} ms, {:.1f} mm deep", name, times.mean(), 1e3 * overlap);
+    }
+};
+
+/// The worlds take turns, so that a change in the machine's speed falls on all. Ours is the first.
+void compare(std::vector<Entrant>& entrants, const std::string& work, int seconds) {
+    constexpr int ticks_in_turn = 6;
+    for (Entrant& entrant : entrants) entrant = {entrant.name, std::move(entrant.world)};
+    for (int turn = 0; turn < seconds * ticks_per_second / ticks_in_turn; ++turn) {
+        for (auto& [name, world, times, overlap] : entrants) {
+            for (int i = 0; i < ticks_in_turn; ++i)
+                times.ms.push_back(1e3 * cpu_seconds(std::bind_front(&Contender::tick, world.get())));
+            overlap = std::max(overlap, world->deepest_overlap());
+        }
+    }
+    for (const Entrant& peer : std::span(entrants).subspan(1)) {
+        print_row(work, entrants[0].text(), peer.text(),
+                  fmt::format("{:.1f}x", peer.times.mean() / entrants[0].times.mean()));
+    }
+}
+
 void heap_rows() {
     const std::vector<BodyDef> defs = test::mixed_heap(500);
-    test::Rig rig({.sleeping = false});
-    for (const BodyDef& def : defs) rig.add(def);
-    const std::function<void()> bullet = bullet_ticker(defs, rig.world.settings().sub_steps);
-    const auto row = [&](const char* work, double seconds) {
-        const TickTimes ours = time_ticks([&] { rig.world.step(); }, seconds);
-        const TickTimes peer = time_ticks(bullet, seconds);
-        print_row(work, ours.text(), "Bullet " + peer.text(),
-                  fmt::format("{:.1f}x", peer.mean() / ours.mean()));
-    };
-    row("500 mixed bodies, falling in", 1);
-    row("500 mixed bodies in a heap, awake", 4);
+    std::vector<Entrant> entrants;
+    entrants.push_back({"", make_our_world(defs)});
+#ifdef TETRACHORD_JOLT
+    entrants.push_back({"Jolt ", make_jolt_world(defs)});
+#endif
+    entrants.push_back({"Bullet ", make_bullet_world(defs)});
+    compare(entrants, "A tick of 500 mixed bodies, falling in", 1);
+    compare(entrants, "A tick of 500 mixed bodies in a heap, awake", 4);
 }
 
 Cost heap_cost(int times) {

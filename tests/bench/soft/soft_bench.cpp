@@ -1,5 +1,5 @@
-// Soft bodies: the spring kernel against Bullet's links, twenty bouncing bodies, a sheet, a pile, spawning,
-// how costs grow, and a drop of every mesh.
+// Soft bodies: the spring kernel against Bullet's links, a ball against Jolt's, twenty bouncing bodies, a
+// sheet, a pile, spawning, how costs grow, and a drop of every mesh.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/soft_model.hpp"
 #include "tests/bench/bench.hpp"
+#include "tests/bench/soft/jolt_soft_body.hpp"
 #include "tests/physics/soft/rig.hpp"
 
 // Last, since it declares globals with everyday names.
@@ -72,6 +73,46 @@ void kernel_row(const soft::Model& shape) {
                      fmt::format("{:.0f} M/s", ours), fmt::format("Bullet btSoftBody links {:.0f} M/s", peer),
                      fmt::format("{:.1f}x", ours / peer));
 }
+
+#ifdef TETRACHORD_JOLT
+/// A body that is dropped, and how it fares.
+struct Drop {
+    static constexpr int ticks = 2 * ticks_per_second;
+
+    double ms = 0;      // a tick
+    float overlap = 0;  // m, the deepest
+    float rebound = 0;  // m, the highest
+
+    /// `lowest` gives its height above the ground.
+    Drop(const std::function<void()>& tick, const std::function<float()>& lowest) {
+        for (int i = 0; i < ticks; ++i) {
+            const float before = lowest();
+            ms += 1000 * bench::cpu_seconds(tick) / ticks;
+            overlap = std::max(overlap, -lowest());
+            if (lowest() > before) rebound = std::max(rebound, lowest());
+        }
+    }
+
+    [[nodiscard]] std::string text() const {
+        return fmt::format("{:.3f} ms, {:.1f} mm, {:.2f} m", ms, 1000 * overlap, rebound);
+    }
+};
+
+/// Too few sub-steps damp a body, so the rebound shows what each solver gets for them.
+void jolt_rows(const SoftShape& ball) {
+    constexpr float height = 0.6F;             // m, of its centre
+    for (const int sub_steps : {5, 20, 80}) {  // the first is Jolt's default
+        SoftRig rig({.sub_steps = sub_steps, .sleeping = false});
+        const soft::SoftId id = rig.add(ball, {0, height, 0});
+        const Drop ours([&] { rig.world.step(rig.rigid); },
+                        [&] { return rig.world.shell(id).bounds.lower.y; });
+        bench::JoltSoftBody body(ball->network, height, sub_steps);
+        const Drop peer([&] { body.tick(); }, [&] { return body.lowest(); });
+        bench::print_row(fmt::format("a ball's drop, {} sub-steps: a tick, overlap, rebound", sub_steps),
+                         ours.text(), "Jolt " + peer.text(), fmt::format("{:.1f}x", peer.ms / ours.ms));
+    }
+}
+#endif
 
 struct Crowd {
     std::array<std::vector<double>, 3> costs;  // ms in each tick: motion, collision and audio
@@ -305,6 +346,9 @@ int main(int argc, char** argv) {
     const Asset& ball = *soft_ball_asset();
     kernel_row(*must(soft::make_model(ball)));
     kernel_row(*soft_shape(box_surface(DVec3(0.2)), {.cells = 729}));
+#ifdef TETRACHORD_JOLT
+    jolt_rows(must(soft::make_model(ball)));
+#endif
     crowd_rows(ball);
     sheet_rows();
     pile_row();
