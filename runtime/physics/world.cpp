@@ -66,8 +66,12 @@ Status give_mass(Body& body, const BodyDef& def) {
     body.mass = static_cast<float>(mass);
     if (!body.dynamic()) return {};
     body.inverse_mass = 1 / body.mass;
-    if (collider.turns()) body.inverse_inertia_local = inverse(DMat3(collider.inertia_per_kg()) * mass);
+    if (collider.turns()) body.inverse_inertia_local = Mat3(inverse(DMat3(collider.inertia_per_kg()) * mass));
     return {};
+}
+
+Velocity velocity_of(const Body& body) noexcept {
+    return {body.velocity.linear, body.velocity.angular};
 }
 
 void set_moving(Body& body, const Velocity& velocity) noexcept {
@@ -106,7 +110,7 @@ Distance BodyView::distance(Vec3 point, float within) const noexcept {
 }
 
 Touch BodyView::touch(Vec3 point, Vec3 push, Vec3 drag) const noexcept {
-    return make_touch(id, *collider, pose.rotation, point - pose.position, push, drag);
+    return make_touch(id, *collider, mat3_cast(pose.rotation), point - pose.position, push, drag);
 }
 
 struct World::State {
@@ -189,7 +193,7 @@ Pose World::pose(BodyId id) const noexcept {
 }
 
 Velocity World::velocity(BodyId id) const noexcept {
-    return contains(id) ? state_->find(id)->velocity : Velocity{};
+    return contains(id) ? velocity_of(*state_->find(id)) : Velocity{};
 }
 
 bool World::asleep(BodyId id) const noexcept {
@@ -202,7 +206,7 @@ std::optional<BodyView> World::view(BodyId id) const noexcept {
     return BodyView{id,
                     body->motion,
                     body->pose(),
-                    body->velocity,
+                    velocity_of(*body),
                     body->mass,
                     body->inverse_mass,
                     body->inverse_inertia,
@@ -297,8 +301,8 @@ Status World::apply_force(BodyId id, Vec3 force, Vec3 torque) {
     // No more than would reach the limits of speed within the tick.
     Wrench sum{body->applied.force + force, body->applied.torque + torque};
     sum.force /= std::max(1.0F, length(sum.force) * body->inverse_mass * tick_seconds / max_speed);
-    sum.torque /=
-        std::max(1.0, length(DMat3(body->inverse_inertia) * DVec3(sum.torque)) * tick_seconds / max_spin);
+    sum.torque /= std::max(
+        1.0, length(DMat3(Mat3(body->inverse_inertia)) * DVec3(sum.torque)) * tick_seconds / max_spin);
     body->applied = sum;
     return {};
 }
@@ -309,12 +313,13 @@ void World::wake(BodyId id) {
 
 void World::overlapping(const Bounds& bounds, std::vector<BodyId>& found) const {
     found.clear();
+    const BoundsA within{bounds.lower, bounds.upper};
     const ContactGraph& graph = state_->graph;
-    graph.for_each_near([&](const Bounds& box) { return box.overlaps(bounds); },
+    graph.for_each_near([&](const BoundsA& box) { return box.overlaps(within); },
                         [&](Index slot) {
                             const Body& body = graph.bodies[slot];
                             const bool plane = body.collider->kind() == ShapeKind::plane;
-                            if (plane ? dips_below(bounds, body) : body.bounds().overlaps(bounds))
+                            if (plane ? dips_below(within, body) : body.bounds().overlaps(within))
                                 found.push_back(body.id);
                         });
     std::ranges::sort(found);

@@ -2,7 +2,7 @@
 
 namespace tetrachord::physics {
 
-void BroadPhase::place(Index slot, const Bounds& box) {
+void BroadPhase::place(Index slot, const BoundsA& box) {
     if (slot >= entries_.size()) entries_.resize(slot + 1);
     Entry& entry = entries_[slot];
     entry.box = box;

@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "formats/support/tree.hpp"
-#include "runtime/physics/shapes.hpp"
+#include "runtime/physics/collision/aligned.hpp"
 
 namespace tetrachord::physics {
 
 class BroadPhase {
 public:
     /// Adds a slot, or gives it a new box.
-    void place(Index slot, const Bounds& box);
+    void place(Index slot, const BoundsA& box);
     void remove(Index slot) noexcept;
-    [[nodiscard]] const Bounds& box(Index slot) const noexcept { return entries_[slot].box; }
+    [[nodiscard]] const BoundsA& box(Index slot) const noexcept { return entries_[slot].box; }
 
     /// Rebuilds the tree if enough has changed to make that pay.
     void tidy();
@@ -36,7 +36,7 @@ private:
     static constexpr Index newcomer = nowhere - 1;
 
     struct Entry {
-        Bounds box;
+        BoundsA box;
         Index leaf = nowhere;
         bool present = false;
     };
@@ -45,7 +45,7 @@ private:
 
     std::vector<Entry> entries_;
     TreeShape tree_;  // its order holds slots
-    std::vector<Bounds> boxes_;
+    std::vector<BoundsA> boxes_;
     std::vector<Index> parents_;
     std::vector<Index> newcomers_;  // not yet in the tree
     std::size_t changes_ = 0;

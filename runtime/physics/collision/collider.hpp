@@ -5,7 +5,7 @@
 
 #include "formats/collision.hpp"
 #include "formats/result.hpp"
-#include "runtime/physics/shapes.hpp"
+#include "runtime/physics/collision/aligned.hpp"
 
 namespace tetrachord::physics {
 
@@ -85,12 +85,12 @@ private:
 /// A collider somewhere. Two that are tested share an origin near them both, which keeps their precision.
 struct Placed {
     const Collider* collider = nullptr;
-    Vec3 origin{0};
-    Mat3 axes{1};
+    Vec3A origin{0};
+    Mat3A axes{1};
 
-    [[nodiscard]] Vec3 to_local(Vec3 point) const noexcept { return (point - origin) * axes; }
-    [[nodiscard]] Vec3 to_shared(Vec3 local) const noexcept { return origin + axes * local; }
-    [[nodiscard]] Distance distance(Vec3 point, float within) const noexcept {
+    [[nodiscard]] Vec3A to_local(Vec3A point) const noexcept { return (point - origin) * axes; }
+    [[nodiscard]] Vec3A to_shared(Vec3A local) const noexcept { return origin + axes * local; }
+    [[nodiscard]] Distance distance(Vec3A point, float within) const noexcept {
         const Distance local = collider->distance(to_local(point), within);
         return {local.distance, axes * local.normal};
     }

@@ -10,7 +10,8 @@
 namespace tetrachord::physics {
 
 /// Each adds the points within the window, and returns a lower bound of the distance between the shapes.
-float collide_convex(const Placed& a, const Placed& b, const Tolerances& tolerances,
+/// `axis` is a guess at the normal, or zero, and becomes the answer.
+float collide_convex(const Placed& a, const Placed& b, const Tolerances& tolerances, Vec3A& axis,
                      std::vector<ManifoldPoint>& points);
 float collide_with_plane(const Placed& a, const Placed& plane, float window,
                          std::vector<ManifoldPoint>& points);

@@ -12,8 +12,8 @@ namespace {
 class Core {
 public:
     explicit Core(const Placed& placed) noexcept
-        : origin_(placed.origin),
-          axes_(placed.axes),
+        : origin_(Vec3(placed.origin)),
+          axes_(Mat3(placed.axes)),
           half_(placed.collider->half() - placed.collider->rounding()),
           round_(placed.collider->kind() == ShapeKind::cylinder) {}
 
@@ -107,7 +107,7 @@ ManifoldPoint shallowest_overlap(const Placed& a, const Placed& b) noexcept {
         if (dot(axis, axis) < 1e-12F) return;
         const DVec3 normal = normalize(axis) * std::copysign(1.0F, dot(axis, apart));
         const auto gap = static_cast<float>(dot(core_a.furthest(-normal) - core_b.furthest(normal), normal));
-        if (gap > best.gap) best = {core_a.furthest(-normal), normal, gap};
+        if (gap > best.gap) best = {Vec3(core_a.furthest(-normal)), Vec3(normal), gap};
     };
     for (int i = 0; i < 3; ++i) {
         consider(a.axes[i]);
@@ -122,28 +122,30 @@ ManifoldPoint shallowest_overlap(const Placed& a, const Placed& b) noexcept {
 
 }  // namespace
 
-ManifoldPoint closest_point(const Placed& a, const Placed& b, float within) noexcept {
+ManifoldPoint closest_point(const Placed& a, const Placed& b, float within, Vec3A guess) noexcept {
     constexpr int most_iterations = 32;
+    constexpr double gap_share = 1e-3;  // of a gap, which is tested again before it closes
     const Core core_a(a);
     const Core core_b(b);
     const double rounding = a.collider->rounding() + b.collider->rounding();
     const double precision = 1e-5 * rounding;
     Simplex simplex;
-    DVec3 nearest = unit_or(a.origin - b.origin, {0, 1, 0});
+    DVec3 nearest = guess == Vec3A(0) ? unit_or(a.origin - b.origin, {0, 1, 0}) : Vec3(guess);
     double span = 1;
     for (int iteration = 0; iteration < most_iterations; ++iteration) {
         const DVec3 from_a = core_a.furthest(-nearest);
         const DVec3 point = from_a - core_b.furthest(nearest);
         const double bound = dot(point, nearest) / span;
-        if (bound - rounding > within) return {from_a, nearest / span, static_cast<float>(bound - rounding)};
-        if (iteration > 0 && span - bound < precision) break;
+        if (bound - rounding > within)
+            return {Vec3(from_a), Vec3(nearest / span), static_cast<float>(bound - rounding)};
+        if (iteration > 0 && span - bound < std::max(precision, gap_share * (bound - rounding))) break;
         if (!simplex.add(point, from_a)) return shallowest_overlap(a, b);
         nearest = simplex.blend(simplex.points);
         span = length(nearest);
         if (!(span > 100 * precision)) return shallowest_overlap(a, b);
     }
     const DVec3 normal = nearest / span;
-    return {simplex.blend(simplex.on_a) - normal * double{a.collider->rounding()}, normal,
+    return {Vec3(simplex.blend(simplex.on_a) - normal * double{a.collider->rounding()}), Vec3(normal),
             static_cast<float>(span - rounding)};
 }
 

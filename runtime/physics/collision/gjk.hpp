@@ -8,7 +8,8 @@
 namespace tetrachord::physics {
 
 /// Where two boxes, capsules or cylinders are nearest, with their edges rounded. If the gap exceeds `within`
-/// it may be only a lower bound.
-[[nodiscard]] ManifoldPoint closest_point(const Placed& a, const Placed& b, float within) noexcept;
+/// it may be only a lower bound. The search starts from `guess` at the normal, unless that is zero.
+[[nodiscard]] ManifoldPoint closest_point(const Placed& a, const Placed& b, float within,
+                                          Vec3A guess) noexcept;
 
 }  // namespace tetrachord::physics

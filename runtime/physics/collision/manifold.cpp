@@ -26,21 +26,21 @@ std::size_t spread_out(std::span<ManifoldPoint> points, float slop) noexcept {
         return chosen > 0;
     };
     const float apart = 4 * slop;
-    if (!choose(1, apart, [&](Vec3 p) { return length(cross(p - deepest.position, deepest.normal)); }))
+    if (!choose(1, apart, [&](Vec3A p) { return length(cross(p - deepest.position, deepest.normal)); }))
         return 1;
 
     // How far a point lies to the left of a line.
     const auto left_of = [&](std::size_t from, std::size_t to) {
-        const Vec3 left = normalize(cross(deepest.normal, points[to].position - points[from].position));
-        return [left, origin = points[from].position](Vec3 p) { return dot(p - origin, left); };
+        const Vec3A left = normalize(cross(deepest.normal, points[to].position - points[from].position));
+        return [left, origin = points[from].position](Vec3A p) { return dot(p - origin, left); };
     };
     const auto first = left_of(0, 1);
-    if (!choose(2, apart, [&](Vec3 p) { return std::abs(first(p)); })) return 2;
+    if (!choose(2, apart, [&](Vec3A p) { return std::abs(first(p)); })) return 2;
     if (points.size() == 3) return 3;
     if (first(points[2].position) < 0) std::swap(points[1], points[2]);
     const std::array sides{left_of(1, 0), left_of(2, 1), left_of(0, 2)};
     return choose(3, apart,
-                  [&](Vec3 p) {
+                  [&](Vec3A p) {
                       return std::max({sides[0](p), sides[1](p), sides[2](p)});
                   })
                ? 4
@@ -61,7 +61,7 @@ void reduce(std::span<ManifoldPoint> points, const Tolerances& tolerances, Manif
             return point.gap + 4 * tolerances.slop * likeness;
         };
         std::iter_swap(points.begin(), std::ranges::min_element(points, {}, cost));
-        const Vec3 normal = points[0].normal;
+        const Vec3A normal = points[0].normal;
         const auto rest = std::partition(points.begin() + 1, points.end(), [&](const ManifoldPoint& point) {
             return dot(point.normal, normal) > same_patch_cosine;
         });

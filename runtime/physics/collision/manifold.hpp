@@ -3,15 +3,15 @@
 
 #include <span>
 
-#include "formats/math.hpp"
+#include "runtime/physics/collision/aligned.hpp"
 
 namespace tetrachord::physics {
 
 /// A place where shape A may touch shape B.
 struct ManifoldPoint {
-    Vec3 position{0};  // on A
-    Vec3 normal{0};    // the way A is pushed
-    float gap = 0;     // m; negative where they overlap
+    Vec3A position{0};  // on A
+    Vec3A normal{0};    // the way A is pushed
+    float gap = 0;      // m; negative where they overlap
 
     /// The same place, with the shapes' roles exchanged.
     [[nodiscard]] ManifoldPoint mirrored() const noexcept { return {position - gap * normal, -normal, gap}; }
@@ -25,6 +25,8 @@ struct Manifold {
     std::array<int, max_patches + 1> starts{};  // of each patch, and the end
     int patch_count = 0;
     float clearance = 0;  // m; the shapes are at least this far apart
+    Vec3A axis{0};  // if both are convex primitives, the unit direction in which they are; the next test
+                    // starts there
 
     [[nodiscard]] std::span<const ManifoldPoint> all() const noexcept {
         return {points.data(), points.data() + starts[patch_count]};

@@ -20,7 +20,7 @@ void ManifoldCache::store(const Placed& a, const Placed& b, float window, const 
 bool ManifoldCache::recall(const Placed& a, const Placed& b, float window, float leeway,
                            Manifold& manifold) const noexcept {
     const Placed now = seen_from(b, a);
-    const Mat3 turn = now.axes - a_in_b_.axes;
+    const Mat3A turn = now.axes - a_in_b_.axes;
     const float chord =
         std::sqrt((dot(turn[0], turn[0]) + dot(turn[1], turn[1]) + dot(turn[2], turn[2])) / 2);
     const float moved = distance(now.origin, a_in_b_.origin) + chord * a.collider->radius();
@@ -29,7 +29,7 @@ bool ManifoldCache::recall(const Placed& a, const Placed& b, float window, float
     manifold = local_;
     manifold.clearance -= moved;
     for (ManifoldPoint& point : std::span(manifold.points).first(local_.all().size())) {
-        const Vec3 shift = now.origin - a_in_b_.origin + turn * point.position;
+        const Vec3A shift = now.origin - a_in_b_.origin + turn * point.position;
         point = {a.to_shared(point.position), a.axes * point.normal,
                  point.gap + dot(shift, now.axes * point.normal)};
     }

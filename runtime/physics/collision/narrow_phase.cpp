@@ -6,9 +6,11 @@
 
 namespace tetrachord::physics {
 
-const Manifold& NarrowPhase::collide(const Placed& a, const Placed& b, const Tolerances& tolerances) {
+const Manifold& NarrowPhase::collide(const Placed& a, const Placed& b, const Tolerances& tolerances,
+                                     Vec3A axis) {
     assert(a.collider->kind() != ShapeKind::plane);
     points_.clear();
+    manifold_.axis = axis;
     manifold_.clearance = find_points(a, b, tolerances);
     reduce(points_, tolerances, manifold_);
     return manifold_;
@@ -29,7 +31,7 @@ float NarrowPhase::find_points(const Placed& a, const Placed& b, const Tolerance
                                          : collide_with_plane(a, b, window, points_);
     }
     if (kind_a != ShapeKind::mesh && kind_b != ShapeKind::mesh)
-        return collide_convex(a, b, tolerances, points_);
+        return collide_convex(a, b, tolerances, manifold_.axis, points_);
     const float bound = b.collider->distance_bound(b.to_local(a.origin)) - a.collider->radius();
     return bound > window ? bound : probe_both_ways(a, b, window);
 }

@@ -9,8 +9,10 @@ namespace tetrachord::physics {
 
 class NarrowPhase {
 public:
-    /// The result lasts until the next call. `a` is not a plane.
-    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances);
+    /// The result lasts until the next call. `a` is not a plane. `axis` is that of their last manifold, if
+    /// any.
+    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances,
+                            Vec3A axis = Vec3A(0));
 
 private:
     float find_points(const Placed& a, const Placed& b, const Tolerances& tolerances);

@@ -164,7 +164,7 @@ float Prober::gather(const ProbeTree& tree, const Placed& other, float limit) {
         tree.links,
         [&](Index node) {
             const float bound =
-                other.collider->distance_bound(other.to_local(tree.balls[node])) - tree.balls[node].w;
+                other.collider->distance_bound(other.to_local(Vec3(tree.balls[node]))) - tree.balls[node].w;
             if (bound > limit) beyond = std::min(beyond, bound);
             return bound <= limit;
         },

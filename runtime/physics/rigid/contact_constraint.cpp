@@ -2,78 +2,73 @@
 
 #include <cassert>
 #include <cmath>
+#include <type_traits>
 
 namespace tetrachord::physics {
 namespace {
 
-using PointValues = std::array<float, max_patch_points>;
+/// Calls `use` with a patch's count of points as a constant, so that the loops over them unroll.
+auto with_count(const ContactPatch& patch, auto&& use) noexcept {
+    static_assert(max_patch_points == 4);
+    if (patch.count == 1) return use(std::integral_constant<int, 1>{});
+    if (patch.count == 2) return use(std::integral_constant<int, 2>{});
+    if (patch.count == 3) return use(std::integral_constant<int, 3>{});
+    return use(std::integral_constant<int, 4>{});
+}
 
 /// Gauss-Seidel among one patch's points, on their `shortfalls` alone, which is far cheaper than on the
 /// bodies. `floors` are the least changes allowed.
-PointValues share_out(const ContactPatch& patch, PointValues shortfalls, const PointValues& floors) noexcept {
-    const int sweeps = patch.count == 1 ? 1 : patch.count + 1;
-    PointValues changes{};
+template <std::size_t Count>
+std::array<float, Count> share_out(const ContactPatch& patch, std::array<float, Count> shortfalls,
+                                   const std::array<float, Count>& floors) noexcept {
+    constexpr int sweeps = Count == 1 ? 1 : Count + 1;
+    std::array<float, Count> changes{};
     for (int sweep = 0; sweep < sweeps; ++sweep) {
-        for (int i = 0; i < patch.count; ++i) {
+        for (std::size_t i = 0; i < Count; ++i) {
             const ContactPoint& point = patch.slots[i];
             const float step = std::max(shortfalls[i] * point.mass, floors[i] - changes[i]);
             changes[i] += step;
-            for (int j = 0; j < max_patch_points; ++j) shortfalls[j] -= step * point.coupling[j];
+            for (std::size_t j = 0; j < Count; ++j) shortfalls[j] -= step * point.coupling[j];
         }
     }
     return changes;
 }
 
-template <Twist T>
-void push(const ContactPatch& patch, const PointValues& impulses, float inverse_mass_a, T& a,
-          float inverse_mass_b, T& b) noexcept {
-    float sum = 0;
-    Vec3 response_a(0);
-    Vec3 response_b(0);
-    for (int i = 0; i < patch.count; ++i) {
-        sum += impulses[i];
-        response_a += patch.slots[i].row.response_a * impulses[i];
-        response_b += patch.slots[i].row.response_b * impulses[i];
-    }
-    a.linear += patch.normal * (sum * inverse_mass_a);
-    a.angular += response_a;
-    b.linear -= patch.normal * (sum * inverse_mass_b);
-    b.angular -= response_b;
-}
-
 }  // namespace
 
-Vec3 ContactPatch::centre_of_pressure() const noexcept {
+Vec3A ContactPatch::centre_of_pressure() const noexcept {
     const float total = load();
-    Vec3 sum(0);
+    Vec3A sum(0);
     for (const ContactPoint& point : points())
         sum += point.point * (total > 0 ? point.impulse / total : 1.0F / count);
     return sum;
 }
 
-void ContactPatch::set(std::span<const ManifoldPoint> found, Vec3 a_to_b) noexcept {
+void ContactPatch::set(std::span<const ManifoldPoint> found, Vec3A a_to_b) noexcept {
     assert(!found.empty() && found.size() <= slots.size());
     normal = found[0].normal;
     count = static_cast<int>(found.size());
     offset = a_to_b;
     prepared = false;
-    friction_impulse = rolling_impulse = curving = Vec3(0);
+    friction_impulse = rolling_impulse = curving = Vec3A(0);
     spread = 0;
     // Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
-    const float sign = std::copysign(1.0F, normal.z);
-    const float k = -1 / (sign + normal.z);
-    tangents = {Vec3(1 + sign * normal.x * normal.x * k, sign * normal.x * normal.y * k, -sign * normal.x),
-                Vec3(normal.x * normal.y * k, sign + normal.y * normal.y * k, -normal.y)};
+    const Vec3 n = normal;
+    const float sign = std::copysign(1.0F, n.z);
+    const float k = -1 / (sign + n.z);
+    tangents = {Vec3A(1 + sign * n.x * n.x * k, sign * n.x * n.y * k, -sign * n.x),
+                Vec3A(n.x * n.y * k, sign + n.y * n.y * k, -n.y)};
     for (int i = 0; i < count; ++i) {
-        const Vec3 point = found[i].position;
-        slots[i] = {.row = {cross(point, normal), cross(point - offset, normal)},
+        const Vec3A point = found[i].position;
+        slots[i] = {.angular_a = cross(point, normal),
+                    .angular_b = cross(point - offset, normal),
                     .point = point,
                     .gap = found[i].gap};
     }
 }
 
 void ContactPatch::forget_impulses() noexcept {
-    friction_impulse = rolling_impulse = Vec3(0);
+    friction_impulse = rolling_impulse = Vec3A(0);
     for (ContactPoint& point : points()) point.impulse = 0;
 }
 
@@ -89,19 +84,27 @@ ContactConstraint::ContactConstraint(ContactPatch& patch, Body& a, Body& b, cons
     if (!patch.prepared) prepare();
 }
 
-JacobianRow ContactConstraint::make_row(Vec3 angular_a, Vec3 angular_b) const noexcept {
-    return {angular_a, angular_b, a_->inverse_inertia * angular_a, b_->inverse_inertia * angular_b};
+inline ContactConstraint::Push ContactConstraint::normal_push(
+    std::span<const float> impulses) const noexcept {
+    Push push;
+    for (std::size_t i = 0; i < impulses.size(); ++i) {
+        push.impulse += patch_->normal * impulses[i];
+        push.moment_a += patch_->slots[i].angular_a * impulses[i];
+        push.moment_b += patch_->slots[i].angular_b * impulses[i];
+    }
+    return push;
 }
 
 void ContactConstraint::prepare() noexcept {
     ContactPatch& patch = *patch_;
-    const float inverse_mass = a_->inverse_mass + b_->inverse_mass;
-    for (ContactPoint& point : patch.points()) point.row = make_row(point.row.angular_a, point.row.angular_b);
     for (int i = 0; i < patch.count; ++i) {
         ContactPoint& point = patch.slots[i];
+        const Vec3A spin_a = a_->inverse_inertia * point.angular_a;
+        const Vec3A spin_b = b_->inverse_inertia * point.angular_b;
         for (int j = 0; j <= i; ++j) {
-            point.coupling[j] = patch.slots[j].coupling[i] =
-                inverse_mass + patch.slots[j].row.response_to(point.row);
+            ContactPoint& other = patch.slots[j];
+            point.coupling[j] = other.coupling[i] =
+                inverse_mass() + sum(other.angular_a * spin_a + other.angular_b * spin_b);
         }
         point.mass = 1 / point.coupling[i];
     }
@@ -111,27 +114,30 @@ void ContactConstraint::prepare() noexcept {
 }
 
 void ContactConstraint::apply(float sign) noexcept {
-    PointValues impulses{};
-    for (int i = 0; i < patch_->count; ++i) impulses[i] = sign * patch_->slots[i].impulse;
-    push(*patch_, impulses, a_->inverse_mass, a_->velocity, b_->inverse_mass, b_->velocity);
-    apply_friction(sign * patch_->friction_impulse);
-    apply_rolling(sign * patch_->rolling_impulse);
+    Push push = friction_push(patch_->friction_impulse);
+    for (const ContactPoint& point : patch_->points()) {
+        push.impulse += patch_->normal * point.impulse;
+        push.moment_a += point.angular_a * point.impulse;
+        push.moment_b += point.angular_b * point.impulse;
+    }
+    const Vec3A rolling = patch_->rolling_impulse;
+    give({sign * push.impulse, sign * (push.moment_a + rolling), sign * (push.moment_b + rolling)});
 }
 
+template <int Count>
 float ContactConstraint::solve_normals() noexcept {
     ContactPatch& patch = *patch_;
-    PointValues shortfalls{};
-    PointValues floors{};
-    const float closing = dot(patch.normal, a_->velocity.linear - b_->velocity.linear);
-    for (int i = 0; i < patch.count; ++i) {
+    std::array<float, Count> shortfalls;
+    std::array<float, Count> floors;
+    for (int i = 0; i < Count; ++i) {
         const ContactPoint& point = patch.slots[i];
-        shortfalls[i] = point.target - closing - point.row.rate(a_->velocity, b_->velocity);
+        shortfalls[i] = point.target - patch.separation(point, a_->velocity, b_->velocity);
         floors[i] = point.least - point.impulse;
     }
-    const PointValues changes = share_out(patch, shortfalls, floors);
-    push(patch, changes, a_->inverse_mass, a_->velocity, b_->inverse_mass, b_->velocity);
+    const std::array changes = share_out(patch, shortfalls, floors);
+    give(normal_push(changes));
     float largest = 0;
-    for (int i = 0; i < patch.count; ++i) {
+    for (int i = 0; i < Count; ++i) {
         ContactPoint& point = patch.slots[i];
         point.impulse = changes[i] <= floors[i] ? point.least : point.impulse + changes[i];
         largest = std::max(largest, std::abs(changes[i]) * point.coupling[i]);
@@ -140,26 +146,29 @@ float ContactConstraint::solve_normals() noexcept {
 }
 
 float ContactConstraint::solve() noexcept {
-    const float change = solve_normals();
+    const float change =
+        with_count(*patch_, [this](auto count) { return solve_normals<decltype(count)::value>(); });
     const float load = patch_->load();
-    if (load == 0 && change == 0 && patch_->friction_impulse == Vec3(0) && patch_->rolling_impulse == Vec3(0))
+    if (load == 0 && change == 0 && patch_->friction_impulse == Vec3A(0) &&
+        patch_->rolling_impulse == Vec3A(0))
         return 0;
     if (patch_->count > 1 && load > 0) follow_pressure(load);
     if (const bool rolls = rolling_resistance_ > 0 && !patch_->stands();
-        rolls || patch_->rolling_impulse != Vec3(0))
+        rolls || patch_->rolling_impulse != Vec3A(0))
         solve_rolling(rolls ? load : 0);
     return std::max(change, solve_friction(load));
 }
 
-void ContactConstraint::push_apart(float seconds, float slop, float limit) noexcept {
+template <int Count>
+void ContactConstraint::push_points_apart(float seconds, float slop, float limit) noexcept {
     constexpr float share = 0.3F;  // of the overlap that one sub-step removes
     ContactPatch& patch = *patch_;
-    const Displacement a = a_->displacement(seconds);
-    const Displacement b = b_->displacement(seconds);
-    PointValues shortfalls{};
-    PointValues floors{};
+    const Twist a = a_->displacement(seconds);
+    const Twist b = b_->displacement(seconds);
+    std::array<float, Count> shortfalls;
+    std::array<float, Count> floors;
     bool pushes = false;
-    for (int i = 0; i < patch.count; ++i) {
+    for (int i = 0; i < Count; ++i) {
         const ContactPoint& point = patch.slots[i];
         const float depth =
             -slop - point.gap - std::max(patch.separation(point, a, b), -std::max(point.gap, 0.0F));
@@ -169,9 +178,13 @@ void ContactConstraint::push_apart(float seconds, float slop, float limit) noexc
         pushes = pushes || shortfalls[i] > 0 || floors[i] < 0;
     }
     if (!pushes) return;
-    const PointValues changes = share_out(patch, shortfalls, floors);
-    push(patch, changes, a_->inverse_mass, a_->correction, b_->inverse_mass, b_->correction);
-    for (int i = 0; i < patch.count; ++i) patch.slots[i].push_out += changes[i];
+    const std::array changes = share_out(patch, shortfalls, floors);
+    give(normal_push(changes), &Body::correction);
+    for (int i = 0; i < Count; ++i) patch.slots[i].push_out += changes[i];
+}
+
+void ContactConstraint::push_apart(float seconds, float slop, float limit) noexcept {
+    with_count(*patch_, [&](auto count) { push_points_apart<decltype(count)::value>(seconds, slop, limit); });
 }
 
 ContactConstraint::Impulses ContactConstraint::impulses() const noexcept {
@@ -181,15 +194,15 @@ ContactConstraint::Impulses ContactConstraint::impulses() const noexcept {
 }
 
 void ContactConstraint::add(const Impulses& more) noexcept {
-    PointValues changes{};
+    std::array<float, max_patch_points> changes{};
     for (int i = 0; i < patch_->count; ++i) {
         ContactPoint& point = patch_->slots[i];
         changes[i] = std::max(more.normal[i], point.least - point.impulse);
         point.impulse += changes[i];
     }
-    push(*patch_, changes, a_->inverse_mass, a_->velocity, b_->inverse_mass, b_->velocity);
+    give(normal_push(std::span(changes).first(patch_->count)));
     patch_->friction_impulse += more.friction_impulse;
-    apply_friction(more.friction_impulse);
+    give(friction_push(more.friction_impulse));
 }
 
 }  // namespace tetrachord::physics

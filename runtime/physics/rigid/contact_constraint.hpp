@@ -12,34 +12,20 @@
 
 namespace tetrachord::physics {
 
-/// The angular part of one row of the constraints' Jacobian.
-struct JacobianRow {
-    Vec3 angular_a{0};  // the torque on A for a unit impulse; B takes the opposite of its own
-    Vec3 angular_b{0};
-    Vec3 response_a{0};  // the spin that results
-    Vec3 response_b{0};
-
-    template <Twist T>
-    [[nodiscard]] float rate(const T& a, const T& b) const noexcept {
-        return dot(angular_a, a.angular) - dot(angular_b, b.angular);
-    }
-    /// The rate that a unit impulse along another row gives this one.
-    [[nodiscard]] float response_to(const JacobianRow& other) const noexcept {
-        return dot(angular_a, other.response_a) + dot(angular_b, other.response_b);
-    }
-};
-
 struct ContactPoint {
     static constexpr float unconstrained = -1e30F;
     static constexpr int long_idle = 100;
 
-    JacobianRow row;
+    // The angular part of its row of the Jacobian: the torque on A for a unit impulse. B takes the opposite
+    // of its own.
+    Vec3A angular_a{0};
+    Vec3A angular_b{0};
+    Vec3A point{0};                                  // from A's centre, in the world's axes
     float impulse = 0;                               // N s along the normal, in this solve
     float least = 0;                                 // the impulse may not fall below this
     float target = unconstrained;                    // m/s: the slowest separation allowed
     float mass = 0;                                  // kg: the mass that this point alone feels
     std::array<float, max_patch_points> coupling{};  // the speed that an impulse here gives each point
-    Vec3 point{0};                                   // from A's centre, in the world's axes
     float gap = 0;                                   // m, where the bodies stood when the sub-step began
     float curving = 0;                               // m/s of separation that following a curved path needs
     float push_out = 0;                              // the impulse of the overlap pass
@@ -47,22 +33,22 @@ struct ContactPoint {
 };
 
 struct ContactPatch {
-    Vec3 normal{0};  // the way A is pushed
+    Vec3A normal{0};  // the way A is pushed
+    Vec3A offset{0};  // from A's centre to B's
     int count = 0;
-    Vec3 offset{0};  // from A's centre to B's
     bool prepared = false;
 
     // Friction: two directions in the plane, and twist about the normal, scaled by `spread` into the same
     // units.
-    Vec3 centre{0};    // of pressure, from A's centre
-    float spread = 0;  // m, of the load about that centre
-    std::array<Vec3, 2> tangents{};
-    std::array<JacobianRow, 3> friction_rows;
-    Mat3 friction_mass{0};
+    float spread = 0;  // m, of the load about its centre
     float slide_mass = 0;
-    Vec3 friction_impulse{0};  // N s along the three
-    Vec3 curving{0};           // m/s of slip along the three that following a curved path needs
-    Vec3 rolling_impulse{0};   // N m s on A, against rolling
+    Vec3A curving{0};           // m/s of slip along the three that following a curved path needs
+    Vec3A friction_impulse{0};  // N s along the three
+    Vec3A centre{0};            // of pressure, from A's centre
+    std::array<Vec3A, 2> tangents{};
+    Mat3A friction_mass{0};
+
+    Vec3A rolling_impulse{0};  // N m s on A, against rolling
     float rolling_mass = 0;
     float rolling_arm = 0;
 
@@ -74,35 +60,37 @@ struct ContactPatch {
     }
 
     /// How fast a point separates; or, given displacements, how far.
-    template <Twist T>
-    [[nodiscard]] float separation(const ContactPoint& at, const T& a, const T& b) const noexcept {
-        return dot(normal, a.linear - b.linear) + at.row.rate(a, b);
+    [[nodiscard]] float separation(const ContactPoint& at, const Twist& a, const Twist& b) const noexcept {
+        return sum(normal * (a.linear - b.linear) + at.angular_a * a.angular - at.angular_b * b.angular);
     }
 
-    /// The velocity of A's surface over B's at a point.
-    [[nodiscard]] Vec3 slip(Vec3 point, const Velocity& a, const Velocity& b) const noexcept {
-        const Vec3 relative =
-            a.linear + cross(a.angular, point) - b.linear - cross(b.angular, point - offset);
+    /// The velocity of A's material against B's at a point.
+    [[nodiscard]] Vec3A relative_velocity(Vec3A point, const Twist& a, const Twist& b) const noexcept {
+        return a.linear + cross(a.angular, point) - b.linear - cross(b.angular, point - offset);
+    }
+    /// The part of that along the surface.
+    [[nodiscard]] Vec3A slip(Vec3A point, const Twist& a, const Twist& b) const noexcept {
+        const Vec3A relative = relative_velocity(point, a, b);
         return relative - normal * dot(relative, normal);
     }
 
     [[nodiscard]] float load() const noexcept {
-        float sum = 0;
-        for (const ContactPoint& point : points()) sum += point.impulse;
-        return sum;
+        float total = 0;
+        for (const ContactPoint& point : points()) total += point.impulse;
+        return total;
     }
     /// Whether it stands on three points or more, and so cannot roll.
     [[nodiscard]] bool stands() const noexcept {
         return count > 2 && std::ranges::count_if(
                                 points(), [](const ContactPoint& point) { return point.impulse > 0; }) > 2;
     }
-    [[nodiscard]] Vec3 friction() const noexcept {
-        return tangents[0] * friction_impulse.x + tangents[1] * friction_impulse.y;
+    [[nodiscard]] Vec3A friction() const noexcept {
+        return tangents[0] * friction_impulse[0] + tangents[1] * friction_impulse[1];
     }
-    [[nodiscard]] Vec3 centre_of_pressure() const noexcept;
+    [[nodiscard]] Vec3A centre_of_pressure() const noexcept;
 
     /// Lays out the geometry, with no impulses.
-    void set(std::span<const ManifoldPoint> found, Vec3 a_to_b) noexcept;
+    void set(std::span<const ManifoldPoint> found, Vec3A a_to_b) noexcept;
     void forget_impulses() noexcept;
 };
 
@@ -135,7 +123,7 @@ public:
     /// All of a patch's impulses but the rolling one, which is tiny.
     struct Impulses {
         Vec4 normal{0};
-        Vec3 friction_impulse{0};
+        Vec3A friction_impulse{0};
     };
     [[nodiscard]] Impulses impulses() const noexcept;
     void add(const Impulses& more) noexcept;
@@ -152,17 +140,40 @@ public:
 
 private:
     void prepare() noexcept;
+    template <int Count>
     float solve_normals() noexcept;
-    [[nodiscard]] JacobianRow make_row(Vec3 angular_a, Vec3 angular_b) const noexcept;
+    template <int Count>
+    void push_points_apart(float seconds, float slop, float limit) noexcept;
+
+    /// An impulse on A, and its moments about the two bodies' centres. B takes the opposite.
+    struct Push {
+        Vec3A impulse{0};
+        Vec3A moment_a{0};
+        Vec3A moment_b{0};
+    };
+    [[nodiscard]] Push normal_push(std::span<const float> impulses) const noexcept;
+    [[nodiscard]] Push friction_push(Vec3A friction_impulse) const noexcept {
+        const Vec3A impulse =
+            patch_->tangents[0] * friction_impulse[0] + patch_->tangents[1] * friction_impulse[1];
+        const Vec3A twist = patch_->normal * (patch_->spread * friction_impulse[2]);
+        return {impulse, cross(patch_->centre, impulse) + twist,
+                cross(patch_->centre - patch_->offset, impulse) + twist};
+    }
+
+    /// Adds a push to the bodies' velocities, or to another of their twists.
+    void give(const Push& push, Twist Body::*twist = &Body::velocity) noexcept {
+        (a_->*twist).linear += push.impulse * a_->inverse_mass;
+        (a_->*twist).angular += a_->inverse_inertia * push.moment_a;
+        (b_->*twist).linear -= push.impulse * b_->inverse_mass;
+        (b_->*twist).angular -= b_->inverse_inertia * push.moment_b;
+    }
 
     // In friction.cpp.
     void prepare_rolling() noexcept;
-    void prepare_friction(Vec3 centre, float spread) noexcept;
+    void prepare_friction(Vec3A centre, float spread) noexcept;
     void follow_pressure(float load) noexcept;
     float solve_friction(float load) noexcept;
     void solve_rolling(float load) noexcept;
-    void apply_friction(Vec3 friction_impulse) noexcept;
-    void apply_rolling(Vec3 rolling_impulse) noexcept;
 
     ContactPatch* patch_;
     Body* a_;

@@ -11,8 +11,8 @@ namespace tetrachord::physics {
 [[nodiscard]] const ContactPatch& heaviest(std::span<const ContactPatch> patches) noexcept;
 
 /// One body's side of a contact. `arm` runs from its centre, and all three are in the world's axes.
-[[nodiscard]] Touch make_touch(BodyId id, const Collider& collider, Quat rotation, Vec3 arm, Vec3 push,
-                               Vec3 drag) noexcept;
+[[nodiscard]] Touch make_touch(BodyId id, const Collider& collider, const Mat3A& axes, Vec3A arm, Vec3A push,
+                               Vec3A drag) noexcept;
 
 /// Both sides of a loaded patch, `time` into the sub-step.
 [[nodiscard]] std::array<Touch, 2> touches(const Body& a, const Body& b, const ContactPatch& patch,

@@ -15,16 +15,16 @@ bool is_plane(const Body& body) noexcept {
     return body.collider->kind() == ShapeKind::plane;
 }
 
-Bounds loose_box(const Body& body) noexcept {
+BoundsA loose_box(const Body& body) noexcept {
     if (body.motion == Motion::fixed) return body.bounds();
     return body.swept_bounds(1.25F * tick_seconds).widened(0.08F * body.collider->radius());
 }
 
 }  // namespace
 
-bool dips_below(const Bounds& box, const Body& plane) noexcept {
-    const Vec3 normal = plane.axes[1];
-    const Vec3 middle = (box.lower + box.upper) / 2.0F - Vec3(plane.position);
+bool dips_below(const BoundsA& box, const Body& plane) noexcept {
+    const Vec3A normal = plane.axes[1];
+    const Vec3A middle = (box.lower + box.upper) / 2.0F - Vec3(plane.position);
     return dot(middle, normal) <= dot(abs(normal), box.upper - box.lower) / 2;
 }
 
@@ -55,7 +55,7 @@ void ContactGraph::destroy_contacts(Index slot) {
     wake(slot);
     while (!body.pairs.empty()) {
         const ContactPair& pair = pairs[body.pairs.back()];
-        if (pair.linked) wake(pair.a == slot ? pair.b : pair.a);
+        if (pair.linked) wake(pair.other(slot));
         end_pair(body.pairs.back());
     }
     body.supported = false;
@@ -75,8 +75,7 @@ void ContactGraph::wake(Index slot) {
         moving.push_back(at);
         for (const Index index : body.pairs) {
             list_as_awake(index);
-            if (pairs[index].linked)
-                waking_.push_back(pairs[index].a == at ? pairs[index].b : pairs[index].a);
+            if (pairs[index].linked) waking_.push_back(pairs[index].other(at));
         }
     }
 }
@@ -101,13 +100,11 @@ void ContactGraph::update_proxy(Index slot) {
     body.measure_motion_bound(sub_step);
     if (is_plane(body)) return find_pairs(slot);
     const float radius = body.collider->radius();
-    const Bounds needed = body.swept_bounds(sub_step).widened(0.02F * radius);
-    const Bounds& box = broad_.box(slot);
-    const Vec3 size = needed.upper - needed.lower;
-    const bool outgrown =
-        any(greaterThan(box.upper - box.lower, size + radius + 4 * tick_seconds * abs(body.velocity.linear) +
-                                                   4 * square(tick_seconds) * abs(body.fall)));
-    if (box.contains(needed) && !outgrown) return;
+    const BoundsA needed = body.swept_bounds(sub_step).widened(0.02F * radius);
+    const BoundsA& box = broad_.box(slot);
+    const Vec3A roomiest = needed.size() + Vec3A(radius) + 4 * tick_seconds * abs(body.velocity.linear) +
+                           4 * square(tick_seconds) * abs(body.fall);
+    if (box.contains(needed) && all_at_most(box.size(), roomiest)) return;
     broad_.place(slot, loose_box(body));
     find_pairs(slot);
 }
@@ -144,11 +141,15 @@ bool ContactGraph::activate_pair(Index index) {
     pair.impacts = 0;
     pair.over_budget = false;
     active_pairs.push_back(index);
+    if (pair.speed > pair.impact_threshold) fast_pairs.push_back(index);
+    if (!awake(pair)) half_asleep_pairs.push_back(index);
     return true;
 }
 
 void ContactGraph::activate_pairs() {
     active_pairs.clear();
+    fast_pairs.clear();
+    half_asleep_pairs.clear();
     offered_ = 0;
     activate_new_pairs();
 }
@@ -182,9 +183,17 @@ bool ContactGraph::may_meet(const ContactPair& pair) const noexcept {
 }
 
 void ContactGraph::find_pairs(Index slot) {
-    const Bounds own = is_plane(bodies[slot]) ? bodies[slot].bounds() : broad_.box(slot);
-    for_each_near([&](const Bounds& box) { return box.overlaps(own); },
-                  [&](Index other) { offer_pair(slot, other); });
+    const BoundsA own = is_plane(bodies[slot]) ? bodies[slot].bounds() : broad_.box(slot);
+    const auto mark_partners = [&](bool value) {
+        for (const Index index : bodies[slot].pairs) paired_[pairs[index].other(slot)] = value;
+    };
+    paired_.resize(bodies.size());
+    mark_partners(true);
+    for_each_near([&](const BoundsA& box) { return box.overlaps(own); },
+                  [&](Index other) {
+                      if (!paired_[other]) offer_pair(slot, other);
+                  });
+    mark_partners(false);
 }
 
 void ContactGraph::offer_pair(Index first, Index second) {
@@ -193,14 +202,10 @@ void ContactGraph::offer_pair(Index first, Index second) {
     if (rank(second) < rank(first)) std::swap(first, second);
     Body& a = bodies[first];
     Body& b = bodies[second];
-    const std::vector<Index>& fewer = a.pairs.size() < b.pairs.size() ? a.pairs : b.pairs;
-    if (fewer.size() >= crowded && a.dynamic() && b.dynamic()) {
+    if (std::min(a.pairs.size(), b.pairs.size()) >= crowded && a.dynamic() && b.dynamic()) {
         ++counts.pairs_dropped;
         return;
     }
-    if (std::ranges::any_of(fewer,
-                            [&](Index index) { return pairs[index].a == first && pairs[index].b == second; }))
-        return;
     ContactPair pair{.a = first,
                      .b = second,
                      .places = {static_cast<Index>(a.pairs.size()), static_cast<Index>(b.pairs.size())},
@@ -248,11 +253,12 @@ const Manifold& ContactGraph::test(ContactPair& pair, float time, const Toleranc
     const Body& a = bodies[pair.a];
     Placed placed_a = a.placed(time, a.position);
     Placed placed_b = bodies[pair.b].placed(time, a.position);
-    placed_b.origin -= std::exchange(placed_a.origin, Vec3(0));
+    placed_b.origin -= std::exchange(placed_a.origin, Vec3A(0));
     if (pair.cache && !pair.rolls &&
         pair.cache->recall(placed_a, placed_b, tolerances.window, pair.stale_at / 2, recalled_))
         return recalled_;
-    const Manifold& manifold = narrow_.collide(placed_a, placed_b, tolerances);
+    const Manifold& manifold = narrow_.collide(placed_a, placed_b, tolerances, pair.axis);
+    pair.axis = manifold.axis;
     if (pair.probed && pair.loaded && !pair.cache) pair.cache = std::make_unique<ManifoldCache>();
     if (pair.cache) pair.cache->store(placed_a, placed_b, tolerances.window, manifold);
     return manifold;
@@ -266,7 +272,7 @@ void ContactGraph::refresh(ContactPair& pair, float time) {
     // What a body that is set down spinning needs is not yet known, and a coin would fall flat before it was.
     Body& a = bodies[pair.a];
     if (first && pair.clearance < 4 * pair.slop && a.dynamic() && a.sweep_radius > 0 &&
-        a.velocity.angular != Vec3(0) && a.odometer == 0)
+        a.velocity.angular != Vec3A(0) && a.odometer == 0)
         a.refinement = max_refinement;
 }
 

@@ -23,6 +23,9 @@ public:
     std::vector<Index> moving;        // the bodies that are stepped
     std::vector<Index> awake_pairs;   // the pairs that have such a body
     std::vector<Index> active_pairs;  // those of them that may touch in this sub-step
+    std::vector<Index>
+        fast_pairs;  // the active pairs that were quick enough for an impact when they were listed
+    std::vector<Index> half_asleep_pairs;       // and those that then had a sleeping body
     float impact_threshold = min_impact_speed;  // m/s, between two dynamic bodies
 
     [[nodiscard]] float world_sub_step() const noexcept { return tick_seconds / settings.sub_steps; }
@@ -100,11 +103,12 @@ private:
     std::vector<Index> unpaired_;  // bodies that were added or moved since the last tick
     std::vector<Index> free_pairs_;
     std::vector<Index> waking_;
+    std::vector<bool> paired_;  // by slot: with the body whose pairs are being found
     std::vector<ContactPatch> spare_patches_;
     std::size_t offered_ = 0;  // how many of the awake pairs were offered to this sub-step
 };
 
 /// Whether a box reaches below a plane.
-[[nodiscard]] bool dips_below(const Bounds& box, const Body& plane) noexcept;
+[[nodiscard]] bool dips_below(const BoundsA& box, const Body& plane) noexcept;
 
 }  // namespace tetrachord::physics

@@ -15,7 +15,7 @@ struct Match {
     float distance_squared = std::numeric_limits<float>::max();
 };
 
-Match nearest_point(std::vector<ContactPatch>& patches, Vec3 point, Vec3 normal) noexcept {
+Match nearest_point(std::vector<ContactPatch>& patches, Vec3A point, Vec3A normal) noexcept {
     Match best;
     float best_cost = std::numeric_limits<float>::max();
     for (ContactPatch& patch : patches) {
@@ -41,19 +41,19 @@ float curving_speed(float before, float now, int age, float spare) noexcept {
     return std::clamp(wanted, std::min(-now, 0.0F) - spare, std::max(-now, 0.0F) + spare);
 }
 
-void follow_curve(const ContactPatch& old, const ContactPoint& was, const Match& is, const Velocity& a,
-                  const Velocity& b, int age) noexcept {
+void follow_curve(const ContactPatch& old, const ContactPoint& was, const Match& is, const Twist& a,
+                  const Twist& b, int age) noexcept {
     ContactPatch& patch = *is.patch;
     const float spare = 0.03F * was.impulse / was.mass;  // far too little to lift it off
     is.point->curving =
         curving_speed(old.separation(was, a, b), patch.separation(*is.point, a, b), age, spare);
-    const Vec3 before = old.slip(was.point, a, b);
-    const Vec3 now = patch.slip(is.point->point, a, b);
+    const Vec3A before = old.slip(was.point, a, b);
+    const Vec3A now = patch.slip(is.point->point, a, b);
     if (old.stands()) return;  // a face's points come and go
-    const Vec3 wanted = (before - now) / (2.0F * std::max(age, 1));
-    const Vec3 allowed =
+    const Vec3A wanted = (before - now) / (2.0F * std::max(age, 1));
+    const Vec3A allowed =
         wanted * std::min(1.0F, length(now) / (length(wanted) + 1e-20F)) * (was.impulse / old.load());
-    patch.curving += Vec3(dot(allowed, patch.tangents[0]), dot(allowed, patch.tangents[1]), 0);
+    patch.curving += Vec3A(dot(allowed, patch.tangents[0]), dot(allowed, patch.tangents[1]), 0);
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ int ContactPair::idle_near(const ManifoldPoint& found) const noexcept {
     for (const ContactPatch& patch : patches) {
         if (dot(patch.normal, found.normal) < same_contact_cosine) continue;
         for (const ContactPoint& point : patch.points()) {
-            const Vec3 apart = point.point - found.position;
+            const Vec3A apart = point.point - found.position;
             if (point.idle < idle && dot(apart, apart) < square(roll_reach)) idle = point.idle;
         }
     }
@@ -123,9 +123,9 @@ int ContactPair::idle_near(const ManifoldPoint& found) const noexcept {
 
 void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body& body_b, float time,
                         std::vector<ContactPatch>& spare) {
-    const Displacement by_a = body_a.displacement(time);
-    const Displacement by_b = body_b.displacement(time);
-    const Vec3 offset = Vec3(body_b.position - body_a.position) + by_b.linear - by_a.linear;
+    const Twist by_a = body_a.displacement(time);
+    const Twist by_b = body_b.displacement(time);
+    const Vec3A offset = Vec3(body_b.position - body_a.position) + by_b.linear - by_a.linear;
     spare.resize(manifold.patch_count);
     for (int i = 0; i < manifold.patch_count; ++i) {
         ContactPatch& patch = spare[i];
@@ -156,8 +156,8 @@ void ContactPair::adopt(const Manifold& manifold, const Body& body_a, const Body
             follow_curve(old, point, match, body_a.drift, body_b.drift, age);
         }
         if (heir == nullptr) continue;
-        heir->friction_impulse += Vec3(dot(old.friction(), heir->tangents[0]),
-                                       dot(old.friction(), heir->tangents[1]), old.friction_impulse.z);
+        heir->friction_impulse += Vec3A(dot(old.friction(), heir->tangents[0]),
+                                        dot(old.friction(), heir->tangents[1]), old.friction_impulse[2]);
         heir->spread = heir->count > 1 ? old.spread : 0;
         heir->rolling_impulse += old.rolling_impulse;
     }

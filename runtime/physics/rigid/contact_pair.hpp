@@ -17,11 +17,11 @@ inline constexpr int sustained_idle = 2;
 /// What a pair's Contact is made from.
 struct ContactHistory {
     float impulse = 0;  // N s, so far in this tick
-    Vec3 travel{0};     // m/s of the contact over A's surface, in the world's axes
+    Vec3A travel{0};    // m/s of the contact over A's surface, in the world's axes
     // The contact when it was last measured, in A's own space.
-    Vec3 point_local{0};
-    Vec3 push_local{0};
-    Vec3 normal{0};
+    Vec3A point_local{0};
+    Vec3A push_local{0};
+    Vec3A normal{0};
     float seconds_ago = 0;
 };
 
@@ -53,6 +53,7 @@ struct ContactPair {
     float depth = 0;  // an overlap that is still far from passing through
 
     std::vector<ContactPatch> patches;
+    Vec3A axis{0};        // of the last test
     bool probed = false;  // a mesh meets something other than a sphere or a plane, which is slow to test
     std::unique_ptr<ManifoldCache> cache;  // of such a pair, once it has borne a load
     float clearance = 0;                   // at the last test
@@ -76,6 +77,8 @@ struct ContactPair {
     std::uint32_t schedule_stamp = 0;   // counts them, so that an outdated one is known
     std::size_t last_report = 0;        // among the tick's impacts, if that one is this pair's
     ContactHistory history;
+
+    [[nodiscard]] Index other(Index slot) const noexcept { return slot == a ? b : a; }
 
     void set_scales(const Collider& smaller, const Collider& larger) noexcept;
     void measure_speed(const Body& body_a, const Body& body_b, float seconds) noexcept;
@@ -107,10 +110,10 @@ struct ContactPair {
 };
 
 /// At most how fast, or given displacements how far, any point of one body moves against the other near it.
-template <Twist T>
-[[nodiscard]] float relative_bound(const Body& a, const Body& b, const T& of_a, const T& of_b) noexcept {
+[[nodiscard]] inline float relative_bound(const Body& a, const Body& b, const Twist& of_a,
+                                          const Twist& of_b) noexcept {
     const float reach_b =
-        b.sweep_radius <= 4 * a.sweep_radius || of_b.angular == Vec3(0)
+        b.sweep_radius <= 4 * a.sweep_radius || of_b.angular == Vec3A(0)
             ? b.sweep_radius
             : std::min(b.sweep_radius, length(Vec3(a.position - b.position)) + a.collider->radius());
     return length(of_a.linear - of_b.linear) + length(of_a.angular) * a.sweep_radius +

@@ -22,9 +22,9 @@ struct Targets {
 };
 
 /// Whether a point that comes down at `rate` is only rolling by: its circular path levels out in time.
-bool rolls_by(const ContactPatch& patch, Vec3 point, const Body& a, const Body& b, float rate,
+bool rolls_by(const ContactPatch& patch, Vec3A point, const Body& a, const Body& b, float rate,
               float room) noexcept {
-    const auto inward = [](Vec3 spin, Vec3 arm) { return cross(spin, cross(spin, arm)); };
+    const auto inward = [](Vec3A spin, Vec3A arm) { return cross(spin, cross(spin, arm)); };
     const float rising = dot(
         patch.normal, inward(a.velocity.angular, point) - inward(b.velocity.angular, point - patch.offset));
     return room > 0 && square(rate) < 2 * rising * room;
@@ -34,12 +34,12 @@ bool rolls_by(const ContactPatch& patch, Vec3 point, const Body& a, const Body& 
 Targets set_targets(ContactPatch& patch, const ContactPair& pair, const Body& a, const Body& b, float seconds,
                     float margin) noexcept {
     Targets result;
-    if (pair.age > 0) patch.curving = Vec3(0);
+    if (pair.age > 0) patch.curving = Vec3A(0);
     // Shapes that fit each other touch all round. Closing the mesh's own errors would only rock them.
     const bool fits = pair.patches.size() > 2;
     // A body in flight has fallen half a step less than its final velocity suggests.
-    const Displacement shift_a{a.shift.linear - a.fall * (square(seconds) / 2), a.shift.angular};
-    const Displacement shift_b{b.shift.linear - b.fall * (square(seconds) / 2), b.shift.angular};
+    const Twist shift_a{a.shift.linear - a.fall * (square(seconds) / 2), a.shift.angular};
+    const Twist shift_b{b.shift.linear - b.fall * (square(seconds) / 2), b.shift.angular};
     for (ContactPoint& point : patch.points()) {
         const float rate = patch.separation(point, a.velocity, b.velocity);
         const float gap = point.gap + patch.separation(point, shift_a, shift_b);
@@ -76,8 +76,8 @@ bool disturbs(ContactPair& pair, const Body& a, const Body& b, float seconds) no
 /// Afterward, every pair of every body that is awake is active if it needs to be.
 void wake_the_pressed(ContactGraph& graph) {
     graph.activate_new_pairs();
-    for (std::size_t judged = 0; judged < graph.active_pairs.size(); ++judged) {
-        ContactPair& pair = graph.pairs[graph.active_pairs[judged]];
+    for (std::size_t judged = 0; judged < graph.half_asleep_pairs.size(); ++judged) {
+        ContactPair& pair = graph.pairs[graph.half_asleep_pairs[judged]];
         const Body& a = graph.bodies[pair.a];
         if (graph.awake(pair) || !disturbs(pair, a, graph.bodies[pair.b], graph.sub_step)) continue;
         graph.wake(a.asleep() ? pair.a : pair.b);
@@ -90,7 +90,7 @@ void wake_the_pressed(ContactGraph& graph) {
 float contour_factor(const ContactPair& pair, const ContactPatch& patch, const Body& a,
                      const Body& b) noexcept {
     constexpr float most = 20;  // the measured travel leaps when the support changes
-    if (a.collider->kind() == ShapeKind::sphere || pair.history.travel == Vec3(0)) return 1;
+    if (a.sweep_radius == 0 || pair.history.travel == Vec3A(0)) return 1;
     const float turning = distance(a.velocity.angular, b.velocity.angular) * length(patch.slots[0].point);
     return std::clamp(length(pair.history.travel) / (turning + 1e-9F), 1.0F, most);
 }
@@ -122,11 +122,11 @@ void plan_next_step(ContactGraph& graph, std::span<ContactPair* const> pairs, fl
     }
 }
 
-void integrate_forces(Body& body, Vec3 gravity, float seconds) noexcept {
+void integrate_forces(Body& body, Vec3A gravity, float seconds) noexcept {
     body.velocity.linear += (gravity + body.applied.force * body.inverse_mass) * seconds;
     body.spun = body.velocity.angular;  // until the solve is done
     body.velocity.angular += body.inverse_inertia * body.applied.torque * seconds;
-    body.shift.linear -= std::exchange(body.fall, Vec3(0)) * (square(seconds) / 2);
+    body.shift.linear -= std::exchange(body.fall, Vec3A(0)) * (square(seconds) / 2);
 }
 
 }  // namespace
@@ -215,7 +215,7 @@ void ContactSolver::pay_for_lift(ContactGraph& graph) {
     if (lift <= 0) return;
     const float kept = lift < kinetic ? std::sqrt(1 - lift / kinetic) : 0;
     for (const Index slot : members_) {
-        Velocity& velocity = graph.bodies[slot].velocity;
+        Twist& velocity = graph.bodies[slot].velocity;
         velocity = {kept * velocity.linear, kept * velocity.angular};
     }
 }

@@ -18,7 +18,7 @@ constexpr float max_impact_threshold = 0.4F;   // m/s
 constexpr float simultaneous_seconds = 2e-5F;  // one frame of audio
 
 /// How long the bodies would fly apart at this speed before gravity brought them together again.
-std::optional<float> flight_seconds(const ContactGraph& graph, const ContactPair& pair, Vec3 normal,
+std::optional<float> flight_seconds(const ContactGraph& graph, const ContactPair& pair, Vec3A normal,
                                     float speed) {
     const float pull = dot(graph.settings.gravity, normal);
     const Body& upper = graph.bodies[pull < 0 ? pair.a : pair.b];
@@ -38,8 +38,8 @@ void give_up(ContactGraph& graph, ContactPair& pair, float time) {
         Body& body = graph.bodies[slot];
         if (!body.dynamic() || !body.moving || (slot == pair.b && body.collider->radius() > 4 * pair.size))
             continue;
-        const Displacement now = body.displacement(time);
-        body.fall = Vec3(0);
+        const Twist now = body.displacement(time);
+        body.fall = Vec3A(0);
         body.shift = {now.linear - body.velocity.linear * graph.sub_step,
                       now.angular - body.velocity.angular * graph.sub_step};
         for (const Index index : body.pairs) {
@@ -56,7 +56,7 @@ void resurface(ContactPair& pair, Body& a, Body& b, float time) noexcept {
         for (const ContactPoint& point : patch.points()) {
             const float gap = point.gap + patch.separation(point, a.displacement(time), b.displacement(time));
             if (gap > -pair.plunge() / 2 || point.idle > sustained_idle) continue;
-            const Vec3 lift =
+            const Vec3A lift =
                 patch.normal * (std::min(-gap, pair.plunge()) / (a.inverse_mass + b.inverse_mass));
             a.shift.linear += lift * a.inverse_mass;
             b.shift.linear -= lift * b.inverse_mass;
@@ -68,9 +68,9 @@ void resurface(ContactPair& pair, Body& a, Body& b, float time) noexcept {
 }  // namespace
 
 void ImpactSolver::resolve(ContactGraph& graph, double start, std::vector<Impact>& impacts) {
-    for (std::size_t i = 0; i < graph.active_pairs.size(); ++i) {
-        graph.fetch_ahead(graph.active_pairs, i, false);
-        schedule(graph, graph.active_pairs[i], 0);
+    for (std::size_t i = 0; i < graph.fast_pairs.size(); ++i) {
+        graph.fetch_ahead(graph.fast_pairs, i, true);
+        schedule(graph, graph.fast_pairs[i], 0);
     }
     std::size_t budget = 256 + 4 * graph.bodies.size();
     while (!queue_.empty()) {
@@ -171,8 +171,8 @@ ImpactSolver::Approach ImpactSolver::take_striking_patches(const ContactGraph& g
                                                            float time) {
     const Body& a = graph.bodies[pair.a];
     const Body& b = graph.bodies[pair.b];
-    const Displacement by_a = a.displacement(time);
-    const Displacement by_b = b.displacement(time);
+    const Twist by_a = a.displacement(time);
+    const Twist by_b = b.displacement(time);
     Approach fastest;
     bool any = false;
     patches_.assign(pair.patches.begin(), pair.patches.end());
@@ -284,8 +284,7 @@ void ImpactSolver::follow_through(ContactGraph& graph, Index struck, float time)
     for (const Member& member : members_) graph.update_proxy(member.slot);
     for (const Member& member : members_) {
         for (const Index index : graph.bodies[member.slot].pairs) {
-            const ContactPair& pair = graph.pairs[index];
-            const Index other = pair.a == member.slot ? pair.b : pair.a;
+            const Index other = graph.pairs[index].other(member.slot);
             const bool done = other < member.slot && std::ranges::count(members_, other, &Member::slot) > 0;
             if (index != struck && !done) look_again(index, time);
         }

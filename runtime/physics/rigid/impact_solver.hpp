@@ -32,13 +32,13 @@ private:
 
     struct Member {
         Index slot = 0;
-        Velocity before;
+        Twist before;
     };
 
     /// The approach of the points that strike.
     struct Approach {
         float speed = 0;  // m/s, the fastest
-        Vec3 normal{0};
+        Vec3A normal{0};
         bool audible = false;
     };
 

@@ -13,12 +13,12 @@ float distance_from(const Body& body, const SleepTimer& timer) noexcept {
 }
 
 /// Rest is judged by how far a body has strayed and not by its speed, which a trembling heap never loses.
-void count_rest(Body& body, Vec3 gravity) noexcept {
+void count_rest(Body& body, Vec3A gravity) noexcept {
     const float radius = body.collider->radius();
     const float leeway = std::min(0.01F * radius, 4e-4F + 1e-4F * radius);
     const float strayed = distance_from(body, body.rest);
-    const bool adrift = !body.supported && gravity == Vec3(0) &&
-                        (body.velocity.linear != Vec3(0) || body.velocity.angular != Vec3(0));
+    const bool adrift = !body.supported && gravity == Vec3A(0) &&
+                        (body.velocity.linear != Vec3A(0) || body.velocity.angular != Vec3A(0));
     if (strayed < leeway && !adrift &&
         length(body.velocity.angular) * radius + length(body.velocity.linear) < 2 * min_impact_speed) {
         ++body.rest.ticks;
@@ -69,7 +69,7 @@ void Islands::put_to_sleep(ContactGraph& graph) {
         Body& body = graph.bodies[slot];
         body.moving = false;
         body.velocity = body.drift = {};
-        body.fall = body.spun = Vec3(0);
+        body.fall = body.spun = Vec3A(0);
         body.motion_bound = 0;
         body.refinement = 1;
         body.applied_at_sleep = body.applied;

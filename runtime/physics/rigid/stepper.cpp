@@ -9,7 +9,7 @@ namespace tetrachord::physics {
 namespace {
 
 /// Whether the host's push on a sleeping body has changed by more than a twentieth of its weight.
-bool is_disturbed(const Body& body, Vec3 gravity) noexcept {
+bool is_disturbed(const Body& body, Vec3A gravity) noexcept {
     const float change =
         distance(body.applied.force, body.applied_at_sleep.force) +
         distance(body.applied.torque, body.applied_at_sleep.torque) / body.collider->radius();
@@ -72,7 +72,7 @@ void move_bodies(ContactGraph& graph) noexcept {
     for (const Index slot : graph.moving) {  // from here on, the correction holds the whole movement
         Body& body = graph.bodies[slot];
         body.limit_velocity();
-        const Displacement by = body.displacement(seconds);
+        const Twist by = body.displacement(seconds);
         body.correction = {body.correction.linear + by.linear, body.correction.angular + by.angular};
         body.supported = false;
     }
@@ -148,11 +148,11 @@ void Stepper::take_sub_steps(ContactGraph& graph) {
 void Stepper::settle(ContactGraph& graph) {
     constexpr int most_ticks = 5 * ticks_per_second;
     std::erase_if(unsettled_, [&](BodyId id) { return graph.bodies[id.slot].id != id; });
-    std::vector<std::pair<Index, Velocity>> waiting;
+    std::vector<std::pair<Index, Twist>> waiting;
     for (const Index slot : graph.moving) {
         Body& body = graph.bodies[slot];
         waiting.emplace_back(slot, std::exchange(body.velocity, {}));
-        body.fall = Vec3(0);
+        body.fall = Vec3A(0);
     }
     graph.tidy();
     graph.suspend_all();

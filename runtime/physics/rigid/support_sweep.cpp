@@ -42,9 +42,9 @@ void SupportSweep::rank(const ContactGraph& graph, std::span<ContactPair* const>
         const bool anchored = !graph.bodies[pair->a].dynamic() || !graph.bodies[pair->b].dynamic();
         if (!anchored || !bears_load(*pair)) continue;
         const bool on_b = graph.bodies[pair->a].dynamic();
-        const Velocity& ground = graph.bodies[on_b ? pair->b : pair->a].velocity;
+        const Twist& ground = graph.bodies[on_b ? pair->b : pair->a].velocity;
         // Only in a frame that does not turn, and that all the anchors share, can the stack stand still.
-        if (ground.angular != Vec3(0) || (!members_.empty() && ground.linear != anchor_.velocity.linear))
+        if (ground.angular != Vec3A(0) || (!members_.empty() && ground.linear != anchor_.velocity.linear))
             return members_.clear();
         anchor_.velocity = ground;
         reach(on_b ? pair->a : pair->b, 1);
@@ -81,7 +81,7 @@ void SupportSweep::stop(ContactGraph& graph, const Member& member, std::span<Con
     };
 
     apply_to_both(-1);
-    const Velocity unsupported_velocity = body.velocity;
+    const Twist unsupported_velocity = body.velocity;
     constraints_.clear();
     for_each_patch([&](const ContactPair& pair, ContactPatch& patch) {
         patch.prepared = false;  // for the anchor's mass, and afterward for the true one

@@ -22,7 +22,7 @@ private:
     struct Member {
         Index slot = 0;
         int height = 0;  // contacts between it and something that cannot move
-        Velocity before;
+        Twist before;
     };
 
     void rank(const ContactGraph& graph, std::span<ContactPair* const> pairs);

@@ -14,8 +14,8 @@ public:
         : pair_(pair), a_(a.velocity), b_(b.velocity), fall_(a.fall - b.fall), time_(time) {}
 
     /// `arm` runs from B's centre to the point. `idle` is only called if it matters.
-    void consider(const ManifoldPoint& point, Vec3 arm, auto&& idle) noexcept {
-        const Vec3 relative =
+    void consider(const ManifoldPoint& point, Vec3A arm, auto&& idle) noexcept {
+        const Vec3A relative =
             a_.linear + cross(a_.angular, point.position) - b_.linear - cross(b_.angular, arm);
         const float approach_at_start = -dot(relative, point.normal);
         const float gaining = -dot(fall_, point.normal);
@@ -31,9 +31,9 @@ public:
 
 private:
     const ContactPair& pair_;
-    Velocity a_;
-    Velocity b_;
-    Vec3 fall_;
+    Twist a_;
+    Twist b_;
+    Vec3A fall_;
     float time_;
 };
 
@@ -46,8 +46,8 @@ struct Outlook {
 Outlook from_patches(const ContactPair& pair, const Body& a, const Body& b, float time,
                      float moved) noexcept {
     EarliestImpact earliest(pair, a, b, time);
-    const Displacement by_a = a.displacement(time);
-    const Displacement by_b = b.displacement(time);
+    const Twist by_a = a.displacement(time);
+    const Twist by_b = b.displacement(time);
     for (const ContactPatch& patch : pair.patches) {
         for (const ContactPoint& point : patch.points()) {
             earliest.consider({point.point, patch.normal, point.gap + patch.separation(point, by_a, by_b)},
@@ -62,7 +62,7 @@ Outlook from_test(ContactGraph& graph, ContactPair& pair, float time) {
     const Body& b = graph.bodies[pair.b];
     const Tolerances tolerances = pair.tolerances(pair.speed * (graph.sub_step - time));
     const Manifold& manifold = graph.test(pair, time, tolerances);
-    const Vec3 offset =
+    const Vec3A offset =
         Vec3(b.position - a.position) + b.displacement(time).linear - a.displacement(time).linear;
     EarliestImpact earliest(pair, a, b, time);
     for (const ManifoldPoint& point : manifold.all())
