@@ -128,10 +128,11 @@ void SoftBody::change_step(float seconds, Vec3 gravity) {
     for (CellState& state : cell_states) {
         for (float& trend : state.volume.trend) trend *= kept;
     }
-    for (std::vector<Sizes>* packs : {&sheet_state.angles, &sheet_state.areas}) {
-        for (Sizes& sizes : *packs) {
-            for (float& trend : sizes.trend) trend *= kept;
-        }
+    for (HingeState& state : sheet_state.hinges) {
+        for (float& trend : state.size.trend) trend *= kept;
+    }
+    for (FacetState& state : sheet_state.facets) {
+        for (float& trend : state.size.trend) trend *= kept;
     }
     step = seconds;
 }

@@ -170,11 +170,8 @@ void for_each_sizes(std::vector<State>& states, Sizes State::*sizes, auto&& use)
 void for_each_sizes(SoftBody& body, auto&& use) {
     for_each_sizes(body.spring_states, &SpringState::length, use);
     for_each_sizes(body.cell_states, &CellState::volume, use);
-    for (std::vector<Sizes>* packs : {&body.sheet_state.angles, &body.sheet_state.areas}) {
-        for (Sizes& sizes : *packs) {
-            for (std::size_t i = 0; i < pack_size; ++i) use(sizes, i);
-        }
-    }
+    for_each_sizes(body.sheet_state.hinges, &HingeState::size, use);
+    for_each_sizes(body.sheet_state.facets, &FacetState::size, use);
 }
 
 /// Adds  stiffness g g'  for a term whose size has the gradient g.
@@ -198,8 +195,9 @@ float SoftBody::add_solid_forces(const Kernels& kernels, float beta_h, const Vec
     const Gains gains{parameters.stiffness, damper, parameters.stiffness, damper * model->damping_time};
     float energy = kernels.forces(terms_of(*this), gains, at, out);
     if (!model->sheet.empty()) {
-        energy += sheet_state.forces(
-            model->sheet, {gains.spring, gains.cell_damper, damper * model->sheet.bending_time}, at, out);
+        energy += sheet_state.forces(kernels, model->sheet,
+                                     {gains.spring, gains.cell_damper, damper * model->sheet.bending_time},
+                                     at, out);
     }
     if (model->network.bonded) energy += add_bond_forces(*this, at, out);
     if (!model->fills.empty()) energy += add_volume_forces(*this, out);
@@ -213,7 +211,7 @@ float SoftBody::add_forces(const Kernels& kernels, float beta_h, const Vec4* at,
 
 void SoftBody::multiply(const Kernels& kernels, const Vec4* p, Vec4* out) {
     kernels.multiply(terms_of(*this), p, out);
-    if (!model->sheet.empty()) sheet_state.multiply(model->sheet, p, out);
+    if (!model->sheet.empty()) sheet_state.multiply(kernels, model->sheet, p, out);
     if (model->network.bonded) release_neighbourhoods(*this, p, out);
     resist_growth(volume_gradient, parameters.stiffness * model->volume_stiffness, p, out);
     if (has_gas(*this)) resist_growth(gas.gradient, gas.stiffness, p, out);
@@ -240,13 +238,13 @@ void SoftBody::add_stiffness(BandMatrix& matrix) const {
         add_term(*this, network.cells[i].nodes, gradients, state.stiffness[i % pack_size], matrix);
     }
     const Sheet& sheet = model->sheet;
-    const SheetState::Gains& gains = sheet_state.gains;
+    const SheetGains& gains = sheet_state.gains;
     for (std::size_t i = 0; i < sheet.hinges.size(); ++i) {
-        add_term(*this, sheet.hinges[i].nodes, sheet_state.angle_gradients[i],
+        add_term(*this, sheet.hinges[i].nodes, sheet_state.angle_gradients(i),
                  sheet.hinges[i].diagonal * (gains.stiffness + gains.bending_damper), matrix);
     }
-    for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
-        add_term(*this, sheet.facets[i].nodes, sheet_state.area_gradients[i],
+    for (std::size_t i = 0; i < sheet.facets.size() && !sheet.facet_packs.empty(); ++i) {
+        add_term(*this, sheet.facets[i].nodes, sheet_state.area_gradients(i),
                  sheet.facets[i].area_stiffness * (gains.stiffness + gains.stretch_damper), matrix);
     }
 }

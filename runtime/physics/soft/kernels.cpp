@@ -1,10 +1,13 @@
-// The springs and volume terms on Highway, a term in each lane. kernels_reference.cpp defines the result.
+// The springs, volume terms and sheets on Highway, a term in each lane. kernels_reference.cpp defines the
+// result.
 #include "runtime/physics/soft/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/physics/soft/kernels.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 #include <hwy/highway.h>
+// After highway.h.
+#include <hwy/contrib/math/math-inl.h>
 
 #include "runtime/base/node_lanes.hpp"
 
@@ -48,14 +51,17 @@ struct Sides {
     V3 a, b, c;
 };
 
-HWY_INLINE Sides sides_of(const CellPack& pack, std::size_t i, const Vec4* x) {
+/// Of a cell or a hinge.
+template <class FourCorners>
+HWY_INLINE Sides sides_of(const FourCorners& pack, std::size_t i, const Vec4* x) {
     const Rows first = load_rows(x, &pack.nodes[0][i]);
     return {to_lanes(minus(load_rows(x, &pack.nodes[1][i]), first)),
             to_lanes(minus(load_rows(x, &pack.nodes[2][i]), first)),
             to_lanes(minus(load_rows(x, &pack.nodes[3][i]), first))};
 }
 
-HWY_INLINE void spread(const CellPack& pack, std::size_t i, const Sides& gradients, V amount, Vec4* out) {
+template <class FourCorners>
+HWY_INLINE void spread(const FourCorners& pack, std::size_t i, const Sides& gradients, V amount, Vec4* out) {
     const Sides push{scaled(gradients.a, amount), scaled(gradients.b, amount), scaled(gradients.c, amount)};
     for_each_node(to_rows(push.a), Add{out, &pack.nodes[1][i]});
     for_each_node(to_rows(push.b), Add{out, &pack.nodes[2][i]});
@@ -143,6 +149,139 @@ void multiply(const Terms& terms, const Vec4* p, Vec4* out) noexcept {
     }
 }
 
+HWY_INLINE Sides gradients_of(const HingeState& state, std::size_t i) {
+    return {load(state.gradients[0], i), load(state.gradients[1], i), load(state.gradients[2], i)};
+}
+
+HWY_INLINE V angle_of(V y, V x) {
+    const V acute = hn::Atan(d, hn::Abs(y) / hn::Max(hn::Abs(x), all(1e-37F)));
+    return hn::CopySign(hn::IfThenElse(x < hn::Zero(d), all(pi) - acute, acute), y);
+}
+
+HWY_INLINE V measure_hinges(const HingePack& pack, HingeState& state, std::size_t i, const Vec4* x) {
+    const auto [edge, to_left, to_right] = sides_of(pack, i, x);
+    const V3 left = cross3(edge, to_left);
+    const V3 right = cross3(to_right, edge);
+    const V squared = dot3(edge, edge) + all(square(shortest_length));
+    const V span = hn::Sqrt(squared);
+    const V least = hn::MulAdd(squared * all(square(flattest_facet)), squared, all(1e-30F));
+    const V3 lift_left = scaled(left, span / hn::Max(dot3(left, left), least));
+    const V3 lift_right = scaled(right, span / hn::Max(dot3(right, right), least));
+    const V3 levered = add(scaled(lift_left, dot3(to_left, edge)), scaled(lift_right, dot3(to_right, edge)));
+    store(scaled(levered, all(-1) / squared), state.gradients[0], i);
+    store(lift_left, state.gradients[1], i);
+    store(lift_right, state.gradients[2], i);
+    const V folded = angle_of(span * dot3(left, to_right), dot3(left, right));
+    const V jump = folded - hn::Min(hn::Max(load(state.size.start, i), all(-pi)), all(pi));
+    const V angle = folded - hn::IfThenElseZero(hn::Abs(jump) > all(pi), hn::CopySign(all(2 * pi), jump));
+    store(angle, state.size.now, i);
+    return angle;
+}
+
+/// `own` are these hinges' bends, which are among `bends`.
+HWY_INLINE V moments_of(const HingePack& pack, std::size_t i, V own, const float* bends) {
+    V moments = load(pack.stiffness, i) * own;
+    for (int k = 0; k < 4; ++k) {
+        const auto neighbours = hn::Load(hn::RebindToSigned<decltype(d)>(), &pack.neighbours[k][i]);
+        moments = hn::MulAdd(load(pack.couplings[k], i), hn::GatherIndex(d, bends, neighbours), moments);
+    }
+    return moments;
+}
+
+struct FacetSides {
+    V3 a, b;
+};
+
+HWY_INLINE FacetSides sides_of(const FacetPack& pack, std::size_t i, const Vec4* x) {
+    const Rows first = load_rows(x, &pack.nodes[0][i]);
+    return {to_lanes(minus(load_rows(x, &pack.nodes[1][i]), first)),
+            to_lanes(minus(load_rows(x, &pack.nodes[2][i]), first))};
+}
+
+HWY_INLINE void spread(const FacetPack& pack, std::size_t i, const FacetSides& gradients, V amount,
+                       Vec4* out) {
+    const FacetSides push{scaled(gradients.a, amount), scaled(gradients.b, amount)};
+    for_each_node(to_rows(push.a), Add{out, &pack.nodes[1][i]});
+    for_each_node(to_rows(push.b), Add{out, &pack.nodes[2][i]});
+    for_each_node(to_rows(add(push.a, push.b)), Subtract{out, &pack.nodes[0][i]});
+}
+
+/// Returns twice the energy.
+HWY_INLINE V facet_forces(const FacetPack& pack, FacetState& state, std::size_t i, const SheetGains& gains,
+                          const Vec4* x, Vec4* out) {
+    const FacetSides sides = sides_of(pack, i, x);
+    const V3 normal = cross3(sides.a, sides.b);
+    const V area = hn::Sqrt(dot3(normal, normal)) * all(0.5F);
+    const V least = hn::MulAdd(all(flattest_facet), load(pack.rest, i), all(1e-30F));
+    const V3 half = scaled(normal, all(0.25F) / hn::Max(area, least));
+    const FacetSides gradients{cross3(sides.b, half), cross3(half, sides.a)};
+    const V growth = area - load(pack.rest, i);
+    const V change = area - load(state.size.base, i);
+    const V elastic = load(pack.stiffness, i) * all(gains.stiffness) * growth;
+    const V viscous = load(pack.stiffness, i) * all(gains.stretch_damper) * change;
+    store(area, state.size.now, i);
+    store(gradients.a, state.gradients[0], i);
+    store(gradients.b, state.gradients[1], i);
+    spread(pack, i, gradients, hn::Neg(elastic + viscous), out);
+    return hn::MulAdd(elastic, growth, viscous * change);
+}
+
+float sheet_forces(const SheetTerms& given, const Vec4* x, Vec4* out) noexcept {
+    const SheetTerms terms = given;
+    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
+        const HingePack& pack = terms.hinges[at / pack_size];
+        HingeState& state = terms.hinge_states[at / pack_size];
+        const std::size_t i = at % pack_size;
+        const V angle = measure_hinges(pack, state, i, x);
+        hn::StoreU(angle - load(pack.rest, i), d, terms.bends + at);
+        hn::StoreU(angle - load(state.size.base, i), d, terms.changes + at);
+    }
+    V energy = hn::Zero(d);
+    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
+        const HingePack& pack = terms.hinges[at / pack_size];
+        const std::size_t i = at % pack_size;
+        const V bend = hn::LoadU(d, terms.bends + at);
+        const V change = hn::LoadU(d, terms.changes + at);
+        const V elastic = all(terms.gains.stiffness) * moments_of(pack, i, bend, terms.bends);
+        const V viscous = all(terms.gains.bending_damper) * moments_of(pack, i, change, terms.changes);
+        spread(pack, i, gradients_of(terms.hinge_states[at / pack_size], i), hn::Neg(elastic + viscous), out);
+        energy = energy + hn::MulAdd(elastic, bend, viscous * change);
+    }
+    for (std::size_t pack = 0; pack < terms.facets.size(); ++pack) {
+        for (std::size_t i = 0; i < pack_size; i += lanes)
+            energy =
+                energy + facet_forces(terms.facets[pack], terms.facet_states[pack], i, terms.gains, x, out);
+    }
+    return hn::GetLane(hn::SumOfLanes(d, energy)) / 2;
+}
+
+void sheet_multiply(const SheetTerms& given, const Vec4* p, Vec4* out) noexcept {
+    const SheetTerms terms = given;
+    const V bending = all(terms.gains.stiffness + terms.gains.bending_damper);
+    const V stretching = all(terms.gains.stiffness + terms.gains.stretch_damper);
+    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
+        const Sides sides = sides_of(terms.hinges[at / pack_size], at % pack_size, p);
+        const Sides g = gradients_of(terms.hinge_states[at / pack_size], at % pack_size);
+        hn::StoreU(dot3(g.a, sides.a) + dot3(g.b, sides.b) + dot3(g.c, sides.c), d, terms.bends + at);
+    }
+    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
+        const HingePack& pack = terms.hinges[at / pack_size];
+        const std::size_t i = at % pack_size;
+        const V moments = moments_of(pack, i, hn::LoadU(d, terms.bends + at), terms.bends);
+        spread(pack, i, gradients_of(terms.hinge_states[at / pack_size], i), bending * moments, out);
+    }
+    const FacetState* facet = terms.facet_states;
+    for (const FacetPack& pack : terms.facets) {
+        for (std::size_t i = 0; i < pack_size; i += lanes) {
+            const FacetSides sides = sides_of(pack, i, p);
+            const FacetSides g{load(facet->gradients[0], i), load(facet->gradients[1], i)};
+            const V growth = dot3(g.a, sides.a) + dot3(g.b, sides.b);
+            spread(pack, i, g, stretching * load(pack.stiffness, i) * growth, out);
+        }
+        ++facet;
+    }
+}
+
 constexpr std::size_t nodes_at_once = lanes / node_floats;
 
 HWY_INLINE V load(const Vec4& nodes) {
@@ -219,8 +358,8 @@ Vec3 dot_columns(std::span<const Tile> tiles, const float* x) noexcept {
 }
 
 Kernels target_kernels() {
-    return {forces,           multiply,         inner,      update_solution, update_direction,
-            subtract_product, subtract_columns, dot_columns};
+    return {forces,          multiply,         sheet_forces,     sheet_multiply,   inner,
+            update_solution, update_direction, subtract_product, subtract_columns, dot_columns};
 }
 
 #else

@@ -1,5 +1,6 @@
-// The inner loops of the visible motion: the forces of springs and volume terms, and their stiffness times a
-// vector. Terms come in packs of eight, padded with terms of no stiffness. A node is a Vec4 whose w is 0.
+// The inner loops of the visible motion: the forces of springs, volume terms and a sheet's terms, and their
+// stiffness times a vector. Terms come in packs of eight, padded with terms of no stiffness. A node is a Vec4
+// whose w is 0.
 #pragma once
 
 #include <span>
@@ -75,6 +76,58 @@ struct Gains {
     float cell_damper;  // on the cells' stiffness, giving their dampers over the step
 };
 
+inline constexpr float flattest_facet =
+    0.02F;  // of its edge squared; a lower one gives its hinge no more leverage
+
+/// A hinge's moment follows from its own bend, and from those of its two facets' other hinges.
+struct alignas(32) HingePack {
+    std::array<Pack<Index>, 4> nodes{};  // the edge, then the far corners on its left and its right
+    Pack<float> rest{};                  // rad
+    Pack<float> stiffness{};             // N m, as are the couplings
+    std::array<Pack<std::int32_t>, 4> neighbours{};
+    std::array<Pack<float>, 4> couplings{};
+};
+
+struct alignas(32) FacetPack {
+    std::array<Pack<Index>, 3> nodes{};
+    Pack<float> rest{};       // m^2
+    Pack<float> stiffness{};  // N/m^3
+};
+
+/// Of a hinge's angle or a facet's area.
+template <std::size_t Corners>
+struct alignas(32) TermState {
+    Sizes size;
+    std::array<std::array<Pack<float>, 3>, Corners - 1> gradients{};  // at all corners but the first
+
+    [[nodiscard]] std::array<Vec4, Corners> gradients_of(std::size_t lane) const {
+        std::array<Vec4, Corners> all{Vec4(0)};
+        for (std::size_t k = 0; k + 1 < Corners; ++k)
+            all[0] -= all[k + 1] = {gradients[k][0][lane], gradients[k][1][lane], gradients[k][2][lane], 0};
+        return all;
+    }
+};
+using HingeState = TermState<4>;
+using FacetState = TermState<3>;
+
+/// `stiffness` is a factor on the sheet's own, as are the dampers, which are over the integrator's step.
+struct SheetGains {
+    float stiffness = 1;
+    float stretch_damper = 0;
+    float bending_damper = 0;
+};
+
+struct SheetTerms {
+    std::span<const HingePack> hinges;
+    std::span<const FacetPack> facets;
+    HingeState* hinge_states;
+    FacetState* facet_states;
+    SheetGains gains;
+    // Room to work in: a number for each lane of each hinge pack.
+    float* bends;
+    float* changes;
+};
+
 /// An even count of the unknowns, in the vectors of conjugate gradients.
 struct CgVectors {
     std::size_t count;
@@ -100,6 +153,10 @@ struct Kernels {
 
     /// Adds the stiffness matrix times `p`.
     void (*multiply)(const Terms& terms, const Vec4* p, Vec4* out) noexcept;
+
+    /// The same two for a sheet's bending and its change of area.
+    float (*sheet_forces)(const SheetTerms& terms, const Vec4* x, Vec4* out) noexcept;
+    void (*sheet_multiply)(const SheetTerms& terms, const Vec4* p, Vec4* out) noexcept;
 
     float (*inner)(std::span<const Vec4> a, const Vec4* b) noexcept;
 

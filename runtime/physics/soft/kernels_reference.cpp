@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/physics/soft/kernels.hpp"
 
@@ -101,6 +102,107 @@ void plain_multiply(const Terms& terms, const Vec4* p, Vec4* out) noexcept {
     }
 }
 
+/// How fast a term's size grows along `p`.
+template <std::size_t N>
+float rate_along(Corners nodes, const TermState<N>& state, std::size_t i, const Vec4* p) {
+    float rate = 0;
+    for (std::size_t k = 1; k < N; ++k) rate += dot(lane_of(state.gradients[k - 1], i), side(nodes, i, k, p));
+    return rate;
+}
+
+template <std::size_t N>
+void push_along(Corners nodes, const TermState<N>& state, std::size_t i, float amount, Vec4* out) {
+    for (std::size_t k = 1; k < N; ++k)
+        push_corner(nodes, i, k, amount * lane_of(state.gradients[k - 1], i), out);
+}
+
+// The gradient is that of Bridson, Marino and Fedkiw, "Simulation of Clothing with Folds and Wrinkles", 2003.
+float measure_hinge(const HingePack& pack, HingeState& state, std::size_t i, const Vec4* x) {
+    constexpr auto half_turn = static_cast<float>(pi);
+    const Vec3 edge = side(pack.nodes, i, 1, x);
+    const Vec3 to_left = side(pack.nodes, i, 2, x);
+    const Vec3 to_right = side(pack.nodes, i, 3, x);
+    const Vec3 left = cross(edge, to_left);
+    const Vec3 right = cross(to_right, edge);
+    const float squared = dot(edge, edge) + square(shortest_length);
+    const float span = std::sqrt(squared);
+    const float least = square(flattest_facet * squared) + 1e-30F;
+    const Vec3 lift_left = left * (span / std::max(dot(left, left), least));
+    const Vec3 lift_right = right * (span / std::max(dot(right, right), least));
+    set_lane(state.gradients[0], i,
+             (lift_left * dot(to_left, edge) + lift_right * dot(to_right, edge)) / -squared);
+    set_lane(state.gradients[1], i, lift_left);
+    set_lane(state.gradients[2], i, lift_right);
+    const float angle = std::atan2(span * dot(left, to_right), dot(left, right));
+    // A hinge that is folded past flat unfolds the way that it came.
+    const float jump = angle - std::clamp(state.size.start[i], -half_turn, half_turn);
+    return state.size.now[i] =
+               std::abs(jump) > half_turn ? angle - std::copysign(2 * half_turn, jump) : angle;
+}
+
+float moment_of(const SheetTerms& terms, std::size_t hinge, const float* bends) {
+    const HingePack& pack = terms.hinges[hinge / pack_size];
+    const std::size_t i = hinge % pack_size;
+    float moment = pack.stiffness[i] * bends[hinge];
+    for (int k = 0; k < 4; ++k) moment += pack.couplings[k][i] * bends[pack.neighbours[k][i]];
+    return moment;
+}
+
+float facet_force(const FacetPack& pack, FacetState& state, std::size_t i, const SheetGains& gains,
+                  const Vec4* x, Vec4* out) {
+    const Vec3 first = side(pack.nodes, i, 1, x);
+    const Vec3 second = side(pack.nodes, i, 2, x);
+    const Vec3 normal = cross(first, second);
+    const float area = state.size.now[i] = length(normal) / 2;
+    const Vec3 half = normal / (4 * std::max(area, flattest_facet * pack.rest[i]) + 1e-30F);
+    set_lane(state.gradients[0], i, cross(second, half));
+    set_lane(state.gradients[1], i, cross(half, first));
+    const Vec2 growths(area - pack.rest[i], area - state.size.base[i]);
+    const Vec2 tensions = pack.stiffness[i] * Vec2(gains.stiffness, gains.stretch_damper) * growths;
+    push_along(pack.nodes, state, i, -tensions.x - tensions.y, out);
+    return dot(tensions, growths) / 2;
+}
+
+/// Calls `use(pack, state, lane, number)` for each term.
+void for_each_term(auto packs, auto* states, auto&& use) {
+    for (std::size_t term = 0; term < packs.size() * pack_size; ++term)
+        use(packs[term / pack_size], states[term / pack_size], term % pack_size, term);
+}
+
+float plain_sheet_forces(const SheetTerms& terms, const Vec4* x, Vec4* out) noexcept {
+    float energy = 0;
+    for_each_term(terms.hinges, terms.hinge_states, [&](auto& pack, auto& state, auto i, auto hinge) {
+        const float angle = measure_hinge(pack, state, i, x);
+        terms.bends[hinge] = angle - pack.rest[i];
+        terms.changes[hinge] = angle - state.size.base[i];
+    });
+    for_each_term(terms.hinges, terms.hinge_states, [&](auto& pack, auto& state, auto i, auto hinge) {
+        const float elastic = terms.gains.stiffness * moment_of(terms, hinge, terms.bends);
+        const float viscous = terms.gains.bending_damper * moment_of(terms, hinge, terms.changes);
+        push_along(pack.nodes, state, i, -elastic - viscous, out);
+        energy += (elastic * terms.bends[hinge] + viscous * terms.changes[hinge]) / 2;
+    });
+    for_each_term(terms.facets, terms.facet_states, [&](auto& pack, auto& state, auto i, auto /*facet*/) {
+        energy += facet_force(pack, state, i, terms.gains, x, out);
+    });
+    return energy;
+}
+
+void plain_sheet_multiply(const SheetTerms& terms, const Vec4* p, Vec4* out) noexcept {
+    const float bending = terms.gains.stiffness + terms.gains.bending_damper;
+    const float stretching = terms.gains.stiffness + terms.gains.stretch_damper;
+    for_each_term(terms.hinges, terms.hinge_states, [&](auto& pack, auto& state, auto i, auto hinge) {
+        terms.bends[hinge] = rate_along(pack.nodes, state, i, p);
+    });
+    for_each_term(terms.hinges, terms.hinge_states, [&](auto& pack, auto& state, auto i, auto hinge) {
+        push_along(pack.nodes, state, i, bending * moment_of(terms, hinge, terms.bends), out);
+    });
+    for_each_term(terms.facets, terms.facet_states, [&](auto& pack, auto& state, auto i, auto /*facet*/) {
+        push_along(pack.nodes, state, i, stretching * pack.stiffness[i] * rate_along(pack.nodes, state, i, p),
+                   out);
+    });
+}
+
 float plain_inner(std::span<const Vec4> a, const Vec4* b) noexcept {
     float sum = 0;
     for (std::size_t i = 0; i < a.size(); ++i) sum += dot(a[i], b[i]);
@@ -148,9 +250,16 @@ Vec3 plain_dot_columns(std::span<const Tile> tiles, const float* x) noexcept {
 }  // namespace
 
 Kernels reference_kernels() {
-    return {plain_forces,           plain_multiply,         plain_inner,
-            plain_update_solution,  plain_update_direction, plain_subtract_product,
-            plain_subtract_columns, plain_dot_columns};
+    return {plain_forces,
+            plain_multiply,
+            plain_sheet_forces,
+            plain_sheet_multiply,
+            plain_inner,
+            plain_update_solution,
+            plain_update_direction,
+            plain_subtract_product,
+            plain_subtract_columns,
+            plain_dot_columns};
 }
 
 }  // namespace tetrachord::physics::soft

@@ -50,13 +50,20 @@ std::optional<Vec3> flat_normal(const SoftBody& body, const Nearest& nearest) {
 
 Nearest nearest_on_shell(const SoftBody& body, Vec3 point) {
     const auto squared = [&](Index i) { return dot(body.points[i] - point, body.points[i] - point); };
-    float least = std::numeric_limits<float>::max();
-    for (Index i = 0; i < body.points.size(); ++i) least = std::min(least, squared(i));
-    const float reach = least + square(body.model->shell.spacing);
+    std::pair closest(std::numeric_limits<float>::max(), Index{0});
+    for (Index i = 0; i < body.points.size(); ++i) closest = std::min(closest, {squared(i), i});
     Nearest best;
+    const Shell& shell = body.model->shell;
+    for (const Index face : shell.fan(closest.second)) try_face(body, face, point, best);
+    // Any nearer face is tried once, from its own nearest corner.
+    const float reach = std::min(closest.first, best.squared) + square(shell.spacing);
     for (Index i = 0; i < body.points.size(); ++i) {
-        if (squared(i) > reach) continue;
-        for (const Index face : body.model->shell.fan(i)) try_face(body, face, point, best);
+        const float own = squared(i);
+        if (own > reach || i == closest.second) continue;
+        for (const Index face : shell.fan(i)) {
+            if (std::ranges::none_of(shell.faces[face], [&](Index corner) { return squared(corner) < own; }))
+                try_face(body, face, point, best);
+        }
     }
     return best;
 }

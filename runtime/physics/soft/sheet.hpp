@@ -36,41 +36,43 @@ struct Sheet {
     bool open = false;       // whether it has a rim
 
     std::vector<float> offsets;  // m by which each drawn vertex stands off it, along the normal
+
+    // The terms again, as the solver reads them.
+    std::vector<HingePack> hinge_packs;
+    std::vector<FacetPack> facet_packs;  // none if they have no stiffness
 };
 
 /// Where the forces were last found.
 struct SheetState {
     explicit SheetState(const Sheet& sheet);
 
-    /// `stiffness` is a factor on the sheet's own, as are the dampers, which are over the integrator's step.
-    struct Gains {
-        float stiffness = 1;
-        float stretch_damper = 0;
-        float bending_damper = 0;
-    };
-
     /// As the kernels of the same names do.
-    float forces(const Sheet& sheet, const Gains& given, const Vec4* x, Vec4* out);
-    void multiply(const Sheet& sheet, const Vec4* p, Vec4* out);
+    float forces(const Kernels& kernels, const Sheet& sheet, const SheetGains& given, const Vec4* x,
+                 Vec4* out);
+    void multiply(const Kernels& kernels, const Sheet& sheet, const Vec4* p, Vec4* out);
 
     /// J at the start of the sub-step, for a stiffness factor of 1.
     [[nodiscard]] double energy(const Sheet& sheet) const;
 
-    Gains gains;
-    std::vector<Sizes> angles;  // in packs, as are the areas
-    std::vector<Sizes> areas;
-    std::vector<std::array<Vec4, 4>> angle_gradients;
-    std::vector<std::array<Vec4, 3>> area_gradients;
+    [[nodiscard]] std::array<Vec4, 4> angle_gradients(std::size_t hinge) const {
+        return hinges[hinge / pack_size].gradients_of(hinge % pack_size);
+    }
+    [[nodiscard]] std::array<Vec4, 3> area_gradients(std::size_t facet) const {
+        return facets[facet / pack_size].gradients_of(facet % pack_size);
+    }
+
+    SheetGains gains;
+    std::vector<HingeState> hinges;  // one for each pack, as are the facets
+    std::vector<FacetState> facets;
 
 private:
-    void measure_hinges(const Sheet& sheet, const Vec4* x);
-    float bend(const Sheet& sheet, float factor, Vec4* out);
+    [[nodiscard]] SheetTerms terms_of(const Sheet& sheet);
 
-    std::vector<float> bends_;  // rad, of each hinge
-    std::vector<float> moments_;
+    std::vector<float> bends_;
+    std::vector<float> changes_;
 };
 
-/// Sets the hinges' rest angles, and returns the sheet's terms for small displacements about `positions`.
+/// Sets the hinges' rest angles, packs the terms, and returns them for small displacements about `positions`.
 [[nodiscard]] std::vector<SoftNetwork::LinearTerm> settle_sheet(Sheet& sheet,
                                                                 std::span<const Vec3> positions);
 
