@@ -178,6 +178,7 @@ int Solver::solve_linear(float tolerance) {
                         (!active_.empty() && !group_[0]->factored && group_[0]->mass > 0);
     if (coarse) factorise_coarse();
     prepare_factors();
+    weigh_normals();
     float rho = weighed(residual_, preconditioner_) + precondition(coarse);
     float beta = 0;
     for (int iteration = 1;; ++iteration) {
@@ -284,6 +285,9 @@ int Solver::minimise() {
         if (round >= usual_newton_steps && error <= square(far_out) * size + noise) break;
         // Far from the minimum, a diagonal preconditioner is better spent on the next round.
         const float reduction = factored ? 1e-9F : (error > noise * 100 ? 1e-3F : 1e-8F);
+        for (const Member* member : group_) {
+            if (iterations == 0 && member->uses_normals()) find_normals(*member);
+        }
         iterations += solve_linear(std::max(0.7F * tolerance, reduction * error));
         search_line(energy);
     }

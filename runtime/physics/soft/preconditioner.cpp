@@ -3,7 +3,8 @@
 // With its rigid motions taken out (Nicolaides, "Deflation of Conjugate Gradients", 1987; we add the two
 // parts rather than project), a stout body's diagonal serves at any stiffness. A slender or thin one has soft
 // modes besides, and a narrow band, so it gets a Cholesky factor. That is turned with the body, and made
-// afresh when the iterations that it has let slip have cost as much as doing so.
+// afresh when the iterations that it has let slip have cost as much as doing so. A sheet that keeps its
+// diagonal is far softer across than along, so each node's normal is scaled apart.
 #include <algorithm>
 #include <cmath>
 
@@ -90,6 +91,61 @@ void Solver::find_rigid_motions() {
         member.mass = member.body->pin_count > 0 ? 0 : model.mass / square(scheme_.beta_h);
         member.inertia = inertia_of(spread, model) / square(scheme_.beta_h);
     }
+}
+
+/// Where the forces were last found.
+void Solver::find_normals(const Member& member) {
+    const SoftBody& body = *member.body;
+    const Model& model = *body.model;
+    const Vec4* x = &trial_[member.first];
+    const std::span normals(&normals_[member.first], body.size());
+    std::ranges::fill(normals, Vec4(0));
+    for (const auto& [a, b, c] : model.shell.faces) {
+        const Vec4 area = lift(cross(Vec3(x[b] - x[a]), Vec3(x[c] - x[a])));
+        for (const Index node : {a, b, c}) normals[node] += area;
+    }
+    const float bending = body.sheet_state.gains.stiffness + body.sheet_state.gains.bending_damper;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        normals[i] /= length(normals[i]) + 1e-30F;
+        normals[i].w = inertias_[member.first + i].x + bending * model.sheet.bending_stiffnesses[i];
+    }
+    for (std::size_t i = 0; i < model.network.springs.size(); ++i) {
+        const SpringState& state = body.spring_states[i / pack_size];
+        const std::size_t lane = i % pack_size;
+        const Vec3 direction(state.direction[0][lane], state.direction[1][lane], state.direction[2][lane]);
+        for (const Index node : model.network.springs[i].ends)
+            normals[node].w +=
+                state.across[lane] + state.along[lane] * square(dot(direction, Vec3(normals[node])));
+    }
+}
+
+/// With the rows as they are set.
+void Solver::weigh_normals() {
+    if (std::ranges::none_of(group_, &Member::uses_normals)) return;
+    for_each_unknown([&](std::size_t i) { normal_gives_[i] = 0; });  // first, the rows' stiffness
+    for (const Row* row : active_) {
+        for (const auto [node, weight] : weights_of(*row))
+            normal_gives_[node] += square(weight) * dot(Vec3(normals_[node]), row->resist(normals_[node]));
+    }
+    for (const Member* member : group_) {
+        if (!member->uses_normals()) continue;
+        for (std::size_t i = member->first, end = i + member->body->size(); i < end; ++i) {
+            const float has = dot(Vec3(normals_[i] * normals_[i]), Vec3(preconditioner_[i]));
+            normal_gives_[i] = has > 0 ? std::max(1 / (normals_[i].w + normal_gives_[i]) - has, 0.0F) : 0;
+        }
+    }
+}
+
+/// Sets the member's correction from its residual, and returns their product.
+float Solver::correct_normals(const Member& member) {
+    float product = 0;
+    for (std::size_t i = member.first, end = i + member.body->size(); i < end; ++i) {
+        const Vec4 normal = normals_[i] * Vec4(1, 1, 1, 0);
+        const float force = dot(normal, residual_[i]);
+        correction_[i] = normal * (normal_gives_[i] * force);
+        product += normal_gives_[i] * square(force);
+    }
+    return product;
 }
 
 void Solver::factorise_coarse() {
@@ -244,6 +300,8 @@ float Solver::precondition(bool coarse) {
     for (const Member* member : group_) {
         if (member->factored) {
             product += solve_factor(*member);
+        } else if (member->uses_normals()) {
+            product += correct_normals(*member);
         } else if (coarse) {
             std::fill_n(&correction_[member->first], member->count, Vec4(0));
         }

@@ -102,11 +102,18 @@ std::vector<SoftNetwork::LinearTerm> settle_sheet(Sheet& sheet, std::span<const 
             term.gradients[at] += weight * Vec3(gradients[k]);
         }
     };
+    sheet.bending_stiffnesses.assign(x.size(), 0);
+    const auto add_to_bending = [&](const SoftNetwork::LinearTerm& term) {
+        for (std::size_t k = 0; k < term.nodes.size(); ++k)
+            sheet.bending_stiffnesses[term.nodes[k]] +=
+                term.stiffness * dot(term.gradients[k], term.gradients[k]);
+    };
     for (std::size_t i = 0; i < sheet.hinges.size(); ++i) {
         sheet.hinges[i].rest_angle = sheet.hinge_packs[i / pack_size].rest[i % pack_size] =
             state.hinges[i / pack_size].size.now[i % pack_size];
         terms.push_back({.stiffness = sheet.hinges[i].stiffness});
         extend(sheet.hinges[i].nodes, state.angle_gradients(i), 1);
+        add_to_bending(terms.back());
     }
     for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
         const Sheet::Facet& facet = sheet.facets[i];
@@ -114,6 +121,7 @@ std::vector<SoftNetwork::LinearTerm> settle_sheet(Sheet& sheet, std::span<const 
         for (int k = 0; k < 3; ++k)
             extend(sheet.hinges[facet.hinges[k]].nodes, state.angle_gradients(facet.hinges[k]),
                    facet.weights[k]);
+        add_to_bending(terms.back());
         if (facet.area_stiffness == 0) continue;
         terms.push_back({.stiffness = facet.area_stiffness});
         extend(facet.nodes, state.area_gradients(i), 1);

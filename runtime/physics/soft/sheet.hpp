@@ -37,6 +37,8 @@ struct Sheet {
 
     std::vector<float> offsets;  // m by which each drawn vertex stands off it, along the normal
 
+    std::vector<float> bending_stiffnesses;  // N/m, of each node along its normal
+
     // The terms again, as the solver reads them.
     std::vector<HingePack> hinge_packs;
     std::vector<FacetPack> facet_packs;  // none if they have no stiffness

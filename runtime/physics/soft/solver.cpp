@@ -83,8 +83,9 @@ void Solver::begin(std::span<SoftBody* const> bodies, std::span<Proxy> proxies) 
         if (proxy.dynamic()) proxy.first = enrol(2, nullptr, &proxy);
     }
     diagonal_.assign(owners_.size(), 0);
+    normal_gives_.assign(owners_.size(), 0);
     for (std::vector<Vec4>* values :
-         {&inertias_, &inverse_inertias_, &travel_, &shift_, &trial_, &forces_, &residual_, &arms_,
+         {&inertias_, &inverse_inertias_, &travel_, &shift_, &trial_, &forces_, &residual_, &arms_, &normals_,
           &preconditioner_, &correction_, &change_, &direction_, &product_})
         values->assign(owners_.size(), Vec4(0));
 }

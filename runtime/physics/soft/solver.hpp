@@ -137,6 +137,11 @@ private:
         bool factored = false;  // whether its factor preconditions it, rather than its diagonal
         bool fresh = false;     // whether that factor was made for this very matrix
 
+        /// Whether its diagonal preconditions it, with a term for each node's normal.
+        [[nodiscard]] bool uses_normals() const {
+            return body != nullptr && !factored && !body->model->sheet.empty();
+        }
+
         // Its rigid motions, in the coarse matrix.
         Index slot = 0;
         float mass = 0;  // over beta_h^2, as is the inertia; 0 for a pinned body, which has no such motions
@@ -181,6 +186,9 @@ private:
     // As do these, in preconditioner.cpp.
     [[nodiscard]] static bool needs_factor(const SoftBody& body, float beta_h, float diagonal_sum);
     void find_rigid_motions();
+    void find_normals(const Member& member);
+    void weigh_normals();
+    float correct_normals(const Member& member);
     void factorise_coarse();
     float add_coarse(const std::vector<Vec4>& forces, std::vector<Vec4>& out);
     void factorise(Member& member);
@@ -221,7 +229,9 @@ private:
     std::vector<Vec4> trial_;
     std::vector<Vec4> forces_;  // all but the rows'
     std::vector<Vec4> residual_;
-    std::vector<Vec4> arms_;  // from the centre of mass
+    std::vector<Vec4> arms_;           // from the centre of mass
+    std::vector<Vec4> normals_;        // of a sheet, with the diagonal along each in w
+    std::vector<float> normal_gives_;  // what the preconditioner gains along it
     std::vector<Vec4> preconditioner_;
     std::vector<Vec4> correction_;
     std::vector<Vec4> change_;

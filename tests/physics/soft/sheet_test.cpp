@@ -1,4 +1,5 @@
 // Thin walls, against membrane and plate theory.
+#include "runtime/base/random.hpp"
 #include "tests/physics/soft/rig.hpp"
 #include "tests/support/catch.hpp"
 
@@ -31,6 +32,32 @@ TEST_CASE("a thin wall becomes a sheet with its mass, and is drawn as it was") {
         REQUIRE(distance(positions[i], strip_asset().appearance.positions[i]) < 1e-5F);
         REQUIRE(dot(normals[i], strip_asset().appearance.normals[i]) > 0.999F);
     }
+}
+
+TEST_CASE("the vector kernels of a crumpled sheet give what the plain loops do") {
+    const soft::Model& model = *strip_shape();
+    Random random(1);
+    std::vector<Vec4> x;
+    x.reserve(model.network.positions.size());
+    for (const Vec3 rest : model.network.positions)
+        x.emplace_back(rest + 0.03F * Vec3(random.uniform(), random.uniform(), random.uniform()), 0);
+    // Rubber's own Poisson's ratio would give it these terms on area.
+    soft::Sheet sheet = model.sheet;
+    for (soft::Sheet::Facet& facet : sheet.facets) facet.area_stiffness = 1e3F;
+    std::ignore = soft::settle_sheet(sheet, model.network.positions);
+    const auto run = [&](const soft::Kernels& kernels) {
+        soft::SheetState state(sheet);
+        std::vector<Vec4> out(2 * x.size(), Vec4(0));
+        const float energy = state.forces(kernels, sheet, {1, 0.5F, 2}, x.data(), out.data());
+        std::vector<Vec4> reversed(x.rbegin(), x.rend());
+        state.multiply(kernels, sheet, reversed.data(), &out[x.size()]);
+        return std::pair(energy, out);
+    };
+    const auto [plain_energy, plain] = run(soft::reference_kernels());
+    const auto [energy, fast] = run(soft::vector_kernels());
+    CHECK(energy == Approx(plain_energy).epsilon(1e-4));
+    for (std::size_t i = 0; i < plain.size(); ++i)
+        REQUIRE(distance(fast[i], plain[i]) < 1e-3F * length(plain[i]));
 }
 
 TEST_CASE("a strip stretches under a weight by Hooke's law") {
