@@ -144,6 +144,36 @@ Vec3 square_to_edge(const Skin& skin, const Foot& foot, Vec3 offset) noexcept {
     return offset;
 }
 
+/// Leaves the normal as the mean of the nodes', which is the shorter the more they differ.
+Distance blend_nodes(const DistanceGrid& grid, std::size_t node, Vec3 share) noexcept {
+    // Each node votes with half of its own slope, which makes the blend exact for quadratic fields.
+    const std::size_t row = grid.size[0];
+    const std::size_t layer = row * grid.size[1];
+    float blended = 0;
+    Vec4 slopes(0);
+    Vec4 normal(0);
+    for (int z = 0; z < 2; ++z) {
+        for (int y = 0; y < 2; ++y) {
+            const float across = (y == 0 ? 1 - share.y : share.y) * (z == 0 ? 1 - share.z : share.z);
+            for (int x = 0; x < 2; ++x) {
+                const std::size_t at = node + x + y * row + z * layer;
+                const float weight = across * (x == 0 ? 1 - share.x : share.x);
+                const DistanceGrid::Heading& heading = grid.headings[at];
+                const Vec4 vote = weight * Vec4(heading[0], heading[1], heading[2], heading[3]);
+                blended += weight * grid.distances[at];
+                slopes += vote * (Vec4(share, 0) - Vec4(x, y, z, 0));
+                normal += vote;
+            }
+        }
+    }
+    constexpr float unit = 1 / DistanceGrid::normal_unit;
+    return {blended + (slopes.x + slopes.y + slopes.z) * grid.cell * (unit / 2), Vec3(normal) * unit};
+}
+
+glm::ivec3 lowest_node(const DistanceGrid& grid, Vec3 inside) noexcept {
+    return min(glm::ivec3(inside), glm::ivec3(grid.size[0], grid.size[1], grid.size[2]) - 2);
+}
+
 }  // namespace
 
 Vec3 skin_point(const Skin& skin, Index triangle, Vec3 weights) noexcept {
@@ -175,27 +205,8 @@ Distance skin_distance(const Skin& skin, Vec3 point, Index& nearest) noexcept {
 }
 
 Distance cell_distance(const DistanceGrid& grid, std::size_t node, Vec3 share) noexcept {
-    // Each node votes with half of its own slope, which makes the blend exact for quadratic fields.
-    const std::size_t row = grid.size[0];
-    const std::size_t layer = row * grid.size[1];
-    float blended = 0;
-    float slopes = 0;
-    Vec3 normal(0);
-    for (int z = 0; z < 2; ++z) {
-        for (int y = 0; y < 2; ++y) {
-            const float across = (y == 0 ? 1 - share.y : share.y) * (z == 0 ? 1 - share.z : share.z);
-            for (int x = 0; x < 2; ++x) {
-                const std::size_t at = node + x + y * row + z * layer;
-                const float weight = across * (x == 0 ? 1 - share.x : share.x);
-                const Vec3 vote =
-                    weight * Vec3(grid.headings[at][0], grid.headings[at][1], grid.headings[at][2]);
-                blended += weight * grid.distances[at];
-                slopes += dot(vote, share - Vec3(x, y, z));
-                normal += vote;
-            }
-        }
-    }
-    return {blended + slopes * grid.cell * (0.5F / DistanceGrid::normal_unit), unit_or_up(normal)};
+    const auto [distance, mean] = blend_nodes(grid, node, share);
+    return {distance, unit_or_up(mean)};
 }
 
 Distance signed_distance(const Collision& shape, Vec3 point, float within) noexcept {
@@ -206,8 +217,7 @@ Distance signed_distance(const Collision& shape, Vec3 point, float within) noexc
 
     const Vec3 cells = (point - grid.origin) * (1 / grid.cell);
     const Vec3 inside = clamp_to_grid(grid, cells);
-    const glm::ivec3 lowest =
-        min(glm::ivec3(inside), glm::ivec3(grid.size[0], grid.size[1], grid.size[2]) - 2);
+    const glm::ivec3 lowest = lowest_node(grid, inside);
     const std::size_t node = node_index(grid, lowest);
     if (inside == cells && grid.headings[node][3] >= 0)
         return cell_distance(grid, node, cells - Vec3(lowest));
@@ -222,6 +232,23 @@ Distance signed_distance(const Collision& shape, Vec3 point, float within) noexc
     if (inside != cells ? found.distance < 0 : same_side && found.distance * at_node < 0)
         found = {-found.distance, -found.normal};
     return found;
+}
+
+Estimate estimate_distance(const Collision& shape, Vec3 point, float within) noexcept {
+    constexpr float widest_spread = 0.5F;  // past it, the cell holds a thin wall or a sharp edge
+    const DistanceGrid& grid = shape.grid;
+    if (const float bound = distance_bound(grid, point); bound > within) return {{bound}};
+
+    const Vec3 cells = (point - grid.origin) * (1 / grid.cell);
+    if (clamp_to_grid(grid, cells) != cells) return {signed_distance(shape, point)};
+    const glm::ivec3 lowest = lowest_node(grid, cells);
+    const std::size_t node = node_index(grid, lowest);
+    const auto [distance, mean] = blend_nodes(grid, node, cells - Vec3(lowest));
+    if (grid.headings[node][3] >= 0) return {{distance, unit_or_up(mean)}};
+    const float spread = std::sqrt(std::max(1 - dot(mean, mean), 1e-4F));
+    if (spread > widest_spread) return {signed_distance(shape, point)};
+    // The error is that of a crease through the middle of the cell.
+    return {{distance, normalize(mean)}, spread * grid.cell / 4, spread};
 }
 
 }  // namespace tetrachord::field

@@ -28,6 +28,17 @@ inline constexpr float anywhere = std::numeric_limits<float>::max();
 /// From the grid where that is smooth, and from the skin elsewhere. Beyond `within`, it may be a lower bound.
 [[nodiscard]] Distance signed_distance(const Collision& shape, Vec3 point, float within = anywhere) noexcept;
 
+/// A distance, and about how far it can be out.
+struct Estimate {
+    Distance found;
+    float error = 0;   // m
+    float spread = 0;  // radians, of the normal; 0 if all is as `signed_distance` has it
+};
+
+/// As `signed_distance`, but from the grid in rough cells too, so long as their normals more or less agree.
+/// There it is ten times as quick.
+[[nodiscard]] Estimate estimate_distance(const Collision& shape, Vec3 point, float within) noexcept;
+
 /// Where a node lies in the grid's arrays.
 [[nodiscard]] inline std::size_t node_index(const DistanceGrid& grid, glm::ivec3 node) noexcept {
     return node.x + grid.size[0] * (node.y + std::size_t{grid.size[1]} * node.z);

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "formats/asset.hpp"
-#include "formats/field/distance.hpp"
 #include "formats/field/probe_tree.hpp"
 #include "runtime/physics/world.hpp"
 
@@ -217,6 +216,11 @@ Distance Collider::distance(Vec3 point, float within) const noexcept {
             break;
     }
     return {point.y};
+}
+
+field::Estimate Collider::estimate_distance(Vec3 point, float within) const noexcept {
+    return cooked_ ? field::estimate_distance(*cooked_, point, within)
+                   : field::Estimate{distance(point, within)};
 }
 
 float Collider::distance_bound(Vec3 point) const noexcept {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "formats/collision.hpp"
+#include "formats/field/distance.hpp"
 #include "formats/result.hpp"
 #include "runtime/physics/collision/aligned.hpp"
 
@@ -46,6 +46,7 @@ public:
 
     /// Beyond `within`, the answer may be a lower bound.
     [[nodiscard]] Distance distance(Vec3 point, float within) const noexcept;
+    [[nodiscard]] field::Estimate estimate_distance(Vec3 point, float within) const noexcept;
     [[nodiscard]] float distance_bound(Vec3 point) const noexcept;
 
     /// The mean curvature where the outward normal is the given one; negative for a mesh.

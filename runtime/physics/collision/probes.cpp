@@ -27,23 +27,37 @@ int freedoms_of(const Probe& probe) noexcept {
     return static_cast<int>(probe.along[0] != Vec3(0)) + static_cast<int>(probe.along[1] != Vec3(0));
 }
 
-/// Where a probe's own piece of surface is lowest along `up`.
-struct Lowest {
-    Vec3 point{0};
-    bool on_flank = false;  // the surface falls on beyond the piece's end
-};
+bool is_candidate(const Probe& probe, const field::Estimate& at, float limit) noexcept {
+    return at.found.distance - at.error <= limit &&
+           dot(at.found.normal, probe.normal) - at.spread <= facing_away;
+}
 
-Lowest lowest_point(const Probe& probe, Vec3 up) noexcept {
-    Lowest lowest{probe.point};
+Prober::Candidate make_candidate(const Probe& probe, const field::Estimate& at) noexcept {
+    return {&probe, at.found, at.error, freedoms_of(probe),
+            slope_of(probe, at.found.normal) - at.spread <= level_slope};
+}
+
+/// Positive if the surface falls on, along `up`, beyond the end of the probe's own piece.
+float fall_past_end(const Probe& probe, Vec3 up) noexcept {
+    const auto fall = [&](int axis) {
+        const Vec3 along = probe.along[axis];
+        const float half_curve = dot(probe.bend[axis], up);  // it stops the fall only if positive
+        const float excess = std::abs(dot(along, up)) - (half_curve + std::abs(half_curve));
+        return excess * std::abs(excess) - square(level_slope) * dot(along, along);
+    };
+    return std::max(fall(0), fall(1));
+}
+
+/// Where that piece is lowest.
+Vec3 lowest_point(const Probe& probe, Vec3 up) noexcept {
+    Vec3 lowest = probe.point;
     for (int axis = 0; axis < 2; ++axis) {
         const float slope = dot(probe.along[axis], up);
         const float curve = 2 * dot(probe.bend[axis], up);
-        const float excess = std::abs(slope) - std::max(curve, 0.0F);
         // Past its end, the piece is not to be trusted, and the point draws back to the probe without a jump.
         const float wanted = curve > 0 ? std::abs(slope) / curve : 2;
         const float slid = -std::copysign(std::max(1 - std::abs(wanted - 1), 0.0F), slope);
-        lowest.point += slid * (probe.along[axis] + slid * probe.bend[axis]);
-        lowest.on_flank = lowest.on_flank || excess > level_slope * length(probe.along[axis]);
+        lowest += slid * (probe.along[axis] + slid * probe.bend[axis]);
     }
     return lowest;
 }
@@ -141,21 +155,29 @@ struct Slider {
 
 }  // namespace
 
-bool Prober::has_deeper_neighbour(std::size_t index, float radius) const noexcept {
+bool Prober::is_on_flank(std::size_t index, float radius) const noexcept {
     constexpr float same_surface_cosine = 0.7F;
     const Candidate& own = candidates_[index];
     const auto shadows = [&](const Candidate& other) {
-        const float fall = own.found.distance - other.found.distance;
+        const float fall = own.found.distance - other.found.distance - own.error - other.error;
         if (fall <= 0 || other.freedoms > own.freedoms) return false;
         const Vec3 apart = other.probe->point - own.probe->point;
         return dot(apart, apart) < square(std::min(radius, fall / level_slope)) &&
                dot(own.found.normal, other.found.normal) > same_surface_cosine;
     };
-    return any_near(candidates_, index, shadows);
+    return !own.level && any_near(candidates_, index, shadows);
 }
 
-void Prober::add_candidate(const Probe& probe, const Distance& found) {
-    candidates_.push_back({&probe, found, freedoms_of(probe), slope_of(probe, found.normal) <= level_slope});
+void Prober::refine(const Placed& other, float limit, float radius) {
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
+        Candidate& candidate = candidates_[i];
+        if (candidate.error == 0) continue;
+        candidate.dropped = is_on_flank(i, radius);
+        if (candidate.dropped) continue;
+        const field::Estimate exact{other.distance(candidate.probe->point, field::anywhere)};
+        candidate = make_candidate(*candidate.probe, exact);
+        candidate.dropped = !is_candidate(*candidate.probe, exact, limit);
+    }
 }
 
 float Prober::gather(const ProbeTree& tree, const Placed& other, float limit) {
@@ -170,12 +192,43 @@ float Prober::gather(const ProbeTree& tree, const Placed& other, float limit) {
         },
         [&](Index item) {
             const Probe& probe = tree.probes[item];
-            const Distance found = other.distance(probe.point, limit);
-            beyond = std::min(beyond, std::max(found.distance, limit));
-            if (found.distance <= limit && dot(found.normal, probe.normal) <= facing_away)
-                add_candidate(probe, found);
+            field::Estimate estimate = other.collider->estimate_distance(other.to_local(probe.point), limit);
+            beyond = std::min(beyond, std::max(estimate.found.distance - estimate.error, limit));
+            if (estimate.found.distance - estimate.error > limit) return;
+            estimate.found.normal = other.axes * estimate.found.normal;
+            if (is_candidate(probe, estimate, limit)) candidates_.push_back(make_candidate(probe, estimate));
         });
     return beyond;
+}
+
+/// Most probes are turned away, with no branch, since the processor could not predict one.
+Prober::Shortlist Prober::shortlist(const ProbeTree& tree, Vec3 up, float ceiling) {
+    float beyond = field::anywhere;
+    float least = field::anywhere;
+    shortlist_.resize(std::max(shortlist_.size(), tree.probes.size()));
+    std::size_t count = 0;
+    walk_tree(
+        tree.links,
+        [&](Index node) {
+            const float bound = dot(up, Vec3(tree.balls[node])) - tree.balls[node].w;
+            if (bound > ceiling) beyond = std::min(beyond, bound);
+            return bound <= ceiling;
+        },
+        [&](Index item) {
+            const float height = dot(up, tree.probes[item].point);
+            least = std::min(least, height);
+            shortlist_[count] = item;
+            count += static_cast<std::size_t>(height <= ceiling);
+        });
+    std::size_t kept = 0;
+    for (const Index item : std::span(shortlist_).first(count)) {
+        const Probe& probe = tree.probes[item];
+        shortlist_[kept] = item;
+        // It may hold a minimum of its own, or the lowest point of all.
+        const float margin = std::min(fall_past_end(probe, up), dot(up, probe.point) - tree.sag - least);
+        kept += static_cast<std::size_t>(margin <= 0);
+    }
+    return {std::span(shortlist_).first(kept), std::min(beyond, std::max(least, ceiling))};
 }
 
 float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const Tolerances& tolerances,
@@ -186,29 +239,16 @@ float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const 
     const Vec3 up = normal * mesh.axes;
     const float level = dot(normal, plane.origin - mesh.origin);
     const float slack = tree.sag;  // by which a piece can lie below its probe
-    float least = field::anywhere;
-    Low lowest{.gap = window};
+    const auto [near, beyond] = shortlist(tree, up, level + slack + window);
+    Low lowest{.gap = field::anywhere};
     lows_.clear();
-    walk_tree(
-        tree.links,
-        [&](Index node) {
-            const float bound = dot(up, Vec3(tree.balls[node])) - level - tree.balls[node].w - slack;
-            if (bound > window) least = std::min(least, bound);
-            return bound <= window;
-        },
-        [&](Index item) {
-            const Probe& probe = tree.probes[item];
-            const float bound = dot(up, probe.point) - level - slack;
-            if (bound > window) {
-                least = std::min(least, bound);
-                return;
-            }
-            const auto [point, on_flank] = lowest_point(probe, up);
-            const float gap = dot(up, point) - level;
-            least = std::min(least, gap);
-            if (gap < lowest.gap) lowest = {point, gap, nullptr};
-            if (gap <= window && !on_flank) lows_.push_back({point, gap, &probe});
-        });
+    for (const Index item : near) {
+        const Probe& probe = tree.probes[item];
+        const Vec3 point = lowest_point(probe, up);
+        const float gap = dot(up, point) - level;
+        if (gap < lowest.gap) lowest = {point, gap, nullptr};
+        if (gap <= window && fall_past_end(probe, up) <= 0) lows_.push_back({point, gap, &probe});
+    }
 
     float least_kept = field::anywhere;
     for (std::size_t i = 0; i < lows_.size(); ++i) {
@@ -227,7 +267,7 @@ float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const 
     // On a rough scan those may miss the lowest point, which would then appear at once, deep in the plane.
     if (lowest.gap < std::min(window, least_kept - tolerances.slop))
         points.push_back({mesh.to_shared(lowest.point), normal, lowest.gap});
-    return least;
+    return std::min(lowest.gap, beyond - level - slack);
 }
 
 float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points) {
@@ -240,6 +280,8 @@ float Prober::collide(const Placed& a, const Placed& b, float window, std::vecto
 
     candidates_.clear();
     const float beyond = gather(tree, other, limit);
+    const float neighbourhood = 1.6F * tree.spacing;
+    refine(other, limit, neighbourhood);
 
     const bool second_look = !points.empty();
     float least_settled = field::anywhere;
@@ -247,7 +289,7 @@ float Prober::collide(const Placed& a, const Placed& b, float window, std::vecto
         .gap = field::anywhere};  // the deepest that found no minimum; it counts if none other is as deep
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
         const Candidate& candidate = candidates_[i];
-        if (!candidate.level && has_deeper_neighbour(i, 1.6F * tree.spacing)) continue;
+        if (candidate.dropped || is_on_flank(i, neighbourhood)) continue;
         Slider slider{*candidate.probe, other, candidate.found};
         for (int axis = 0; axis < candidate.freedoms; ++axis) slider.search(axis);
         const Vec3 normal = slider.found.normal;

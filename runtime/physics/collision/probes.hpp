@@ -26,8 +26,10 @@ public:
     struct Candidate {
         const Probe* probe = nullptr;
         Distance found;     // in A's space
+        float error = 0;    // m by which that may be out, while it is only an estimate
         int freedoms = 0;   // 0 on a corner, 1 on an edge, 2 on a face
-        bool level = true;  // whether sliding would gain next to nothing
+        bool level = true;  // whether sliding would, or might, gain next to nothing
+        bool dropped = false;
     };
 
 private:
@@ -37,15 +39,25 @@ private:
         const Probe* probe = nullptr;
     };
 
+    struct Shortlist {
+        std::span<const Index> probes;
+        float beyond = 0;  // no higher than any probe over the ceiling
+    };
+
+    /// The probes that are no higher along `up` than `ceiling`, less those on a flank.
+    Shortlist shortlist(const ProbeTree& tree, Vec3 up, float ceiling);
+
     /// Lists the probes within `limit` of a shape placed in their space, and returns the least distance
     /// of all that it passes over.
     float gather(const ProbeTree& tree, const Placed& other, float limit);
-    void add_candidate(const Probe& probe, const Distance& found);
+    /// Drops the candidates that are surely on a neighbour's flank, and measures the rest exactly.
+    void refine(const Placed& other, float limit, float radius);
 
-    [[nodiscard]] bool has_deeper_neighbour(std::size_t index, float radius) const noexcept;
+    [[nodiscard]] bool is_on_flank(std::size_t index, float radius) const noexcept;
 
     std::vector<Candidate> candidates_;
     std::vector<Low> lows_;
+    std::vector<Index> shortlist_;
 };
 
 /// The same for a sphere, whose centre is its one probe. In a corner of a mesh it finds up to three faces.
