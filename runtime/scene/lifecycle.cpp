@@ -4,6 +4,7 @@
 #include "runtime/cache/asset_cache.hpp"
 #include "runtime/scene/scene.hpp"
 #include "runtime/sound/engine.hpp"
+#include "runtime/sound/profile.hpp"
 
 namespace tetrachord {
 namespace {
@@ -12,6 +13,12 @@ namespace {
 Error asked_for_at(const std::string& origin, const Error& error) {
     if (origin.empty() || error.place.empty()) return error.in(origin);
     return {origin, error.place + ": " + error.fault, error.remedy};
+}
+
+/// The first voice of each roughness would otherwise make its profile, which takes a whole tick.
+void make_roughness(const Asset& asset) {
+    sound::Profile::fractal(asset.material.roughness_slope);
+    for (const Parts::Part& part : asset.parts.list) sound::Profile::fractal(part.material.roughness_slope);
 }
 
 }  // namespace
@@ -108,6 +115,7 @@ Status Scene::await_assets() {
         const auto& [order, origin] = orders_[orders_awaited_++];
         cache_.wait(*order);
         if (!order->asset) return asked_for_at(origin, order->error);
+        make_roughness(*order->asset);
     }
     for (const auto& [type, system] : systems_) system->await(*this);
     return {};
