@@ -134,8 +134,8 @@ public:
     /// Call it some constraints ahead of a pass.
     [[gnu::always_inline]] void fetch() const noexcept {
         prefetch<ContactPatch, usual_patch_bytes>(patch_);
-        prefetch(&a_->velocity);
-        prefetch(&b_->velocity);
+        prefetch<Body, 128>(a_);
+        prefetch<Body, 128>(b_);
     }
 
 private:

@@ -108,13 +108,14 @@ void record_load(ContactPair& pair, const Body& a, float load, float seconds) no
         history.travel =
             steadied(a.axes * rolled_velocity(history, point_local, push_local, pair.size), history.travel);
     }
-    history = {history.impulse, history.travel, point_local, push_local, patch.normal};
+    history = {history.impulse, 0, history.travel, point_local, push_local, patch.normal};
 }
 
 void report_contacts(ContactGraph& graph, Frame start, std::vector<Contact>& contacts) {
     for (std::size_t i = 0; i < graph.awake_pairs.size(); ++i) {
         graph.fetch_ahead(graph.awake_pairs, i, true);
         ContactPair& pair = graph.pairs[graph.awake_pairs[i]];
+        if (pair.parked) continue;
         const float impulse = std::exchange(pair.history.impulse, 0.0F);
         if (impulse == 0 || !pair.loaded) continue;
         const Body& a = graph.bodies[pair.a];

@@ -102,7 +102,8 @@ void ContactGraph::update_proxy(Index slot) {
     const float radius = body.collider->radius();
     const BoundsA needed = body.swept_bounds(sub_step).widened(0.02F * radius);
     const BoundsA& box = broad_.box(slot);
-    const Vec3A roomiest = needed.size() + Vec3A(radius) + 4 * tick_seconds * abs(body.velocity.linear) +
+    const Vec3A roomiest = needed.size() + Vec3A(0.3F * radius) +
+                           4 * tick_seconds * abs(body.velocity.linear) +
                            4 * square(tick_seconds) * abs(body.fall);
     if (box.contains(needed) && all_at_most(box.size(), roomiest)) return;
     broad_.place(slot, loose_box(body));
@@ -173,6 +174,10 @@ void ContactGraph::tidy() {
         pair.listed = pair.alive && (bodies[pair.a].moving || bodies[pair.b].moving);
         return !pair.listed;
     });
+    // In the order of memory, which the processor can then fetch ahead.
+    const auto unsorted = std::ranges::is_sorted_until(awake_pairs);
+    std::sort(unsorted, awake_pairs.end());
+    std::ranges::inplace_merge(awake_pairs, unsorted);
     counts.pairs = static_cast<std::uint32_t>(pairs.size() - free_pairs_.size());
 }
 
@@ -208,9 +213,9 @@ void ContactGraph::offer_pair(Index first, Index second) {
     }
     ContactPair pair{.a = first,
                      .b = second,
-                     .places = {static_cast<Index>(a.pairs.size()), static_cast<Index>(b.pairs.size())},
                      .alive = true,
-                     .finish = combine_finishes(a.finish, b.finish)};
+                     .finish = combine_finishes(a.finish, b.finish),
+                     .places = {static_cast<Index>(a.pairs.size()), static_cast<Index>(b.pairs.size())}};
     if (!may_meet(pair)) return;
     pair.set_scales(*a.collider, *b.collider);
     if (a.collider->kind() == ShapeKind::mesh) b.collider->make_probes();

@@ -41,8 +41,10 @@ public:
                                             bool patches) const noexcept {
         constexpr std::size_t cached_pairs = 6000;  // with fewer, it only costs time
         if (pairs.size() < cached_pairs || at + 16 >= list.size()) return;
-        prefetch(&pairs[list[at + 16]]);
+        prefetch<ContactPair, 64>(&pairs[list[at + 16]]);
         const ContactPair& soon = pairs[list[at + 6]];
+        if (soon.parked) return;
+        prefetch<ContactPair, 192>(&soon);
         prefetch<Body, 192>(&bodies[soon.a]);
         prefetch<Body, 192>(&bodies[soon.b]);
         if (patches && !soon.patches.empty()) prefetch<ContactPatch, usual_patch_bytes>(soon.patches.data());

@@ -16,32 +16,50 @@ inline constexpr int sustained_idle = 2;
 
 /// What a pair's Contact is made from.
 struct ContactHistory {
-    float impulse = 0;  // N s, so far in this tick
-    Vec3A travel{0};    // m/s of the contact over A's surface, in the world's axes
-    // The contact when it was last measured, in A's own space.
+    float impulse = 0;      // N s, so far in this tick
+    float seconds_ago = 0;  // when the contact was last measured
+    Vec3A travel{0};        // m/s of the contact over A's surface, in the world's axes
+    // The contact as it was then, in A's own space.
     Vec3A point_local{0};
     Vec3A push_local{0};
     Vec3A normal{0};
-    float seconds_ago = 0;
 };
 
-struct ContactPair {
+/// A large heap's pairs do not fit the cache, so what is read most comes first: all that a parked pair needs
+/// is in the first line.
+struct alignas(64) ContactPair {
     Index a = 0;  // the smaller body
     Index b = 0;
-    std::array<Index, 2> places{};  // in each body's list of pairs
     bool alive = false;
     bool listed = false;  // among the awake pairs
     bool active = false;  // among those that this sub-step works on
+    bool stale = true;    // it must be tested again, whatever the movement
+    bool linked = false;  // solved in the last sub-step, and so part of an island
+    bool loaded = false;
+    bool seated = false;             // three patches or more touch, as when one bowl lies in another
+    bool rolls = false;              // on one or two points, in an island small enough to be solved exactly
+    bool over_budget = false;        // by more impacts than can be followed
+    bool set_down_too_deep = false;  // it began in an overlap, and is not yet out
 
     // While the bodies are well apart the pair is parked, and is not looked at until their odometers, added
     // together, could reach `parked_until`.
     bool parked = false;
-    double parked_at = 0;
     double parked_until = 0;
+    double parked_at = 0;
+
+    std::vector<ContactPatch> patches;
+    float step = 0;       // s: the sub-step for which the patches' impulses were found
+    float clearance = 0;  // at the last test
+    float window = 0;     // likewise
+    float moved = 0;      // at most, since then
+    float speed = 0;      // m/s: at most how fast it is moving now
+    int age = 0;          // sub-steps since then
 
     Finish finish;
     float impact_threshold =
-        min_impact_speed;  // m/s; raised when the world has more impacts than it can follow
+        min_impact_speed;              // m/s; raised when the world has more impacts than it can follow
+    int impacts = 0;                   // in this sub-step
+    std::uint32_t schedule_stamp = 0;  // counts them, so that an outdated one is known
 
     // Lengths that suit the smaller body.
     float size = 0;
@@ -49,34 +67,18 @@ struct ContactPair {
     float stale_at = 0;  // after this much relative movement, the shapes are tested again
     float widest_window = 0;
     float roll_reach = 0;  // a point this near to a loaded one is the same contact, rolled on
+    float depth = 0;       // an overlap that is still far from passing through
 
-    float depth = 0;  // an overlap that is still far from passing through
-
-    std::vector<ContactPatch> patches;
-    Vec3A axis{0};        // of the last test
-    bool probed = false;  // a mesh meets something other than a sphere or a plane, which is slow to test
-    std::unique_ptr<ManifoldCache> cache;  // of such a pair, once it has borne a load
-    float clearance = 0;                   // at the last test
-    float window = 0;                      // likewise
-    float moved = 0;                       // at most, since then
-    float speed = 0;                       // m/s: at most how fast it is moving now
-    int age = 0;                           // sub-steps since then
-    float tested_at = 0;                   // s into its sub-step
+    float tested_at = 0;  // s into its sub-step
     bool untested = true;
-    bool set_down_too_deep = false;  // it began in an overlap, and is not yet out
-    bool stale = true;               // whatever the movement
-
-    bool linked = false;  // solved in the last sub-step, and so part of an island
-    bool loaded = false;
-    bool seated = false;  // three patches or more touch, as when one bowl lies in another
-    bool rolls = false;   // on one or two points, in an island small enough to be solved exactly
-    float step = 0;       // s: the sub-step for which the patches' impulses were found
-    std::array<float, 2> turn_rates{};  // rad/s of the loaded points round A's centre, at the last two tests
-    int impacts = 0;                    // in this sub-step
-    bool over_budget = false;           // by more impacts than can be followed
-    std::uint32_t schedule_stamp = 0;   // counts them, so that an outdated one is known
-    std::size_t last_report = 0;        // among the tick's impacts, if that one is this pair's
+    bool probed = false;  // a mesh meets something other than a sphere or a plane, which is slow to test
     ContactHistory history;
+
+    Vec3A axis{0};                         // of the last test
+    std::unique_ptr<ManifoldCache> cache;  // of a probed pair, once it has borne a load
+    std::array<float, 2> turn_rates{};  // rad/s of the loaded points round A's centre, at the last two tests
+    std::size_t last_report = 0;        // among the tick's impacts, if that one is this pair's
+    std::array<Index, 2> places{};      // in each body's list of pairs
 
     [[nodiscard]] Index other(Index slot) const noexcept { return slot == a ? b : a; }
 

@@ -226,7 +226,7 @@ void ContactSolver::solve_island(ContactGraph& graph, std::span<const Entry> ent
     pairs_.clear();
     for (std::size_t i = 0; i < entries.size(); ++i) {
         if (i + 6 < entries.size()) {
-            prefetch(entries[i + 6].pair);
+            prefetch<ContactPair, 192>(entries[i + 6].pair);
             prefetch<ContactPatch, usual_patch_bytes>(entries[i + 6].patch);
         }
         const Entry& entry = entries[i];
