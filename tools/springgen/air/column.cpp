@@ -70,7 +70,7 @@ double horn_wavenumber(std::span<const HornSection> horn, std::size_t mode, doub
 ColumnMode horn_mode(std::span<const HornSection> horn, double k, double end_correction, double cell) {
     double norm = 0;
     double shear = 0;
-    double squeeze = 0;
+    double squeeze = std::pow(horn.front().volume, 2.0 / 3);  // the first section rests on the liquid
     double outflow = 0;
     follow_horn(horn, k, [&](const HornSection& section, double pressure, double flow) {
         norm += section.volume * square(pressure);
