@@ -11,12 +11,6 @@ add_link_options(-fsanitize=address,undefined)
 # Instrumented kernels are slow to compile, so only AVX2 and the plainest instruction set are kept.
 add_compile_definitions(_GLIBCXX_ASSERTIONS HWY_DISABLED_TARGETS=HWY_SSSE3+HWY_SSE4+HWY_AVX3+HWY_AVX3_DL)
 
-# CHOLMOD is linked to GCC's OpenMP runtime, whichever compiler builds our code.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libgomp.so
-    OUTPUT_VARIABLE OpenMP_gomp_LIBRARY OUTPUT_STRIP_TRAILING_WHITESPACE)
-set(OpenMP_CXX_FLAGS -fopenmp=libgomp)
-set(OpenMP_CXX_LIB_NAMES gomp)
-
 # `threads` replaces the allocator, and the others build hosts with the system's compiler.
 set(TETRACHORD_UNSANITIZED_TESTS compatibility docs install threads)
 

@@ -72,8 +72,9 @@ Status run_cook(const CookTools& tools, const Recipe& recipe, const Path& scratc
             flags.emplace_back(has("--wall=") || has("--mass=") ? "--interior=hollow" : "--interior=solid");
     }
 
+    // The cache shares out the cores itself, by how many cooks it runs.
     Command command{.program = *program,
-                    .arguments = {input.string(), "-o", (scratch / "cooked.tetc").string()},
+                    .arguments = {input.string(), "-o", (scratch / "cooked.tetc").string(), "--jobs=1"},
                     .cancel = &tools.cancel};
     std::ranges::move(flags, std::back_inserter(command.arguments));
     std::ranges::copy(recipe.flags, std::back_inserter(command.arguments));

@@ -14,9 +14,10 @@ using Folders = std::vector<std::string>;
 /// What each folder may include, besides itself and formats.
 const std::map<std::string, Folders> may_use{
     {"formats/", {}},
-    {"tools/batch/", {}},
+    {"tools/batch/", {"tools/parallel/"}},
     {"tools/geometry/", {}},
-    {"tools/springgen/", {"tools/geometry/", "tools/batch/"}},
+    {"tools/parallel/", {}},
+    {"tools/springgen/", {"tools/geometry/", "tools/batch/", "tools/parallel/"}},
     {"tools/tetconvert/", {"tools/geometry/", "tools/batch/", "tools/springgen/"}},
     {"tools/tetview/", {"runtime/"}},
     {"runtime/base/", {}},

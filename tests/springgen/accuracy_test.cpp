@@ -1,6 +1,7 @@
 // Prints the table of pitch in docs/accuracy.md, from whole cooks. It is slow, so it runs only when named.
 #include <fmt/core.h>
 
+#include <random>
 #include <regex>
 
 #include "tests/springgen/bodies.hpp"
@@ -50,6 +51,94 @@ private:
     test::Workspace work_;
     std::string said_;
 };
+
+/// A rectangle turned about the y axis.
+TriangleMesh tube_surface(double radius, double wall, double height, Index sides) {
+    TriangleMesh mesh;
+    for (Index side = 0; side < sides; ++side) {
+        const DVec3 out(std::cos(2 * pi * side / sides), 0, -std::sin(2 * pi * side / sides));
+        for (Index corner = 0; corner < 4; ++corner) {
+            mesh.vertices.push_back(out * (corner % 3 == 0 ? radius - wall : radius) +
+                                    DVec3(0, corner < 2 ? 0 : height, 0));
+            const Index here = 4 * side;
+            const Index next = 4 * ((side + 1) % sides);
+            mesh.triangles.push_back({here + corner, next + corner, next + (corner + 1) % 4});
+            mesh.triangles.push_back({here + corner, next + (corner + 1) % 4, here + (corner + 1) % 4});
+        }
+    }
+    return mesh;
+}
+
+/// Unwelded, with some faces missing, some doubled and some turned over.
+TriangleMesh damaged(const TriangleMesh& mesh) {
+    std::mt19937 bits(1);
+    TriangleMesh soup;
+    for (Triangle triangle : mesh.triangles) {
+        const auto fate = bits() % 50;
+        if (fate % 5 == 2) std::swap(triangle[0], triangle[1]);
+        for (std::size_t copy = 0; copy < (fate < 2 ? 2 * fate : 1); ++copy) {
+            const auto first = static_cast<Index>(soup.vertices.size());
+            for (const Index vertex : triangle) soup.vertices.push_back(mesh.vertices[vertex]);
+            soup.triangles.push_back({first, first + 1, first + 2});
+        }
+    }
+    return soup;
+}
+
+/// The cells that are `solid` of a grid with these planes, in mm.
+TriangleMesh cell_surface(const std::array<std::vector<double>, 3>& planes,
+                          const std::function<bool(glm::ivec3)>& solid) {
+    const glm::ivec3 cells(planes[0].size() - 1, planes[1].size() - 1, planes[2].size() - 1);
+    TetMesh mesh = box_tets(DVec3(cells), cells);
+    for (DVec3& node : mesh.nodes) node += DVec3(cells) / 2.0;
+    std::erase_if(mesh.tets, [&](const Tet& tet) {
+        const auto [a, b, c, d] = mesh.corners(tet);
+        return !solid(glm::ivec3((a + b + c + d) / 4.0));
+    });
+    for (DVec3& node : mesh.nodes) {
+        for (int axis = 0; axis < 3; ++axis) node[axis] = planes[axis][std::lround(node[axis])] / 1000;
+    }
+    return boundary_mesh(mesh);
+}
+
+// No constant of the estimate was fitted to these bodies.
+TEST_CASE("the pitch of thin and sharp-cornered bodies is within 1%, and within twice its estimate",
+          "[.accuracy]") {
+    const test::Workspace work;
+    const auto cook = [&](const TriangleMesh& mesh, std::vector<std::string> words) {
+        work.write("body.obj", test::to_obj(mesh));
+        words.insert(words.begin(), {"tetconvert", "body.obj", "--material=steel"});
+        work.run_ok(words);
+        return must(load_asset(work / "body.tetc")).modes;
+    };
+    fmt::print("| Body | Above a finer solve | Which estimates its own at | Estimate |\n");
+    const auto check = [&](const std::vector<std::pair<const char*, TriangleMesh>>& forms) {
+        const Modes fine = cook(forms[0].second, {"--modes=10", "--tolerance=0.002", "--effort=2"});
+        for (const auto& [name, mesh] : forms) {
+            const Modes found = cook(mesh, {});
+            double error = 0;
+            for (std::size_t mode = 0; mode < pitch_modes; ++mode)
+                error =
+                    std::max(error, std::abs(found.frequencies_hz.at(mode) / fine.frequencies_hz[mode] - 1));
+            fmt::print("| {} | {:.2f}% | {:.2f}% | {:.2f}% |\n", name, 100 * error, 100 * fine.error_estimate,
+                       100 * found.error_estimate);
+            CAPTURE(name);
+            CHECK(error + fine.error_estimate < std::min(0.01, 2.0 * found.error_estimate));
+        }
+    };
+    const TriangleMesh ring = tube_surface(0.06, 0.0015, 0.004, 64);
+    check({{"Ring, 120 x 4 x 1.5 mm", ring}, {"The same, as a damaged soup", damaged(ring)}});
+    check({{"Tube, 400 x 25 x 2 mm", tube_surface(0.0125, 0.002, 0.4, 24)}});
+    check({{"Fork, 130 mm",
+            cell_surface({{{-10, -5, -2.5, 2.5, 5, 10}, {0, 40, 50, 130}, {0, 5}}}, [](glm::ivec3 at) {
+                return at.y == 1 || (at.y == 0 ? at.x == 2 : at.x % 4 == 0);
+            })}});
+    const auto is_wall = [](glm::ivec3 at) { return at != glm::ivec3(1); };
+    check({{"Open box, 200 mm, 3 mm wall",
+            cell_surface({{{0, 3, 197, 200}, {0, 3, 80}, {0, 3, 137, 140}}}, is_wall)}});
+    check({{"Closed box, 200 mm, 4 mm wall",
+            cell_surface({{{0, 4, 196, 200}, {0, 4, 96, 100}, {0, 4, 146, 150}}}, is_wall)}});
+}
 
 TEST_CASE("whole cooks with default settings are within 1% in pitch", "[.accuracy]") {
     PitchTable table;

@@ -1,6 +1,7 @@
 // Built once for each choice of TETRACHORD_SOLVER.
 #include "tools/springgen/solver/algebra.hpp"
 #include "tests/support/catch.hpp"
+#include "tools/springgen/solver/cholesky.hpp"
 
 #include <cmath>
 

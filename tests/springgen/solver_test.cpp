@@ -1,11 +1,11 @@
 #include "tests/springgen/bodies.hpp"
-#include "tools/springgen/fem/quadratic.hpp"
+#include "tools/springgen/fem/elements.hpp"
 
 namespace tetrachord::springgen {
 namespace {
 
 System steel_system(const TetMesh& mesh) {
-    return QuadraticMesh(mesh).assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
+    return Elements(mesh).assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
 }
 
 std::vector<double> lowest_hz(const TetMesh& mesh, std::size_t count) {
@@ -22,6 +22,14 @@ TEST_CASE("no mode of a symmetric body is skipped") {
     for (const std::size_t count : {1, 5, 12, 25}) {
         check_frequencies(lowest_hz(ball, count), {all.begin(), all.begin() + count}, 2e-4);
     }
+}
+
+TEST_CASE("cubic elements bend a slender bar as a beam does, with one cell across it") {
+    const Elements cubic(box_tets({0.5, 0.012, 0.008}, {16, 1, 1}), Order::cubic);
+    const System system = cubic.assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
+    std::vector<double> bending_hz = slender_bar_hz();
+    bending_hz.pop_back();  // torsion, whose warping needs more cells
+    check_frequencies(solve_spectrum(system, Wanted::lowest(9)).frequencies_hz, bending_hz, 0.01);
 }
 
 TEST_CASE("shapes are orthonormal under the mass, and carry no momentum") {

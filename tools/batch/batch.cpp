@@ -12,12 +12,16 @@
 #include "formats/os/depfile.hpp"
 #include "formats/os/ledger.hpp"
 #include "tools/batch/reporter.hpp"
+#include "tools/parallel/parallel.hpp"
 
 namespace tetrachord::batch {
 namespace {
 
 constexpr std::chrono::milliseconds redraw_period{100};
 constexpr std::chrono::milliseconds time_to_stop{400};  // ample for a job to kill its child and tidy up
+
+/// One cook has too little work for more.
+constexpr std::size_t most_threads_a_job = 8;
 
 std::atomic<bool> stop_requested = false;
 std::atomic<int> stop_signal = 0;
@@ -61,7 +65,7 @@ const std::atomic<bool>& interrupted() {
 int run_jobs(std::span<const Job> jobs, const Options& options, const Work& work) {
     catch_signals();
     const std::size_t wanted = options.threads != 0 ? options.threads : std::thread::hardware_concurrency();
-    const std::size_t threads = std::min(std::max<std::size_t>(wanted, 1), jobs.size());
+    const std::size_t threads = std::min(std::max<std::size_t>(wanted, 1), most_threads_a_job * jobs.size());
 
     Reporter reporter(jobs, options);
     std::vector<std::string> rules(jobs.size());
@@ -88,8 +92,15 @@ int run_jobs(std::span<const Job> jobs, const Options& options, const Work& work
         --running;
         finished.notify_one();
     };
+    // A thread that finds no job left helps with those that are still cooking.
+    parallel::Pool pool(threads);
     std::vector<std::jthread> workers(threads);
-    for (std::jthread& worker : workers) worker = std::jthread(take_jobs);
+    for (std::jthread& worker : workers) {
+        worker = std::jthread([&] {
+            pool.lead(take_jobs);
+            pool.help();
+        });
+    }
 
     std::unique_lock lock(mutex);
     const auto all_done = [&] { return running == 0; };

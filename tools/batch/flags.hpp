@@ -15,7 +15,8 @@ public:
         options_.program = app.get_name();
         app.add_option("input", inputs_, input_help)->required()->type_name("INPUT");
         app.add_option("-o,--output", output_, output_help)->type_name("FILE.tetc|DIR");
-        app.add_option("-j,--jobs", options_.threads, "Cook N at once (default: one for each core)")
+        app.add_option("-j,--jobs", options_.threads,
+                       "Use N cores, for as many cooks at once or for fewer (default: all)")
             ->type_name("N")
             ->check(CLI::Range(1, 1024).description(""));
         app.add_flag("--json", options_.json, "Print one line of JSON for each input");

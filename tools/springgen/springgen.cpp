@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "formats/similarity.hpp"
 #include "formats/support/mode_edits.hpp"
+#include "tools/parallel/parallel.hpp"
 #include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/air/air.hpp"
 #include "tools/springgen/collision/collision.hpp"
@@ -28,6 +30,16 @@ constexpr double stiffest_soft_body = 1e8;
 
 /// Up to this, the first-order change of the modes is within about 0.15%.
 constexpr double slight_poisson_change = 0.015;
+
+/// Work that a solve does on another thread, if it has the chance. Each part is done once, by the first call.
+struct Sidework {
+    parallel::Task beside_modes;    // needs only the shape, and makes the Surface
+    parallel::Task beside_springs;  // needs the modes, and nothing of the lattice
+
+    static void finish(parallel::Task& task) {
+        if (task) std::exchange(task, {})();
+    }
+};
 
 Progress stage_of(const Progress& whole, double from, double to) {
     return [=](std::string_view stage, double share) {
@@ -54,7 +66,6 @@ Result<Problem> pose(const Asset& asset, const Options& options) {
 }
 
 void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Report& report) {
-    problem.progress("fitting springs", 1);
     const FitReport fit = make_springs(asset, problem, free);
     const Springs& springs = asset.springs;
     const std::string moduli =
@@ -70,7 +81,7 @@ void fit_springs(Asset& asset, const Problem& problem, const Vibration& free, Re
 }
 
 /// Springs are always fitted to the finite elements of the free body. One solve serves both where it can.
-Status solve(Asset& asset, const Problem& problem, Report& report) {
+Status solve(Asset& asset, const Problem& problem, Sidework& side, Report& report) {
     const bool shared = problem.description.model == Model::fem && problem.clamping.clamps.empty();
     Problem main = problem;
     if (shared) {
@@ -84,7 +95,7 @@ Status solve(Asset& asset, const Problem& problem, Report& report) {
                            {},
                            Wanted::lowest(fitted_modes),
                            {},
-                           stage_of(problem.progress, 1, 1),
+                           [](std::string_view, double) {},
                            problem.medium};
         const Result<Vibration> vibration = fem_modes(free);
         TETRACHORD_TRY(vibration);
@@ -92,22 +103,26 @@ Status solve(Asset& asset, const Problem& problem, Report& report) {
         return {};
     };
     if (asset.springs.empty() && problem.description.model == Model::springs) TETRACHORD_TRY(fit_apart());
-    const Result<Vibration> vibration = solvers[static_cast<int>(problem.description.model)](main);
+    Result<Vibration> vibration = Vibration();
+    parallel::invoke({[&] { vibration = solvers[static_cast<int>(problem.description.model)](main); },
+                      [&] { Sidework::finish(side.beside_modes); }});
     TETRACHORD_TRY(vibration);
-    if (asset.surface.empty()) asset.surface = make_surface(asset);
     store_modes(asset, problem, *vibration);
     const std::string estimate = vibration->errors.empty() ? ""
                                                            : fmt::format("; pitch within about {:.2f}%",
                                                                          100 * asset.modes.error_estimate);
     report.lines.push_back(fmt::format("{} modes from {}, {} unknowns{}.", asset.modes.count(),
                                        vibration->made_of, vibration->spectrum.unknowns, estimate));
+    store_description(problem.description, asset);
     if (!asset.springs.empty()) return {};
+    problem.progress("fitting springs", 1);
     if (!shared) return fit_apart();
-    fit_springs(asset, problem, *vibration, report);
+    parallel::invoke({[&] { Sidework::finish(side.beside_springs); },
+                      [&] { fit_springs(asset, problem, *vibration, report); }});
     return {};
 }
 
-Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
+Status cook_mechanics(Asset& asset, const Problem& problem, Sidework& side, Report& report) {
     const Solved now = solved_for(problem);
     const Solved& before = asset.modes.solved;
     if (before.recipe == now.recipe && std::min({before.size, before.young, before.density}) > 0 &&
@@ -122,15 +137,15 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
     report.rescaled = has_all(asset, problem.wanted);
     if (report.rescaled) {
         drop_unwanted(asset, problem.wanted);
+        store_description(problem.description, asset);
         report.lines.push_back(
             fmt::format("{} modes and the springs rescaled, with no eigensolve.", asset.modes.count()));
     } else if (asset.solid.empty() || asset.lattice.empty()) {
         return Error::of("this needs a new solve, but the asset was stripped of its solid",
                          "Cook it again from its source with tetconvert");
     } else {
-        TETRACHORD_TRY(solve(asset, problem, report));
+        TETRACHORD_TRY(solve(asset, problem, side, report));
     }
-    store_description(problem.description, asset);
     if (const std::string warning = range_warning(asset, problem.options); !warning.empty())
         asset.modes.warnings.push_back(warning);
     return {};
@@ -138,13 +153,14 @@ Status cook_mechanics(Asset& asset, const Problem& problem, Report& report) {
 
 /// Rescales the modes to the fitted stiffness, and solves any more that it makes audible. A new Poisson's
 /// ratio is only an estimate until the modes are solved for it, so the fit is then made again.
-Status fit_to_recording(Asset& asset, const Problem& problem, Matcher& matcher, Report& report) {
+Status fit_to_recording(Asset& asset, const Problem& problem, Matcher& matcher, Sidework& side,
+                        Report& report) {
     const auto catch_up = [&](bool solve_anew) -> Status {
         Result<Problem> fitted = pose(asset, problem.options);
         TETRACHORD_TRY(fitted);
         fitted->progress = stage_of(problem.progress, 1, 1);
         if (!solve_anew) rescale_mechanics(asset, solved_for(*fitted));
-        return cook_mechanics(asset, *fitted, report);
+        return cook_mechanics(asset, *fitted, side, report);
     };
     const double poisson = asset.material.poisson;
     TETRACHORD_TRY(matcher.fit_stiffness());
@@ -155,20 +171,56 @@ Status fit_to_recording(Asset& asset, const Problem& problem, Matcher& matcher, 
     return catch_up(false);
 }
 
-/// The air depends on the shape alone, so any that the asset has is kept. A stripped asset has only its
+/// These depend on the shape alone, so any that the asset has are kept. A stripped asset has only its
 /// Surface.
-void cook_air(Asset& asset, Report& report) {
+void cook_shape(Asset& asset) {
     const Surface& surface = asset.surface;
-    if (asset.air.empty()) {
+    const auto surface_and_air = [&] {
+        if (surface.empty()) asset.surface = make_surface(asset);
+        if (!asset.air.empty()) return;
         asset.air = solve_air(
             asset.solid.empty()
                 ? TriangleMesh{{surface.positions.begin(), surface.positions.end()}, surface.triangles}
                 : boundary_mesh(asset.solid.mesh),
             surface);
+    };
+    const auto collision = [&] {
+        if (!asset.collision.empty() || asset.solid.empty()) return;
+        const TriangleMesh& envelope = asset.wall.envelope;
+        asset.collision =
+            cook_collision(envelope.triangles.empty() ? boundary_mesh(asset.solid.mesh) : envelope);
+    };
+    parallel::invoke({surface_and_air, collision});
+}
+
+/// From the modes to what is heard of them: radiation, the designer's edits and the tail.
+Status cook_sound(Asset& asset, const Problem& problem, std::vector<Match::Edit> edits, Matcher& matcher,
+                  const Progress& progress, Report& report) {
+    if (!asset.air.empty()) {
+        report.lines.push_back(fmt::format("Air modes: {}, from {:.0f} Hz; hollows: {}.", asset.air.count(),
+                                           asset.air.modes.front().frequency_hz, asset.air.hollows.size()));
     }
-    if (asset.air.empty()) return;
-    report.lines.push_back(fmt::format("Air modes: {}, from {:.0f} Hz; hollows: {}.", asset.air.count(),
-                                       asset.air.modes.front().frequency_hz, asset.air.hollows.size()));
+    TETRACHORD_TRY(matcher.tune_frequencies());
+    const AcousticsReport heard = cook_acoustics(
+        asset, [&](double share) { progress("solving radiation", share); },
+        [&](std::span<Partial> modes) { matcher.tune_decays(modes); });
+    report.match = matcher.lines;
+    if (!edits.empty() && edits.back().mode >= asset.modes.count()) {
+        report.match.push_back(
+            fmt::format("Mode {} is not among the {} that are solved, so its edit does nothing.",
+                        edits.back().mode + 1, asset.modes.count()));
+    }
+    apply_edits(asset, std::move(edits));
+    report.lines.push_back(fmt::format("{} modes ring as {} resonators: {} merged, {} never heard.",
+                                       heard.modes, heard.resonators, heard.merged, heard.dropped));
+    const ShellWall shell = problem.description.model == Model::shell ? shell_wall(problem) : ShellWall();
+    asset.tail = problem.options.tail ? cook_tail(asset, shell) : Tail();
+    if (!asset.tail.empty()) {
+        report.lines.push_back(
+            fmt::format("About {:.0f} more modes, from {:.0f} Hz up, ring as a tail of {} resonators.",
+                        asset.tail.mode_count(), asset.tail.edges_hz.front(), asset.tail.resonators.size()));
+    }
+    return {};
 }
 
 }  // namespace
@@ -187,40 +239,26 @@ Result<Report> cook(Asset& asset, const Options& options, const Progress& progre
     Matcher matcher(asset, options.object.match);
     // A material that starts too stiff may have put the recorded modes out of hearing.
     if (matcher.is_new() && options.modes == 0 && !asset.solid.empty()) problem->wanted.least = fitted_modes;
-    TETRACHORD_TRY(cook_mechanics(asset, *problem, report));
 
-    if (progress) progress("solving the air", 0.65);
-    cook_air(asset, report);
-    if (matcher.is_new()) TETRACHORD_TRY(fit_to_recording(asset, *problem, matcher, report));
-    TETRACHORD_TRY(matcher.tune_frequencies());
-
-    const Progress radiating = stage_of(progress, 0.7, 0.93);
-    const AcousticsReport heard = cook_acoustics(
-        asset, [&](double share) { radiating("solving radiation", share); },
-        [&](std::span<Partial> modes) { matcher.tune_decays(modes); });
-    if (matcher.is_new()) set_damping(asset);
-    report.match = matcher.lines;
-    if (!edits.empty() && edits.back().mode >= asset.modes.count()) {
-        report.match.push_back(
-            fmt::format("Mode {} is not among the {} that are solved, so its edit does nothing.",
-                        edits.back().mode + 1, asset.modes.count()));
+    Report sound;
+    Status sounded;
+    const auto radiate = [&] {
+        sounded =
+            cook_sound(asset, *problem, std::move(edits), matcher, stage_of(progress, 0.7, 0.97), sound);
+    };
+    // A new match changes the material and the modes after they are solved, so its sound has to wait.
+    Sidework side{[&] { cook_shape(asset); }, matcher.is_new() ? parallel::Task() : radiate};
+    TETRACHORD_TRY(cook_mechanics(asset, *problem, side, report));
+    Sidework::finish(side.beside_modes);
+    if (matcher.is_new()) {
+        TETRACHORD_TRY(fit_to_recording(asset, *problem, matcher, side, report));
+        radiate();
+        set_damping(asset);
     }
-    apply_edits(asset, std::move(edits));
-    report.lines.push_back(fmt::format("{} modes ring as {} resonators: {} merged, {} never heard.",
-                                       heard.modes, heard.resonators, heard.merged, heard.dropped));
-    const ShellWall shell = problem->description.model == Model::shell ? shell_wall(*problem) : ShellWall();
-    asset.tail = options.tail ? cook_tail(asset, shell) : Tail();
-    if (!asset.tail.empty()) {
-        report.lines.push_back(
-            fmt::format("About {:.0f} more modes, from {:.0f} Hz up, ring as a tail of {} resonators.",
-                        asset.tail.mode_count(), asset.tail.edges_hz.front(), asset.tail.resonators.size()));
-    }
-    if (asset.collision.empty() && !asset.solid.empty()) {
-        if (progress) progress("measuring the collision shape", 0.93);
-        const TriangleMesh& envelope = asset.wall.envelope;
-        asset.collision =
-            cook_collision(envelope.triangles.empty() ? boundary_mesh(asset.solid.mesh) : envelope);
-    }
+    Sidework::finish(side.beside_springs);
+    TETRACHORD_TRY(sounded);
+    report.lines.insert(report.lines.end(), sound.lines.begin(), sound.lines.end());
+    report.match = std::move(sound.match);
     if (options.strip) {
         asset.solid = {};
         asset.wall.envelope = {};

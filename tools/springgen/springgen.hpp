@@ -32,7 +32,8 @@ struct Options {
 /// Refuses a region that is not written as docs/springgen.md describes.
 Status check_region(std::string_view text);
 
-/// Told what the cook is about to do, and roughly what share of it is done. Called on the cook's thread.
+/// Told what the cook is about to do, and roughly what share of it is done. Called on any of the cook's
+/// threads, but on one at a time.
 using Progress = std::function<void(std::string_view stage, double share)>;
 
 /// What a cook did. Its warnings are in the asset, as `modes.warnings`.

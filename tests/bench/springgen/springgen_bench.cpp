@@ -9,7 +9,7 @@
 #include "tests/bench/bench.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
-#include "tools/springgen/fem/quadratic.hpp"
+#include "tools/springgen/fem/elements.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -35,7 +35,7 @@ void compare_with_calculix() {
     Spectrum ours;
     const double seconds = bench::cpu_seconds([&] {
         const Elasticity law(bar.material, DVec3(0));
-        ours = solve_spectrum(QuadraticMesh(bar.solid.mesh).assemble({{{law, bar.material.density}}}),
+        ours = solve_spectrum(Elements(bar.solid.mesh).assemble({{{law, bar.material.density}}}),
                               Wanted::lowest(compared_modes));
     });
     const std::string work = fmt::format("{} modes, {} unknowns", compared_modes, ours.unknowns);

@@ -1,5 +1,5 @@
 // The acoustic stage of a cook: the surface that sounds, and how its motion reaches the air.
-// docs/radiation.md describes the methods. Both calls are repeatable, and safe on any thread.
+// docs/radiation.md describes the methods. The calls are repeatable, and safe on any thread.
 #pragma once
 
 #include <functional>
@@ -11,6 +11,9 @@ namespace tetrachord::springgen {
 
 /// The boundary of `asset.solid`, evenly meshed with about 2,000 vertices that all lie on it.
 [[nodiscard]] Surface make_surface(const Asset& asset);
+
+/// For each triangle, the mean curvature of the flat facet that it is part of, in 1/m. Creases do not count.
+[[nodiscard]] std::vector<double> facet_curvatures(const TriangleMesh& mesh);
 
 /// What became of the modes.
 struct AcousticsReport {

@@ -16,7 +16,10 @@
 
 #include "formats/support/nearest_point.hpp"
 #include "tools/geometry/triangle_tree.hpp"
+#include "tools/parallel/parallel.hpp"
 #include "tools/springgen/acoustics/panel.hpp"
+#include "tools/springgen/acoustics/panel_pairs.hpp"
+#include "tools/springgen/acoustics/phasor.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"
 
 #ifdef TETRACHORD_OPENBLAS
@@ -32,9 +35,7 @@ namespace tetrachord::springgen {
 namespace {
 
 using Complex = std::complex<float>;
-using Eigen::ArrayXf;
 using Eigen::MatrixXcf;
-using Hats = Eigen::Matrix<float, 4, 3>;  // for each corner of a panel, its hat's surface curl, then its mean
 
 constexpr double edges_per_wavelength = 3.2;  // at which plates and bowls are within 1 dB of a finer mesh
 constexpr double near_reaches = 2;            // beyond this, a panel is a point to within 1%
@@ -85,28 +86,10 @@ void solve_in_place(MatrixXcf& matrix, MatrixXcf& sides) {
 #endif
 }
 
-/// Sines and cosines together, to 1e-4, from the series for half the angle. Eigen's own are slower.
-struct Phasors {
-    ArrayXf cosine;
-    ArrayXf sine;
-
-    explicit Phasors(const ArrayXf& angles) : cosine(angles.size()), sine(angles.size()) {
-        for (Eigen::Index i = 0; i < angles.size(); ++i) {
-            const float turns = angles[i] * static_cast<float>(0.5 / pi);
-            const auto whole = static_cast<int>(turns + std::copysign(0.5F, turns));
-            const float x = (turns - static_cast<float>(whole)) * static_cast<float>(pi);
-            const float y = x * x;
-            const float s =
-                x * (1 - y * (1.0F / 6 - y * (1.0F / 120 - y * (1.0F / 5040 - y * (1.0F / 362880)))));
-            const float c = 1 - y * (0.5F - y * (1.0F / 24 - y * (1.0F / 720 - y * (1.0F / 40320))));
-            cosine[i] = 1 - 2 * s * s;
-            sine[i] = 2 * s * c;
-        }
-    }
-};
-
-Eigen::RowVector3f row_of(const DVec3& v) {
-    return Eigen::RowVector3d(v.x, v.y, v.z).cast<float>();
+Eigen::ArrayX3f components(const std::vector<DVec3>& vectors) {
+    Eigen::ArrayX3f rows(vectors.size(), 3);
+    for (int i = 0; i < rows.rows(); ++i) rows.row(i) = Eigen::Array3d::Map(&vectors[i].x).cast<float>();
+    return rows;
 }
 
 }  // namespace
@@ -120,8 +103,8 @@ public:
     [[nodiscard]] DMat3 click_volume() const;
 
 private:
-    [[nodiscard]] int panel_count() const { return static_cast<int>(triangles_.size()); }
-    void integrate_laplace(const std::vector<Panel>& panels, int test);
+    [[nodiscard]] int panel_count() const { return static_cast<int>(points_.size()); }
+    [[nodiscard]] Eigen::VectorXf integrate_laplace(const std::vector<Panel>& panels, int test);
     [[nodiscard]] MatrixXcf transposed_matrix(float k) const;
     [[nodiscard]] MatrixXcf strengths(float k, std::span<const Motion> motions) const;
 
@@ -131,17 +114,12 @@ private:
     std::vector<Motion> translations_;
 
     // For each panel.
-    std::vector<Triangle> triangles_;
-    Eigen::ArrayX3f centres_;
-    Eigen::ArrayX3f normals_;
-    ArrayXf areas_;
-    ArrayXf exposed_;  // 1 where c applies, else 0
-    std::vector<Hats> curls_;
-    std::vector<Hats> moments_;  // the change in curls_ for each unit of k^2
+    std::vector<PanelPoint> points_;
+    std::vector<std::array<Vec4, 3>> moments_;  // the change in its hats for each unit of k^2
 
-    // Laplace's kernels, a column for each test function.
-    Eigen::ArrayXXf single_layer_;  // between panels
-    Eigen::MatrixXf double_layer_;  // 1/2 - K, between vertices
+    // Laplace's kernels.
+    std::vector<TestLanes> single_layer_;  // between panels, as PanelPairs has it
+    Eigen::MatrixXf double_layer_;         // 1/2 - K, between vertices, a column for each test function
 };
 
 BoundaryElements::System::System(const Radiator& radiator, const TriangleMesh& mesh)
@@ -157,33 +135,29 @@ BoundaryElements::System::System(const Radiator& radiator, const TriangleMesh& m
             {mesh.vertices[t[0]] / unit_, mesh.vertices[t[1]] / unit_, mesh.vertices[t[2]] / unit_});
         if (panel.area <= 1e-7 * square(panel.reach)) continue;
         panels.push_back(panel);
-        triangles_.push_back(t);
+        PanelPoint& point =
+            points_.emplace_back(PanelPoint{t, panel.centre, panel.normal, static_cast<float>(panel.area)});
+        std::array<Vec4, 3>& moments = moments_.emplace_back();
+        for (int corner = 0; corner < 3; ++corner) {
+            point.hats[corner] = Vec4(cross(panel.normal, panel.gradients[corner]), 1.0 / 3);
+            moments[corner] = Vec4(cross(panel.corners[corner] - panel.centre, panel.normal) / 12.0, 0);
+        }
     }
     const int count = panel_count();
-    centres_.resize(count, 3);
-    normals_.resize(count, 3);
-    areas_.resize(count);
-    exposed_.resize(count);
-    curls_.resize(count);
-    moments_.resize(count);
-    single_layer_.resize(count, count);
+    single_layer_.resize((count + tests_at_once - 1) / tests_at_once * count);
     double_layer_.setZero(unknowns_, unknowns_);
+    std::vector<Eigen::VectorXf> shares(count);
+    parallel::for_ranges(count, 4 * tests_at_once, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) shares[i] = integrate_laplace(panels, static_cast<int>(i));
+    });
     for (int i = 0; i < count; ++i) {
-        const Panel& panel = panels[i];
-        centres_.row(i) = row_of(panel.centre);
-        normals_.row(i) = row_of(panel.normal);
-        areas_[i] = static_cast<float>(panel.area);
-        for (int corner = 0; corner < 3; ++corner) {
-            const Vec3 curl = cross(panel.normal, panel.gradients[corner]);
-            curls_[i].col(corner) << curl.x, curl.y, curl.z, 1.0F / 3;
-            const Vec3 moment = cross(panel.corners[corner] - panel.centre, panel.normal) / 12.0;
-            moments_[i].col(corner) << moment.x, moment.y, moment.z, 0;
-        }
-        integrate_laplace(panels, i);
+        for (const Index vertex : points_[i].vertices) double_layer_.col(vertex) += shares[i];
     }
 }
 
-void BoundaryElements::System::integrate_laplace(const std::vector<Panel>& panels, int test) {
+/// Fills in a test panel's share of the single layer, and returns what it adds to each corner's of the
+/// double.
+Eigen::VectorXf BoundaryElements::System::integrate_laplace(const std::vector<Panel>& panels, int test) {
     const Panel& here = panels[test];
     Eigen::VectorXd row = Eigen::VectorXd::Zero(unknowns_);
     for (int trial = 0; trial < panel_count(); ++trial) {
@@ -201,70 +175,28 @@ void BoundaryElements::System::integrate_laplace(const std::vector<Panel>& panel
                 single += there.single_layer((corner + here.centre) / 2.0) / 3;
             if (trial != test) hats = there.double_layer(here.centre);
         }
-        single_layer_(trial, test) = static_cast<float>(single * here.area);
-        for (int corner = 0; corner < 3; ++corner) row[triangles_[trial][corner]] -= hats[corner];
+        single_layer_[test / tests_at_once * panels.size() + trial][test % tests_at_once] =
+            static_cast<float>(single * here.area);
+        for (int corner = 0; corner < 3; ++corner) row[points_[trial].vertices[corner]] -= hats[corner];
     }
     // The surface fills half the view from a point on it, unless coarsening has pushed that point through a
     // thin wall or into another part. There the equation is false, and W serves alone.
     const double filled = row.sum();
-    exposed_[test] = std::abs(filled - 0.5) < 0.25 ? 1 : 0;
-    for (const Index vertex : triangles_[test]) row[vertex] += (1 - filled) / 3;
-    const Eigen::VectorXf share = (row * (exposed_[test] * here.area / 3)).cast<float>();
-    for (const Index vertex : triangles_[test]) double_layer_.col(vertex) += share;
+    PanelPoint& point = points_[test];
+    point.exposed = std::abs(filled - 0.5) < 0.25 ? 1 : 0;
+    for (const Index vertex : point.vertices) row[vertex] += (1 - filled) / 3;
+    return (row * (point.exposed * here.area / 3)).cast<float>();
 }
 
 MatrixXcf BoundaryElements::System::transposed_matrix(float k) const {
-    const int count = panel_count();
-    MatrixXcf matrix = double_layer_ * Complex(1, -k);
-    Eigen::Map<Eigen::MatrixXf> parts(reinterpret_cast<float*>(matrix.data()), 2 * unknowns_, unknowns_);
-    Eigen::Array<float, Eigen::Dynamic, 4> kernels(count, 4);
-    Eigen::Matrix4Xf sums(4, 2 * unknowns_);
-    Eigen::MatrixX4f by_row(2 * unknowns_, 4);
     // W's two terms must cancel for sound that grazes a wall. Taking a hat at its mean upsets that, and the
     // wall would amplify; the hat's first moment restores it, and by parts it joins the curl.
-    std::vector<Hats> curls(count);
-    for (int i = 0; i < count; ++i) curls[i] = curls_[i] + k * k * moments_[i];
-    const auto along = [](const Eigen::ArrayX3f& a, const auto& b) {
-        return a.col(0) * b[0] + a.col(1) * b[1] + a.col(2) * b[2];
-    };
-    for (int test = 0; test < count; ++test) {
-        const Eigen::ArrayX3f apart = centres_.rowwise() - centres_.row(test);
-        const ArrayXf r =
-            (apart.col(0).square() + apart.col(1).square() + apart.col(2).square() + 1e-10F).sqrt();
-        const auto [cosine, sine] = Phasors(k * r);
-        const ArrayXf weight = areas_ * static_cast<float>(areas_[test] / (4 * pi)) / r;
-        const ArrayXf facing = -k * k * along(normals_, normals_.row(test));
-        const ArrayXf slope = (apart.col(0) * normals_.col(0) + apart.col(1) * normals_.col(1) +
-                               apart.col(2) * normals_.col(2)) *
-                              weight * -exposed_[test] / r.square();
-        const ArrayXf dipole_real = slope * (1 - cosine - k * r * sine);
-        const ArrayXf dipole_imag = slope * (k * r * cosine - sine);
-
-        // The kernel that the curls meet, and the one that the hats' means meet; real, then imaginary.
-        kernels.col(0) = single_layer_.col(test) + weight * (cosine - 1);
-        kernels.col(1) = weight * sine;
-        kernels.col(2) = facing * kernels.col(0) + dipole_real + k * dipole_imag;
-        kernels.col(3) = facing * kernels.col(1) + dipole_imag - k * dipole_real;
-
-        sums.setZero();
-        for (int trial = 0; trial < count; ++trial) {
-            const auto at = kernels.row(trial);
-            const Eigen::Vector4f real(at[0], at[0], at[0], at[2]);
-            const Eigen::Vector4f imag(at[1], at[1], at[1], at[3]);
-            const Triangle t = triangles_[trial];
-            for (int corner = 0; corner < 3; ++corner) {
-                const Eigen::Vector4f curl = curls[trial].col(corner);
-                sums.col(2 * t[corner]) += curl.cwiseProduct(real);
-                sums.col(2 * t[corner] + 1) += curl.cwiseProduct(imag);
-            }
-        }
-        by_row = sums.transpose();
-        for (int corner = 0; corner < 3; ++corner) {
-            const Eigen::Vector4f curl = curls[test].col(corner);
-            parts.col(triangles_[test][corner]) += by_row.col(0) * curl[0] + by_row.col(1) * curl[1] +
-                                                   by_row.col(2) * curl[2] + by_row.col(3) * curl[3];
-        }
+    std::vector<PanelPoint> points = points_;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        for (int corner = 0; corner < 3; ++corner) points[i].hats[corner] += k * k * moments_[i][corner];
     }
+    MatrixXcf matrix = double_layer_ * Complex(1, -k);
+    add_panel_pairs({points, single_layer_, static_cast<std::size_t>(unknowns_), k}, matrix.data());
     return matrix;
 }
 
@@ -282,8 +214,8 @@ MatrixXcf BoundaryElements::System::strengths(float k, std::span<const Motion> m
     solve_in_place(matrix, loads);
     MatrixXcf result(panel_count(), loads.cols());
     for (int panel = 0; panel < panel_count(); ++panel) {
-        const Triangle& t = triangles_[panel];
-        result.row(panel) = (loads.row(t[0]) + loads.row(t[1]) + loads.row(t[2])) * (areas_[panel] / 3);
+        const Triangle& t = points_[panel].vertices;
+        result.row(panel) = (loads.row(t[0]) + loads.row(t[1]) + loads.row(t[2])) * (points_[panel].area / 3);
     }
     return result;
 }
@@ -292,17 +224,20 @@ std::vector<FarField> BoundaryElements::System::far_fields(double wavenumber, st
                                                            const Directions& directions) const {
     const auto k = static_cast<float>(wavenumber * unit_);
     const MatrixXcf sources = strengths(k, motions);
-    MatrixXcf waves(panel_count(), std::ssize(directions.units));  // dp_in/dn + c p_in
-    for (int node = 0; node < waves.cols(); ++node) {
-        const Vec3 d = Vec3(directions.units[node]) * -k;
-        const ArrayXf phase = centres_.col(0) * d.x + centres_.col(1) * d.y + centres_.col(2) * d.z;
-        const ArrayXf imag =
-            normals_.col(0) * d.x + normals_.col(1) * d.y + normals_.col(2) * d.z - k * exposed_;
-        const auto [cosine, sine] = Phasors(phase);
-        waves.col(node).real() = exposed_ * cosine - imag * sine;
-        waves.col(node).imag() = exposed_ * sine + imag * cosine;
+    const Eigen::ArrayX3f units = components(directions.units);
+    MatrixXcf waves(units.rows(), panel_count());  // dp_in/dn + c p_in
+    for (int panel = 0; panel < panel_count(); ++panel) {
+        const PanelPoint point = points_[panel];
+        for (int node = 0; node < units.rows(); ++node) {
+            const Vec3 d = Vec3(units(node, 0), units(node, 1), units(node, 2)) * -k;
+            const float imag = dot(point.normal, d) - k * point.exposed;
+            const auto [cosine, sine] = Phasor(dot(point.centre, d));
+            float* parts = reinterpret_cast<float*>(&waves(node, panel));
+            parts[0] = point.exposed * cosine - imag * sine;
+            parts[1] = point.exposed * sine + imag * cosine;
+        }
     }
-    const MatrixXcf amplitudes = waves.transpose() * sources;
+    const MatrixXcf amplitudes = waves * sources;
     std::vector<FarField> fields(motions.size());
     for (int motion = 0; motion < amplitudes.cols(); ++motion) {
         for (const std::complex<double> amplitude : amplitudes.col(motion)) {
@@ -315,11 +250,10 @@ std::vector<FarField> BoundaryElements::System::far_fields(double wavenumber, st
 DMat3 BoundaryElements::System::click_volume() const {
     const MatrixXcf sources = strengths(0, translations_);
     DMat3 volume(0);
-    for (int axis = 0; axis < 3; ++axis) {
-        const ArrayXf arms = normals_.col(axis) + exposed_ * centres_.col(axis);
-        for (int motion = 0; motion < 3; ++motion) {
-            volume[motion][axis] = (arms * sources.col(motion).real().array()).sum() * unit_;
-        }
+    for (int panel = 0; panel < panel_count(); ++panel) {
+        const DVec3 arm = points_[panel].normal + points_[panel].exposed * points_[panel].centre;
+        for (int motion = 0; motion < 3; ++motion)
+            volume[motion] += arm * (sources(panel, motion).real() * unit_);
     }
     return (volume + transpose(volume)) / 2.0;
 }

@@ -5,8 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <mutex>
 
+#include "tools/parallel/parallel.hpp"
 #include "tools/springgen/acoustics/asymptotic.hpp"
 #include "tools/springgen/acoustics/boundary_elements.hpp"
 #include "tools/springgen/acoustics/remesh.hpp"
@@ -57,23 +58,29 @@ std::vector<FarField> solve_run(const BoundaryElements& elements, std::span<cons
                                 const Tier& tier, const Directions& directions,
                                 const std::function<void(double)>& progress) {
     const std::vector<std::size_t> stations = choose_stations(motions, tier);
+    // Each station solves the motions between its two neighbours.
+    const auto first_of = [&](std::size_t s) { return s == 0 ? 0 : stations[s - 1] + 1; };
+    std::vector<std::vector<FarField>> solved(stations.size());
+    std::mutex reporting;
+    double done = 0;
+    parallel::for_each(stations.size(), [&](std::size_t s) {
+        const std::size_t end = s + 1 < stations.size() ? stations[s + 1] : motions.size();
+        solved[s] = elements.far_fields(motions[stations[s]].wavenumber,
+                                        motions.first(end).subspan(first_of(s)), directions);
+        const std::scoped_lock lock(reporting);
+        progress(++done / static_cast<double>(stations.size()));
+    });
     std::vector<FarField> fields(motions.size());
     for (std::size_t s = 0; s < stations.size(); ++s) {
-        const std::size_t first = s == 0 ? 0 : stations[s - 1] + 1;
-        const std::size_t end = s + 1 < stations.size() ? stations[s + 1] : motions.size();
-        const double wavenumber = motions[stations[s]].wavenumber;
-        std::vector<FarField> solved =
-            elements.far_fields(wavenumber, motions.subspan(first, end - first), directions);
-        for (std::size_t i = first; i < end; ++i) {
+        for (std::size_t i = first_of(s); FarField & field : solved[s]) {
             if (i < stations[s]) {
-                const double lower = motions[first - 1].wavenumber;
-                const double t = std::log(motions[i].wavenumber / lower) / std::log(wavenumber / lower);
-                fields[i] = interpolated(fields[i], solved[i - first], t, directions);
-            } else {
-                fields[i] = std::move(solved[i - first]);
+                const double lower = motions[stations[s - 1]].wavenumber;
+                const double t = std::log(motions[i].wavenumber / lower) /
+                                 std::log(motions[stations[s]].wavenumber / lower);
+                field = interpolated(fields[i], field, t, directions);
             }
+            fields[i++] = std::move(field);
         }
-        progress(static_cast<double>(s + 1) / static_cast<double>(stations.size()));
     }
     return fields;
 }
@@ -115,12 +122,16 @@ Radiation radiate(const Radiator& radiator, const std::vector<Motion>& motions, 
 
     // The asymptotic form also stands in wherever a singular matrix left no answer.
     fields.resize(motions.size());
-    std::optional<AsymptoticRadiation> asymptotic;
+    std::vector<std::size_t> unsolved;
     for (std::size_t i = 0; i < motions.size(); ++i) {
-        if (!fields[i].empty() && std::isfinite(directions.integral(fields[i]))) continue;
-        if (!asymptotic) asymptotic.emplace(radiator, directions);
-        fields[i] = asymptotic->far_field(motions[i]);
-        ++result.asymptotic;
+        if (fields[i].empty() || !std::isfinite(directions.integral(fields[i]))) unsolved.push_back(i);
+    }
+    result.asymptotic = unsolved.size();
+    if (!unsolved.empty()) {
+        const AsymptoticRadiation asymptotic(radiator, directions);
+        parallel::for_each(unsolved.size(), [&](std::size_t i) {
+            fields[unsolved[i]] = asymptotic.far_field(motions[unsolved[i]]);
+        });
     }
     if (progress) progress(1);
     return result;

@@ -20,22 +20,6 @@ double curvature_integral(const TriangleMesh& mesh, const geometry::Fold& fold) 
     return fold.angle * distance(mesh.vertices[from], mesh.vertices[to]) / 2;
 }
 
-/// For each triangle, the mean curvature of the flat facet that it is part of.
-std::vector<double> facet_curvatures(const TriangleMesh& mesh) {
-    const geometry::Facets facets = geometry::find_facets(mesh);
-    std::vector<double> integrals(facets.areas.size());
-    for (const geometry::Fold& fold : geometry::find_folds(mesh)) {
-        if (fold.is_crease()) continue;
-        for (const Side side : fold.sides)
-            integrals[facets.of_triangle[side / 3]] += curvature_integral(mesh, fold) / 2;
-    }
-    std::vector<double> curvatures(mesh.triangles.size());
-    std::ranges::transform(facets.of_triangle, curvatures.begin(), [&](Index facet) {
-        return facets.areas[facet] > 0 ? integrals[facet] / facets.areas[facet] : 0;
-    });
-    return curvatures;
-}
-
 /// The facets' curvature around each vertex of `surface`, on its own side of a wall. Averaging over a
 /// vertex's cell removes a scan's noise.
 std::vector<float> smooth_curvatures(const TriangleMesh& boundary, const Surface& surface) {
@@ -74,6 +58,21 @@ void add_creases(const TriangleMesh& mesh, std::vector<float>& curvatures) {
 }
 
 }  // namespace
+
+std::vector<double> facet_curvatures(const TriangleMesh& mesh) {
+    const geometry::Facets facets = geometry::find_facets(mesh);
+    std::vector<double> integrals(facets.areas.size());
+    for (const geometry::Fold& fold : geometry::find_folds(mesh)) {
+        if (fold.is_crease()) continue;
+        for (const Side side : fold.sides)
+            integrals[facets.of_triangle[side / 3]] += curvature_integral(mesh, fold) / 2;
+    }
+    std::vector<double> curvatures(mesh.triangles.size());
+    std::ranges::transform(facets.of_triangle, curvatures.begin(), [&](Index facet) {
+        return facets.areas[facet] > 0 ? integrals[facet] / facets.areas[facet] : 0;
+    });
+    return curvatures;
+}
 
 Surface make_surface(const Asset& asset) {
     if (asset.solid.empty()) return {};

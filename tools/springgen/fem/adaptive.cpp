@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "tools/springgen/fem/convergence.hpp"
 
@@ -16,10 +17,11 @@ constexpr std::size_t first_part_tets = 100;
 constexpr std::size_t tets_per_mode = 8;
 
 /// The Work of all solves of a part that has every mode. One with a share of them gets the root of that
-/// share. It stretches while the pitch itself is out of tolerance, and less far if that is too low to be
-/// kept.
-constexpr double plain_budget = 3.3;
-constexpr double longest_stretch = 6;
+/// share. It stretches by as many times as the pitch is over its tolerance, and less far if that is too low
+/// to be kept.
+constexpr double plain_budget = 1.3;
+constexpr double shortest_stretch = 2;
+constexpr double longest_stretch = 8;
 
 /// A pitch that is this many times its tolerance after the plain budget leaves the upper modes unresolved.
 /// The tail stands for those better, so unless they were asked for, half are given up.
@@ -32,6 +34,23 @@ constexpr double least_growth = 1.3;
 constexpr double most_growth = 4;
 constexpr int max_rounds = 10;
 
+/// On the same tets, cubic elements have about this many times the unknowns of quadratic ones, and this share
+/// of the error: 1/5 to 1/13 on a ring, a tube, an angle iron and a dish.
+constexpr double cubic_unknowns = 3;
+constexpr double cubic_error = 0.15;
+
+/// A cubic solve always follows another, so its errors are extrapolated, and need less than error_margin. On
+/// the same four bodies the true ones were 0.55 to 1.05 times those.
+constexpr double cubic_margin = 1.25;
+
+/// A quadratic mesh that needs less growth than the first stays quadratic. One that would need more than the
+/// second even if cubic is too coarse to show where, and is refined first.
+constexpr double least_growth_to_cubic = 2;
+constexpr double most_growth_to_cubic = 2;
+
+/// The modes that are solved for the pitch alone. Those above the pitch's own leave room to stop at a gap.
+constexpr std::size_t low_modes = 16;
+
 /// An estimate above this is not believed without a second mesh, which has this many times more or fewer
 /// tets.
 constexpr double believable_error = 0.03;
@@ -40,6 +59,9 @@ constexpr double witness_ratio = 2;
 struct Round {
     Spectrum spectrum;
     Trial trial;
+    Trial coarser;  // empty in the first round
+    Order order = Order::quadratic;
+    std::size_t tets = 0;
     std::vector<float> shares;  // as estimate_errors gives them
 
     // These are filled by judge.
@@ -49,20 +71,28 @@ struct Round {
     double pitch_excess = 0;
 };
 
-Round solve_round(const Problem& problem, const TetMesh& mesh) {
-    const QuadraticMesh elements(mesh, problem.medium->parts_of(mesh));
+Round solve_round(const Problem& problem, const TetMesh& mesh, Order order) {
+    const Elements elements(mesh, order, problem.medium->parts_of(mesh));
     Round round{solve_elements(problem, elements)};
     const std::size_t count = round.spectrum.count();
+    round.order = order;
+    round.tets = mesh.tets.size();
     round.shares = estimate_errors(elements, problem.medium->substances(), round.spectrum);
-    round.trial = {mesh.tets.size(), round.spectrum.frequencies_hz, std::vector<float>(count)};
-    for (std::size_t at = 0; at < round.shares.size(); ++at)
-        round.trial.estimates[at % count] += round.shares[at];
+    round.trial = {round.spectrum.unknowns, round.spectrum.frequencies_hz, std::vector<float>(count)};
+    for (std::size_t tet = 0; tet < mesh.tets.size(); ++tet) {
+        for (std::size_t mode = 0; mode < count; ++mode)
+            round.trial.estimates[mode] += round.shares[tet * count + mode];
+    }
     return round;
 }
 
-void judge(const Problem& problem, const Portion& portion, const Trial& coarser, Round& round) {
+void judge(const Problem& problem, const Portion& portion, Trial coarser, Round& round) {
+    round.coarser = std::move(coarser);
     const std::size_t count = round.spectrum.count();
-    round.errors = extrapolated_errors(coarser, round.trial);
+    round.errors = extrapolated_errors(round.coarser, round.trial);
+    if (round.order == Order::cubic) {
+        for (float& error : round.errors) error *= cubic_margin / error_margin;
+    }
     std::vector<double> weights(count);
     for (std::size_t mode = 0; mode < count; ++mode) {
         // Of a mode above the cutoff, it is enough to know that it belongs there.
@@ -74,9 +104,10 @@ void judge(const Problem& problem, const Portion& portion, const Trial& coarser,
         round.excess = std::max(round.excess, excess);
         if (mode < pitch_modes) round.pitch_excess = round.excess;
     }
-    round.tet_errors.assign(round.trial.tets, 0);
-    for (std::size_t at = 0; at < round.shares.size(); ++at)
-        round.tet_errors[at / count] += weights[at % count] * round.shares[at];
+    round.tet_errors.resize(round.tets);
+    for (std::size_t tet = 0; tet < round.tets; ++tet)
+        round.tet_errors[tet] =
+            std::inner_product(weights.begin(), weights.end(), round.shares.data() + tet * count, 0.0);
 }
 
 /// How many times its unknowns there is memory for. Modes that are only passed on the way up take their
@@ -88,25 +119,116 @@ double room_to_grow(const Problem& problem, const Spectrum& spectrum) {
     return most_unknowns / extra / static_cast<double>(spectrum.unknowns);
 }
 
-/// How many times the tets the next mesh should have; 0 to stop.
-double next_growth(const Problem& problem, const Round& round, double share, double spent) {
-    const double excess = std::max(round.excess, round.pitch_excess * error_margin);
-    if (excess <= 1) return 0;
-    const std::vector<double>& hz = round.spectrum.frequencies_hz;
-    const bool pitch_heard = hz[std::min(pitch_modes, hz.size()) - 1] >= problem.wanted.min_hz;
-    const double stretch =
-        std::clamp(std::pow(round.pitch_excess, 0.85), 1.0, longest_stretch / (pitch_heard ? 1 : 1.5));
-    const double budget = problem.options.effort * plain_budget * std::sqrt(share) * stretch;
-    const Work& work = round.spectrum.work;
-    // In a solid the error falls as tets^(-4/3), and in a wall faster.
-    double growth = std::clamp(std::pow(1.25 * excess, 0.75), least_growth, most_growth);
-    growth = std::min(growth, problem.options.effort * room_to_grow(problem, round.spectrum));
-    while (growth >= least_growth &&
-           spent + work.factorising * std::pow(growth, 1.6) + work.iterating * std::pow(growth, 1.15) >
-               budget) {
+/// The next mesh.
+struct Step {
+    Order order = Order::quadratic;
+    double growth = 0;  // in tets; 0 to stop
+
+    auto operator<=>(const Step&) const = default;
+};
+
+/// How many times its unknowns the next solve can have for this much Work, and in the memory that there is.
+double affordable_growth(const Problem& problem, const Spectrum& spectrum, double budget) {
+    const Work& work = spectrum.work;
+    double growth =
+        std::min(cubic_unknowns * most_growth, problem.options.effort * room_to_grow(problem, spectrum));
+    while (growth >= 1 &&
+           work.factorising * std::pow(growth, 1.6) + work.iterating * std::pow(growth, 1.15) > budget)
         growth *= 0.95;
+    return growth;
+}
+
+/// The step that would divide an error by `excess`, or go as far as can be afforded.
+Step step_for(double excess, Order order, double affordable) {
+    if (excess <= 1 || affordable < least_growth) return {};
+    // In a solid the error falls as tets^(-4/3), or tets^-2 if they are cubic; in a wall faster, and at a
+    // sharp inner corner slower. It aims a little beyond.
+    const auto growth_for = [](double fall, Order of) {
+        return std::pow(1.25 * fall, of == Order::cubic ? 0.6 : 0.75);
+    };
+    const double growth =
+        std::clamp(growth_for(excess, order), least_growth, std::min(most_growth, affordable));
+    if (order == Order::cubic || growth < least_growth_to_cubic || affordable < cubic_unknowns)
+        return {order, growth};
+    const double to_cubic =
+        std::clamp(growth_for(cubic_error * excess, Order::cubic), 1.0, affordable / cubic_unknowns);
+    return to_cubic > most_growth_to_cubic ? Step{order, most_growth_to_cubic} : Step{Order::cubic, to_cubic};
+}
+
+/// The step towards an error's allowance, within `stretch` times the plain budget.
+Step step_within(const Problem& problem, const Portion& portion, const Round& round, double excess,
+                 double stretch, double spent) {
+    const double budget = problem.options.effort * plain_budget * std::sqrt(portion.share) * stretch;
+    return step_for(excess, round.order, affordable_growth(problem, round.spectrum, budget - spent));
+}
+
+/// The step towards the pitch's tolerance, within the stretched budget.
+Step pitch_step(const Problem& problem, const Portion& portion, const Round& round, double spent) {
+    const std::vector<double>& hz = round.spectrum.frequencies_hz;
+    const bool heard = hz.empty() || hz[std::min(pitch_modes, hz.size()) - 1] >= problem.wanted.min_hz;
+    const double excess = round.pitch_excess * error_margin;
+    const double stretch =
+        std::clamp(std::pow(excess, 0.85), shortest_stretch, longest_stretch / (heard ? 1 : 1.5));
+    return step_within(problem, portion, round, excess, stretch, spent);
+}
+
+/// The next solve of every mode. Where they are many and resolved, the pitch is left to tune_pitch.
+Step next_step(const Problem& problem, const Portion& portion, const Round& round, double spent) {
+    if (round.spectrum.count() <= low_modes)
+        return std::max(step_within(problem, portion, round, round.excess, 1, spent),
+                        pitch_step(problem, portion, round, spent));
+    if (const Step plain = step_within(problem, portion, round, round.excess, 1, spent); plain.growth > 0)
+        return plain;
+    if (round.pitch_excess > hopeless_excess) return pitch_step(problem, portion, round, spent);
+    const bool resolved = std::ranges::max(round.errors) * error_margin <= unresolved_error;
+    return resolved ? Step() : step_within(problem, portion, round, round.excess, shortest_stretch, spent);
+}
+
+/// A round as if it had solved only the low modes, without their shapes.
+Round low_part(const Problem& problem, const Portion& portion, const Round& round) {
+    const std::size_t count = round.spectrum.count();
+    Round low{.trial = round.trial, .order = round.order, .tets = round.tets};
+    low.trial.frequencies_hz.resize(low_modes);
+    low.trial.estimates.resize(low_modes);
+    low.spectrum = {.frequencies_hz = low.trial.frequencies_hz,
+                    .unknowns = round.spectrum.unknowns,
+                    .work = round.spectrum.work};
+    constexpr double overhead = 20;  // the modes' worth of vectors that any solve begins with
+    low.spectrum.work.iterating *= (low_modes + overhead) / (static_cast<double>(count) + overhead);
+    for (std::size_t tet = 0; tet < round.tets; ++tet)
+        std::copy_n(&round.shares[tet * count], low_modes, std::back_inserter(low.shares));
+    judge(problem, portion, round.coarser, low);
+    return low;
+}
+
+/// Refines further for the low modes alone, at a fraction of the cost, and lowers their frequencies in
+/// `round`. Their shapes stay: they are right to the root of the frequency's error, which no ear can tell.
+void tune_pitch(const Problem& asked, const Portion& portion, TetMesh mesh, double spent, Round& round) {
+    if (round.spectrum.count() <= low_modes) return;
+    Problem problem = asked;
+    problem.wanted = Wanted::lowest(low_modes);
+    Round low = low_part(asked, portion, round);
+    for (int index = 0; index < max_rounds; ++index) {
+        const Step step = pitch_step(asked, portion, low, spent);
+        if (step.growth == 0) break;
+        mesh = refined_for(problem, mesh, low.tet_errors,
+                           static_cast<std::size_t>(step.growth * static_cast<double>(low.tets)));
+        Trial coarser = std::move(low.trial);
+        low = solve_round(problem, mesh, step.order);
+        judge(problem, portion, std::move(coarser), low);
+        spent += low.spectrum.work.total();
     }
-    return growth >= least_growth ? growth : 0;
+    // Twins must move together, or they would beat. So the change stops at the widest gap above the pitch.
+    std::vector<double>& hz = round.spectrum.frequencies_hz;
+    std::size_t end = pitch_modes;
+    for (std::size_t mode = pitch_modes; mode <= low_modes; ++mode) {
+        if (hz[mode] / hz[mode - 1] > hz[end] / hz[end - 1]) end = mode;
+    }
+    for (std::size_t mode = 0; mode < std::min(end, low.errors.size()); ++mode) {
+        // Both are upper bounds, so the lower is the better.
+        hz[mode] = std::min(hz[mode], low.spectrum.frequencies_hz[mode]);
+        round.errors[mode] = low.errors[mode];
+    }
 }
 
 bool believable(const Trial& trial) {
@@ -126,7 +248,7 @@ std::size_t first_tet_count(const Wanted& wanted, double share) {
         {static_cast<std::size_t>(share * first_tets), first_part_tets, tets_per_mode * wanted.least});
 }
 
-Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements) {
+Spectrum solve_elements(const Problem& problem, const Elements& elements) {
     System system = elements.assemble(problem.medium->substances());
     for (Index node = 0; node < elements.nodes.size(); ++node) {
         system.held[node] = problem.clamping.holds(elements.nodes[node]);
@@ -142,47 +264,50 @@ TetMesh refined_for(const Problem& problem, const TetMesh& mesh, const std::vect
 Refinement refine_part(const Problem& asked, const TetMesh& part, const Portion& portion) {
     Problem problem = asked;
     TetMesh mesh = refined_for(problem, part, {}, first_tet_count(problem.wanted, portion.share));
+    Order order = Order::quadratic;
     Round round;
     double spent = 0;
     for (int index = 1;; ++index) {
         problem.progress(fmt::format("solving modes on {} tets", mesh.tets.size()),
                          1 - std::pow(0.7, index - 1));
-        const Trial coarser = std::move(round.trial);
+        Trial coarser = std::move(round.trial);
         round = {};  // its shapes are large
-        round = solve_round(problem, mesh);
-        judge(problem, portion, coarser, round);
+        round = solve_round(problem, mesh, order);
+        judge(problem, portion, std::move(coarser), round);
         spent += round.spectrum.work.total();
         const auto tets = static_cast<double>(mesh.tets.size());
-        double growth = index < max_rounds ? next_growth(problem, round, portion.share, spent) : 0;
-        if (growth == 0 && index == 1 && !believable(round.trial)) {
+        Step step = index < max_rounds ? next_step(problem, portion, round, spent) : Step();
+        if (step.growth == 0 && index == 1 && !believable(round.trial)) {
             // The second mesh is owed whatever the budget. A coarser one is cheaper, if the solid allows it.
             const TetMesh witness =
                 refined_for(problem, part, {}, static_cast<std::size_t>(tets / witness_ratio));
             if (least_growth * static_cast<double>(witness.tets.size()) <= tets) {
                 Problem same_modes = problem;
                 same_modes.wanted = Wanted::lowest(round.spectrum.count());
-                judge(problem, portion, solve_round(same_modes, witness).trial, round);
-                growth = next_growth(problem, round, portion.share, spent);
+                judge(problem, portion, solve_round(same_modes, witness, order).trial, round);
+                step = next_step(problem, portion, round, spent);
             } else {
                 const double room =
                     std::max(problem.options.effort, 1.0) * room_to_grow(problem, round.spectrum);
-                growth = std::clamp(room, least_growth, witness_ratio);
+                step.growth = std::clamp(room, least_growth, witness_ratio);
             }
         }
-        if (growth == 0) break;
+        if (step.growth == 0) break;
         if (asked.wanted.min_hz > 0 && asked.options.tail && round.pitch_excess > hopeless_excess &&
             spent > plain_budget * asked.options.effort) {
             problem.wanted.most = std::max(asked.wanted.most / 2, asked.wanted.least);
             problem.wanted.most_below = asked.wanted.most_below + asked.wanted.most / 2;
         }
-        mesh = refined_for(problem, mesh, round.tet_errors, static_cast<std::size_t>(growth * tets));
+        mesh = refined_for(problem, mesh, round.tet_errors, static_cast<std::size_t>(step.growth * tets));
+        order = step.order;
     }
+    tune_pitch(problem, portion, mesh, spent, round);
     for (float& error : round.errors) error *= error_margin;
     std::vector<float> shares;
     if (const std::span<const Substance> substances = problem.medium->substances(); substances.size() > 1)
         shares =
-            strain_shares(QuadraticMesh(mesh, problem.medium->parts_of(mesh)), substances, round.spectrum);
-    return {std::move(mesh), std::move(round.spectrum), std::move(round.errors), std::move(shares)};
+            strain_shares(Elements(mesh, order, problem.medium->parts_of(mesh)), substances, round.spectrum);
+    return {std::move(mesh), order, std::move(round.spectrum), std::move(round.errors), std::move(shares)};
 }
 
 }  // namespace tetrachord::springgen

@@ -1,15 +1,19 @@
-// The modes of one connected part: solve, estimate the error, refine where it is, and solve again.
+// The modes of one connected part: solve, estimate the error, refine where it is, and solve again. The
+// elements are quadratic at first, and cubic from when that pays.
 #pragma once
 
 #include <limits>
 
-#include "tools/springgen/fem/quadratic.hpp"
+#include "tools/springgen/fem/elements.hpp"
 #include "tools/springgen/models/model.hpp"
 
 namespace tetrachord::springgen {
 
 /// The errors that are reported are the estimates times this, so that they cover the true ones.
 inline constexpr double error_margin = 1 / 0.6;
+
+/// A mode that may be further out than this is not resolved at all.
+inline constexpr double unresolved_error = 0.25;
 
 /// The error that a mode may have. The ear places high partials less exactly than the pitch, and a damped one
 /// no closer than its bandwidth.
@@ -19,7 +23,7 @@ inline constexpr double error_margin = 1 / 0.6;
 [[nodiscard]] std::size_t first_tet_count(const Wanted& wanted, double share);
 
 /// One solve, of any number of parts.
-[[nodiscard]] Spectrum solve_elements(const Problem& problem, const QuadraticMesh& elements);
+[[nodiscard]] Spectrum solve_elements(const Problem& problem, const Elements& elements);
 
 /// As `refined`, keeping to the problem's clamps and to the borders of its materials.
 [[nodiscard]] TetMesh refined_for(const Problem& problem, const TetMesh& mesh,
@@ -33,6 +37,7 @@ struct Portion {
 
 struct Refinement {
     TetMesh mesh;
+    Order order = Order::quadratic;
     Spectrum spectrum;
     std::vector<float> errors;  // of each frequency, with the margin
     std::vector<float> strain_shares;

@@ -11,7 +11,7 @@ namespace tetrachord::springgen {
 namespace {
 
 /// Estimates level off on modes that the mesh cannot resolve, and then tell nothing of the rate. The error is
-/// taken to fall at least as this power of the tets: half that of a wall in bending.
+/// taken to fall at least as this power of the unknowns: half that of a wall in bending.
 constexpr double slowest_rate = 0.5;
 
 /// In logarithms: a thousandfold. It keeps the result finite.
@@ -29,9 +29,9 @@ double sum_around(const std::vector<float>& estimates, std::size_t mode, std::si
 std::vector<float> extrapolated_errors(const Trial& coarse, const Trial& fine) {
     std::vector<float> errors = fine.estimates;
     const std::size_t paired = std::min(coarse.frequencies_hz.size(), errors.size());
-    if (paired == 0 || fine.tets <= coarse.tets) return errors;
+    if (paired == 0 || fine.unknowns <= coarse.unknowns) return errors;
     const double least_fall =
-        std::pow(static_cast<double>(fine.tets) / static_cast<double>(coarse.tets), slowest_rate);
+        std::pow(static_cast<double>(fine.unknowns) / static_cast<double>(coarse.unknowns), slowest_rate);
     for (std::size_t mode = 0; mode < errors.size(); ++mode) {
         const std::size_t rank = std::min(mode, paired - 1);  // modes above the last pair go by it
         const double moved = std::log(coarse.frequencies_hz[rank] / fine.frequencies_hz[rank]);

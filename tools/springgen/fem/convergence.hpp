@@ -8,7 +8,7 @@ namespace tetrachord::springgen {
 
 /// What one mesh gave.
 struct Trial {
-    std::size_t tets = 0;
+    std::size_t unknowns = 0;
     std::vector<double> frequencies_hz;  // ascending
     std::vector<float> estimates;        // of each one's error, from its shape alone
 };

@@ -1,4 +1,4 @@
-// Quadratic finite elements on the solid. Each separate part is an eigenproblem of its own, with its own mesh
+// Finite elements on the solid. Each separate part is an eigenproblem of its own, with its own mesh
 // and budget; the parts share only the number of modes that are wanted.
 #include <fmt/core.h>
 
@@ -7,14 +7,12 @@
 #include <tuple>
 
 #include "tools/geometry/topology.hpp"
+#include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/fem/adaptive.hpp"
 #include "tools/springgen/fem/convergence.hpp"
 
 namespace tetrachord::springgen {
 namespace {
-
-/// A mode that may be further out than this is not resolved at all.
-constexpr double unresolved_error = 0.25;
 
 /// What is left of the solid must be held by a whole face: about a point or a line it would turn freely.
 Status check_clamping(const TetMesh& free, const Clamping& clamping) {
@@ -35,20 +33,35 @@ Status check_clamping(const TetMesh& free, const Clamping& clamping) {
 }
 
 /// From the first unresolved mode up, the meshes say little of how far there is to go. Those modes are taken
-/// to be possibly as low as a flat plate's of the body's area and mean wall, by Weyl's count.
+/// to follow as closely as a shell's of the body's area, mean wall and curvature can, by Weyl's count.
 void cover_unresolved(const Asset& asset, Vibration& vibration) {
+    std::vector<float>& errors = vibration.errors;
+    const auto lost = std::ranges::find_if(errors, [](float error) { return error > unresolved_error; });
+    if (lost == errors.end()) return;
     constexpr double free_edges = 0.7;  // a free square plate's 25th mode is at 0.78 of Weyl's
+    const double speed = std::sqrt(asset.material.young / asset.material.density);
     const double wall = 2 * asset.facts.volume / asset.facts.area;
-    const double spacing_hz =
-        wall * std::sqrt(asset.material.young / asset.material.density / 3) / (asset.facts.area / 2);
-    bool lost = false;
-    for (std::size_t mode = 0; mode < vibration.errors.size(); ++mode) {
-        float& error = vibration.errors[mode];
-        lost |= error > unresolved_error;
-        const double lowest_hz = free_edges * spacing_hz * static_cast<double>(mode + 1);
-        if (lost)
-            error =
-                std::max(error, static_cast<float>(vibration.spectrum.frequencies_hz[mode] / lowest_hz - 1));
+    const double flat_spacing_hz = free_edges * wall * speed / std::numbers::sqrt3 / (asset.facts.area / 2);
+
+    // Below its ring frequency, a cylinder's modal density is a plate's times the root of their ratio, and a
+    // dome's is less (Szechenyi 1971).
+    const TriangleMesh boundary = boundary_mesh(asset.solid.mesh);
+    const std::vector<double> curvatures = facet_curvatures(boundary);
+    const auto spacing_at = [&](double hz) {
+        double flat_area = 0;
+        for (std::size_t face = 0; face < curvatures.size(); ++face) {
+            const double ring_hz = speed * std::abs(curvatures[face]) / pi;
+            flat_area += length(vector_area(boundary.vertices, boundary.triangles[face])) *
+                         std::sqrt(hz / std::max(hz, ring_hz));
+        }
+        return flat_spacing_hz * asset.facts.area / flat_area;
+    };
+    const std::vector<double>& hz = vibration.spectrum.frequencies_hz;
+    const std::size_t first = lost - errors.begin();
+    double lowest_hz = first == 0 ? 0 : hz[first - 1] / (1 + errors[first - 1]);
+    for (std::size_t mode = first; mode < errors.size(); ++mode) {
+        lowest_hz += spacing_at(hz[mode]);
+        errors[mode] = std::max(errors[mode], static_cast<float>(hz[mode] / lowest_hz - 1));
     }
 }
 
@@ -120,12 +133,12 @@ void survey(const Problem& problem, std::vector<Part>& parts) {
         all.nodes.insert(all.nodes.end(), mesh.nodes.begin(), mesh.nodes.end());
         owners.resize(all.nodes.size(), part);
     }
-    const QuadraticMesh elements(all, problem.medium->parts_of(all));
+    const Elements elements(all, Order::quadratic, problem.medium->parts_of(all));
     const Spectrum spectrum = solve_elements(problem, elements);
     for (std::size_t mode = 0; mode < spectrum.count(); ++mode) {
         const auto moves = [&](Index node) { return spectrum.shape(mode, node) != DVec3(0); };
         const auto tet = std::ranges::find_if(
-            elements.tets, [&](const QuadraticTet& nodes) { return std::ranges::any_of(nodes, moves); });
+            elements.tets, [&](std::span<const Index> nodes) { return std::ranges::any_of(nodes, moves); });
         if (tet != elements.tets.end())
             parts[owners[tet->front()]].frequencies_hz.push_back(spectrum.frequencies_hz[mode]);
     }
@@ -144,7 +157,8 @@ double highest_wanted_hz(const std::vector<Part>& parts, const Wanted& wanted) {
 
 Vibration vibration_of(Refinement refinement) {
     return {.spectrum = std::move(refinement.spectrum),
-            .stencil_at = [elements = QuadraticMesh(refinement.mesh), finder = TetFinder(refinement.mesh)](
+            .stencil_at = [elements = Elements(refinement.mesh, refinement.order),
+                           finder = TetFinder(refinement.mesh)](
                               const DVec3& point) { return elements.stencil(finder.find(point)); },
             .errors = std::move(refinement.errors),
             .strain_shares = std::move(refinement.strain_shares)};
@@ -286,7 +300,7 @@ Result<Vibration> fem_modes(const Problem& problem) {
         };
     }
     cover_unresolved(problem.asset, vibration);
-    vibration.made_of = fmt::format("{} quadratic tets", tets);
+    vibration.made_of = fmt::format("{} tets", tets);
     vibration.warnings = budget_warnings(problem, vibration);
     return vibration;
 }

@@ -2,8 +2,6 @@
 // OpenBLAS, algebra_eigen.cpp from Eigen; the build chooses one. All of it runs on the calling thread alone.
 #pragma once
 
-#include <memory>
-
 #include "tools/springgen/solver/matrix.hpp"
 
 namespace tetrachord::springgen {
@@ -23,28 +21,20 @@ void add_product(Matrix& sum, double scale, const MatrixView& a, const MatrixVie
 /// Returns the eigenvalues, ascending, and replaces the matrix by its eigenvectors. Reads the lower triangle.
 [[nodiscard]] std::vector<double> diagonalise(Matrix& symmetric);
 
-/// Replaces `x` by the solution of a y = x. False if `a` is not positive definite.
+/// Replaces `x` by the solution of a y = x. False if `a` is not positive definite. Reads the lower triangle.
 [[nodiscard]] bool solve_positive(Matrix a, std::vector<double>& x);
 
-/// A sparse factorisation A = F F'. The solves take one right-hand side in each row of `x`, so that all the
-/// values of one unknown lie together.
-class Cholesky {
-public:
-    explicit Cholesky(const BlockMatrix& matrix);
-    ~Cholesky();
+/// Replaces the lower triangle by its Cholesky factor L. False if the matrix is not positive definite.
+[[nodiscard]] bool factorise_dense(const Submatrix& symmetric);
 
-    /// False if the matrix was not positive definite.
-    [[nodiscard]] bool succeeded() const;
+/// x = x inverse(L')
+void divide_by_factor(const Submatrix& x, const Submatrix& lower);
 
-    void forward(Matrix& x) const;   // by the inverse of F
-    void backward(Matrix& x) const;  // by the inverse of F'
+/// Sets `first_columns` to those of -a a', on and below the diagonal.
+void set_negated_square(const Submatrix& first_columns, const Submatrix& a);
 
-    [[nodiscard]] double entries() const;  // of F
-    [[nodiscard]] double flops() const;    // of the factorisation
-
-private:
-    struct Factor;
-    std::unique_ptr<Factor> factor_;
-};
+/// An order of a pattern's nodes in which elimination fills in little. `dissect` asks for nested dissection,
+/// which does better on a large mesh than minimum degree.
+[[nodiscard]] std::vector<Index> order_graph(const BlockMatrix& pattern, bool dissect);
 
 }  // namespace tetrachord::springgen

@@ -1,16 +1,14 @@
-// Eigen alone: slower than CHOLMOD, but it needs no BLAS and none of it is under the GPL.
+// Eigen alone: slower than OpenBLAS and CHOLMOD, but it needs no BLAS and none of it is under the GPL.
 #define EIGEN_DONT_PARALLELIZE
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
-#include <Eigen/SparseCholesky>
+#include <Eigen/OrderingMethods>
 #include <stdexcept>
 
 #include "tools/springgen/solver/algebra.hpp"
 
 namespace tetrachord::springgen {
 namespace {
-
-using Sparse = Eigen::SparseMatrix<double>;
 
 Eigen::Map<Eigen::MatrixXd> mapped(Matrix& matrix) {
     return {matrix.values.data(), Eigen::Index(matrix.rows), Eigen::Index(matrix.cols)};
@@ -20,11 +18,11 @@ Eigen::Map<const Eigen::MatrixXd> stored(const MatrixView& view) {
     return {view.data, Eigen::Index(view.stored_rows), Eigen::Index(view.stored_cols)};
 }
 
-/// Column `to` of `x` loses `scale` times column `from`.
-void subtract_column(Matrix& x, std::size_t to, double scale, std::size_t from) {
-    double* target = x.column(to);
-    const double* source = x.column(from);
-    for (std::size_t side = 0; side < x.rows; ++side) target[side] -= scale * source[side];
+using Strided = Eigen::Map<Eigen::MatrixXd, 0, Eigen::OuterStride<>>;
+
+Strided mapped(const Submatrix& part) {
+    return {part.data, Eigen::Index(part.rows), Eigen::Index(part.cols),
+            Eigen::OuterStride<>(Eigen::Index(part.stride))};
 }
 
 }  // namespace
@@ -61,73 +59,34 @@ bool solve_positive(Matrix a, std::vector<double>& x) {
     return true;
 }
 
-struct Cholesky::Factor {
-    Eigen::SimplicialLLT<Sparse, Eigen::Upper> solver;
+bool factorise_dense(const Submatrix& symmetric) {
+    Strided matrix = mapped(symmetric);
+    return Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(matrix).info() == Eigen::Success;
+}
 
-    [[nodiscard]] const Sparse& lower() const { return solver.matrixL().nestedExpression(); }
-    [[nodiscard]] int step(std::size_t unknown) const { return solver.permutationP().indices()[unknown]; }
-};
+void divide_by_factor(const Submatrix& x, const Submatrix& lower) {
+    mapped(lower).transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(mapped(x));
+}
 
-Cholesky::Cholesky(const BlockMatrix& matrix) : factor_(std::make_unique<Factor>()) {
-    Sparse upper(3 * matrix.nodes(), 3 * matrix.nodes());
-    upper.reserve(9 * matrix.columns.size());
-    for (Index node = 0; node < matrix.nodes(); ++node) {
-        for (int axis = 0; axis < 3; ++axis) {
-            upper.startVec(3 * node + axis);
-            for (Index at = matrix.starts[node]; at < matrix.starts[node + 1]; ++at) {
-                for (int other = 0; other <= (matrix.columns[at] == node ? axis : 2); ++other) {
-                    upper.insertBack(3 * matrix.columns[at] + other, 3 * node + axis) =
-                        matrix.blocks[at][other][axis];
-                }
-            }
-        }
+void set_negated_square(const Submatrix& first_columns, const Submatrix& a) {
+    mapped(first_columns).noalias() =
+        -mapped(a) * mapped(a.part(0, 0, first_columns.cols, a.cols)).transpose();
+}
+
+// Eigen has no nested dissection of its own.
+std::vector<Index> order_graph(const BlockMatrix& pattern, bool /*dissect*/) {
+    const auto size = static_cast<Eigen::Index>(pattern.nodes());
+    if (size == 0) return {};
+    Eigen::SparseMatrix<double> upper(size, size);
+    for (Index node = 0; node < pattern.nodes(); ++node) {
+        upper.startVec(node);
+        for (Index at = pattern.starts[node]; at < pattern.starts[node + 1]; ++at)
+            upper.insertBack(pattern.columns[at], node) = 1;
     }
     upper.finalize();
-    factor_->solver.compute(upper);
-}
-
-Cholesky::~Cholesky() = default;
-
-bool Cholesky::succeeded() const {
-    return factor_->solver.info() == Eigen::Success;
-}
-
-// Eigen's own solves would read the factor once for each right-hand side. Each column starts at the diagonal.
-
-void Cholesky::forward(Matrix& x) const {
-    Matrix y(x.rows, x.cols);
-    for (std::size_t i = 0; i < x.cols; ++i) std::copy_n(x.column(i), x.rows, y.column(factor_->step(i)));
-    for (std::size_t col = 0; col < y.cols; ++col) {
-        Sparse::InnerIterator entry(factor_->lower(), col);
-        mapped(y).col(col) /= entry.value();
-        while (++entry) subtract_column(y, entry.row(), entry.value(), col);
-    }
-    x = std::move(y);
-}
-
-void Cholesky::backward(Matrix& x) const {
-    for (std::size_t col = x.cols; col-- > 0;) {
-        Sparse::InnerIterator entry(factor_->lower(), col);
-        const double diagonal = entry.value();
-        while (++entry) subtract_column(x, col, entry.value(), entry.row());
-        mapped(x).col(col) /= diagonal;
-    }
-    Matrix y(x.rows, x.cols);
-    for (std::size_t i = 0; i < x.cols; ++i) std::copy_n(x.column(factor_->step(i)), x.rows, y.column(i));
-    x = std::move(y);
-}
-
-double Cholesky::entries() const {
-    return static_cast<double>(factor_->lower().nonZeros());
-}
-
-double Cholesky::flops() const {
-    const Sparse& lower = factor_->lower();
-    double sum = 0;
-    for (Eigen::Index col = 0; col < lower.cols(); ++col) {
-        sum += square<double>(lower.outerIndexPtr()[col + 1] - lower.outerIndexPtr()[col]);
-    }
-    return sum;
+    Eigen::AMDOrdering<int>::PermutationType order;
+    Eigen::AMDOrdering<int>()(upper.selfadjointView<Eigen::Upper>(), order);
+    return {order.indices().begin(), order.indices().end()};
 }
 
 }  // namespace tetrachord::springgen

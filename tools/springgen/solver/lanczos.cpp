@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 #include <stdexcept>
 
+#include "tools/parallel/parallel.hpp"
+
 namespace tetrachord::springgen {
 namespace {
-
-/// A block finds a frequency as many times as it is wide. Symmetry repeats one at most five times in a mesh,
-/// and twelve doubles fill whole vector registers.
-constexpr std::size_t block_width = 12;
 
 /// The shift as a share of trace K / trace M: far above rounding, and below any mode that rounding spares.
 constexpr double shift_share = 1e-12;
@@ -19,24 +18,57 @@ constexpr double shift_share = 1e-12;
 /// A mode below this share of the shift is a hinge turning freely, and no vibration.
 constexpr double mechanism_share = 1e-3;
 
-Matrix random_block(std::size_t rows) {
-    std::mt19937 bits(rows);  // the engine's output is standard, unlike a distribution's
-    Matrix block(rows, block_width);
-    for (double& value : block.values) value = static_cast<double>(bits()) / 0x1p32 - 0.5;
+Block random_block(std::size_t unknowns) {
+    std::mt19937 bits(unknowns);  // the engine's output is standard, unlike a distribution's
+    Block block(unknowns);
+    for (Strip& strip : block) {
+        for (double& value : strip) value = static_cast<double>(bits()) / 0x1p32 - 0.5;
+    }
     return block;
 }
 
-/// Makes the columns orthonormal through the eigenvectors of their Gram matrix (Stathopoulos and Wu 2002).
-/// Returns the least and the greatest eigenvalue.
-std::pair<double, double> normalise_block(Matrix& block) {
-    Matrix gram = product(block.t(), block);
-    const std::vector<double> values = diagonalise(gram);
-    for (std::size_t col = 0; col < gram.cols; ++col) {
-        const double scale = 1 / std::sqrt(std::max({values[col], 1e-15 * values.back(), 1e-300}));
-        for (std::size_t row = 0; row < gram.rows; ++row) gram(row, col) *= scale;
+/// Makes the columns orthonormal through the eigenvectors of their Gram matrix (Stathopoulos and Wu 2002),
+/// and changes `coordinates` so that their product with the block stays. Returns the least and the greatest
+/// eigenvalue.
+std::pair<double, double> normalise_block(Block& block, Matrix& coordinates) {
+    Matrix axes = overlaps({&block, 1}, block);
+    const std::vector<double> values = diagonalise(axes);
+    coordinates = product(axes.t(), coordinates);
+    for (std::size_t axis = 0; axis < block_width; ++axis) {
+        const double norm = std::sqrt(std::max({values[axis], 1e-15 * values.back(), 1e-300}));
+        for (std::size_t i = 0; i < block_width; ++i) {
+            axes(i, axis) /= norm;
+            coordinates(axis, i) *= norm;
+        }
     }
-    block = product(block, gram);
+    transform(block, axes);
     return {values.front(), values.back()};
+}
+
+/// Both triangles of the mass matrix, with node i at `places[i]`.
+NodeMatrix mass_matrix(const System& body, const std::vector<Index>& places) {
+    const BlockMatrix& pattern = body.stiffness;
+    const auto for_each_entry = [&](auto visit) {
+        for (Index row = 0; row < pattern.nodes(); ++row) {
+            for (Index at = pattern.starts[row]; at < pattern.starts[row + 1]; ++at) {
+                if (body.masses[at] == 0) continue;
+                visit(places[row], places[pattern.columns[at]], body.masses[at]);
+                if (pattern.columns[at] != row)
+                    visit(places[pattern.columns[at]], places[row], body.masses[at]);
+            }
+        }
+    };
+    NodeMatrix mass{std::vector<Index>(places.size() + 1)};
+    for_each_entry([&](Index row, Index, double) { ++mass.starts[row + 1]; });
+    std::partial_sum(mass.starts.begin(), mass.starts.end(), mass.starts.begin());
+    mass.columns.resize(mass.starts.back());
+    mass.values.resize(mass.starts.back());
+    std::vector<Index> next = mass.starts;
+    for_each_entry([&](Index row, Index column, double value) {
+        mass.columns[next[row]] = column;
+        mass.values[next[row]++] = value;
+    });
+    return mass;
 }
 
 }  // namespace
@@ -67,72 +99,68 @@ RigidMotions::RigidMotions(const System& body) : motions(3 * body.positions.size
     momenta = product(weighted.t(), gram);
 }
 
-Lanczos::Lanczos(System body, double tolerance)
-    : body_(std::move(body)), tolerance_(tolerance), rigid_(body_) {
-    factorise();
-    body_.stiffness.blocks = std::vector<DMat3>();
-    basis_.rows = 3 * body_.positions.size();
+Lanczos::Lanczos(const System& body, double tolerance) : tolerance_(tolerance) {
+    const auto plan = std::make_shared<const Elimination>(body.stiffness);
+    const auto weigh = [&] {
+        mass_ = mass_matrix(body, plan->steps);
+        if (body.anchored) return;
+        const RigidMotions rigid(body);
+        motions_ = {block_of_rows(transposed(rigid.motions), 0, plan->steps)};
+        momenta_ = {block_of_rows(transposed(rigid.momenta), 0, plan->steps)};
+    };
+    parallel::invoke({[&] { factorise(body, plan); }, weigh});
 }
 
-void Lanczos::factorise() {
+void Lanczos::factorise(const System& body, const std::shared_ptr<const Elimination>& plan) {
     double stiffness = std::numeric_limits<float>::min();
     double mass = 0;
-    for (Index node = 0; node < body_.positions.size(); ++node) {
-        const DMat3& block = body_.stiffness.blocks[body_.stiffness.diagonal(node)];
+    for (Index node = 0; node < body.positions.size(); ++node) {
+        const DMat3& block = body.stiffness.blocks[body.stiffness.diagonal(node)];
         stiffness += block[0][0] + block[1][1] + block[2][2];
-        mass += 3 * body_.masses[body_.stiffness.diagonal(node)];
+        mass += 3 * body.masses[body.stiffness.diagonal(node)];
     }
     for (const double boost : {1.0, 1e3, 1e6, 1e9}) {
         shift_ = boost * shift_share * stiffness / mass;
         factor_.reset();
-        factor_ = std::make_unique<Cholesky>(body_.shifted(shift_));
+        factor_ = std::make_unique<Cholesky>(body.shifted(shift_), plan);
         if (factor_->succeeded()) return;
     }
     throw std::runtime_error("the stiffness matrix could not be factorised");
 }
 
-Matrix Lanczos::apply(Matrix rows) const {
-    factor_->backward(rows);
-    Matrix forces = body_.times_mass(rows);
-    add_product(forces, -1, product(rows, rigid_.momenta), rigid_.momenta.t());
+Block Lanczos::apply(Block x) const {
+    factor_->backward(x);
+    Block forces = product(mass_, x);
+    add_product({&forces, 1}, -1, momenta_, overlaps(momenta_, x));
     factor_->forward(forces);
     return forces;
 }
 
-Matrix Lanczos::orthonormal(Matrix block) const {
+Matrix Lanczos::append_orthonormal(Block block) {
+    Matrix coordinates(block_width, block_width);
+    for (std::size_t i = 0; i < block_width; ++i) coordinates(i, i) = 1;
     for (int pass = 0; pass < 6; ++pass) {
-        const Matrix overlap = product(basis_.t(), block);
+        const Matrix overlap = overlaps(basis_, block);
         double removed = 0;
         for (const double value : overlap.values) removed += value * value;
-        add_product(block, -1, basis_, overlap);
-        const auto [least, greatest] = normalise_block(block);
+        add_product({&block, 1}, -1, basis_, overlap);
+        const auto [least, greatest] = normalise_block(block, coordinates);
         if (least > removed && least > 1e-6 * greatest) break;  // little cancelled, so rounding did not grow
     }
-    return block;
+    basis_.push_back(std::move(block));
+    return coordinates;
 }
 
 void Lanczos::step() {
-    const auto append = [&](const Matrix& block) {
-        basis_.values.insert(basis_.values.end(), block.values.begin(), block.values.end());
-        basis_.cols += block_width;
-    };
-    if (basis_.cols == 0) append(orthonormal(transposed(apply(transposed(random_block(basis_.rows))))));
+    if (basis_.empty()) append_orthonormal(apply(random_block(unknowns())));
 
-    const MatrixView last = basis_.columns(basis_.cols - block_width, block_width);
-    Matrix rows(block_width, basis_.rows);
-    for (std::size_t i = 0; i < basis_.rows; ++i) {
-        for (std::size_t j = 0; j < block_width; ++j) rows(j, i) = last.data[j * basis_.rows + i];
-    }
-    Matrix residual = transposed(apply(std::move(rows)));
-    if (!couplings_.empty()) {
-        add_product(residual, -1, basis_.columns(basis_.cols - 2 * block_width, block_width),
-                    couplings_.back().t());
-    }
-    diagonals_.push_back(product(last.t(), residual));
-    add_product(residual, -1, last, diagonals_.back());
-    const Matrix next = orthonormal(residual);
-    couplings_.push_back(product(next.t(), residual));
-    append(next);
+    Block residual = apply(basis_.back());
+    const std::span<const Block> last = std::span(basis_).last(1);
+    if (!couplings_.empty())
+        add_product({&residual, 1}, -1, std::span(basis_).last(2).first(1), couplings_.back().t());
+    diagonals_.push_back(overlaps(last, residual));
+    add_product({&residual, 1}, -1, last, diagonals_.back());
+    couplings_.push_back(append_orthonormal(std::move(residual)));
 }
 
 void Lanczos::take_ritz_pairs() {
@@ -147,7 +175,7 @@ void Lanczos::take_ritz_pairs() {
                 projected(row + block_width, col) = couplings_[block](i, col % block_width);
         }
     }
-    const std::vector<double> thetas = diagonalise(projected);
+    thetas_ = diagonalise(projected);
 
     std::size_t converged = 0;
     for (; converged + block_width < size; ++converged) {
@@ -156,46 +184,52 @@ void Lanczos::take_ritz_pairs() {
         double residual = 0;
         for (const double value : product(couplings_.back(), tail).values) residual += value * value;
         // A cluster as wide as the block may hide more members. They emerge once it is resolved exactly.
-        const bool crowded = thetas[at - (block_width - 1)] > thetas[at] * (1 - 2 * tolerance_);
-        if (std::sqrt(residual) > (crowded ? 1e-9 : tolerance_) * thetas[at]) break;
+        const bool crowded = thetas_[at - (block_width - 1)] > thetas_[at] * (1 - 2 * tolerance_);
+        if (std::sqrt(residual) > (crowded ? 1e-9 : tolerance_) * thetas_[at]) break;
     }
-    keep(thetas, projected, converged);
+    keep(projected, converged);
 }
 
 void Lanczos::solve_densely() {
-    basis_ = Matrix(basis_.rows, basis_.rows);
-    for (std::size_t i = 0; i < basis_.rows; ++i) basis_(i, i) = 1;
-    Matrix whole = apply(basis_);
-    const std::vector<double> thetas = diagonalise(whole);
-    keep(thetas, whole, basis_.rows - std::min(basis_.rows, rigid_.momenta.cols));
+    basis_.clear();
+    Matrix whole(unknowns(), unknowns());
+    for (std::size_t first = 0; first < unknowns(); first += block_width) {
+        Block& units = basis_.emplace_back(unknowns());
+        for (std::size_t i = first; i < std::min(first + block_width, unknowns()); ++i)
+            units[i][i - first] = 1;
+        store_rows(apply(units), whole, first);
+    }
+    thetas_ = diagonalise(whole);
+    keep(whole, unknowns() - std::min(unknowns(), 6 * momenta_.size()));
     exhausted_ = true;
 }
 
-void Lanczos::keep(const std::vector<double>& thetas, const Matrix& vectors, std::size_t converged) {
+void Lanczos::keep(const Matrix& vectors, std::size_t converged) {
     eigenvalues_.clear();
     coordinates_ = Matrix(vectors.rows, 0);
-    for (std::size_t at = thetas.size(); at-- > thetas.size() - converged;) {
-        const double eigenvalue = 1 / thetas[at] - shift_;
-        if (thetas[at] <= 0 || eigenvalue < mechanism_share * shift_) continue;
+    for (std::size_t at = thetas_.size(); at-- > thetas_.size() - converged;) {
+        const double eigenvalue = 1 / thetas_[at] - shift_;
+        if (thetas_[at] <= 0 || eigenvalue < mechanism_share * shift_) continue;
         eigenvalues_.push_back(eigenvalue);
         for (std::size_t row = 0; row < vectors.rows; ++row) {
-            coordinates_.values.push_back(vectors(row, at) / std::sqrt(thetas[at]));
+            coordinates_.values.push_back(vectors(row, at) / std::sqrt(thetas_[at]));
         }
         ++coordinates_.cols;
     }
 }
 
 void Lanczos::extend(std::size_t count, double limit) {
-    // Pages that are never touched cost nothing, and growing later would need the basis twice over.
-    basis_.values.reserve(basis_.rows * std::min(basis_.rows, 3 * count + 12 * block_width));
     while (eigenvalues_.size() < count && complete_to() <= limit && !exhausted_) {
-        // Each test of convergence costs a dense eigensolve, so they come at widening intervals.
-        const std::size_t missing = std::min(count - eigenvalues_.size(), basis_.cols / 4);
+        // Each test of convergence costs a dense eigensolve, so the next is put where it may first succeed.
+        // There are at least as many modes below the limit as Ritz values.
+        const std::size_t sighted = thetas_.end() - std::ranges::lower_bound(thetas_, 1 / (limit + shift_));
+        const std::size_t missing =
+            std::min(std::min(count, sighted + 1) - eigenvalues_.size(), vectors() / 3);
         const std::size_t size =
-            std::max(basis_.cols + std::max(2 * missing, basis_.cols / 16), 4 * block_width);
-        if (2 * size > basis_.rows) return solve_densely();
+            std::max(vectors() + std::max(3 * missing / 2, vectors() / 24), 4 * block_width);
+        if (2 * size > unknowns()) return solve_densely();
         do step();
-        while (basis_.cols < size);
+        while (vectors() < size);
         take_ritz_pairs();
     }
 }
@@ -206,19 +240,27 @@ double Lanczos::complete_to() const {
 }
 
 Matrix Lanczos::shapes(std::size_t first, std::size_t count) const {
-    Matrix rows = product(coordinates_.columns(first, count).t(), basis_.columns(0, coordinates_.rows).t());
-    factor_->backward(rows);
-    rigid_.remove_from(rows);  // the solve magnifies any trace of it
+    std::vector<Block> blocks((count + block_width - 1) / block_width, Block(unknowns()));
+    add_product(blocks, 1, std::span(basis_).first((coordinates_.rows + block_width - 1) / block_width),
+                coordinates_.columns(first, count));
+    Matrix rows(count, unknowns());
+    parallel::for_each(blocks.size(), [&](std::size_t index) {
+        Block& block = blocks[index];
+        factor_->backward(block);
+        // The solve magnifies any trace of rigid motion.
+        add_product({&block, 1}, -1, motions_, overlaps(momenta_, block));
+        store_rows(block, rows, index * block_width, factor_->plan().steps);
+    });
     return rows;
 }
 
 Work Lanczos::work() const {
     // The rates are those of one core with AVX2.
-    const auto unknowns = static_cast<double>(basis_.rows);
-    const auto vectors = static_cast<double>(basis_.cols);
-    return {
-        .factorising = factor_->flops() / 25e9 + unknowns * 8e-6,
-        .iterating = vectors * (factor_->entries() * 4 / 10e9 + unknowns * (vectors * 2.6 / 16e9 + 3e-8))};
+    const auto rows = static_cast<double>(unknowns());
+    const auto cols = static_cast<double>(vectors());
+    return {.factorising = factor_->plan().flops() / 40e9 + rows * 5e-6,
+            .iterating = cols * (static_cast<double>(factor_->plan().entries()) * 4 / 20e9 +
+                                 rows * (cols * 2.6 / 24e9 + 3e-8))};
 }
 
 }  // namespace tetrachord::springgen

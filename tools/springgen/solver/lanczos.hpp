@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tools/springgen/solver/algebra.hpp"
+#include "tools/springgen/solver/cholesky.hpp"
 #include "tools/springgen/solver/system.hpp"
 
 namespace tetrachord::springgen {
@@ -34,7 +35,7 @@ struct RigidMotions {
 class Lanczos {
 public:
     /// `tolerance` bounds each residual as a share of its eigenvalue, whose error is about its square.
-    Lanczos(System body, double tolerance);
+    Lanczos(const System& body, double tolerance);
 
     /// Goes on until it has `count` modes, or one above `limit` (an omega^2), or all that there are.
     void extend(std::size_t count, double limit);
@@ -51,26 +52,35 @@ public:
     [[nodiscard]] Work work() const;
 
 private:
-    void factorise();
-    [[nodiscard]] Matrix apply(Matrix rows) const;
-    [[nodiscard]] Matrix orthonormal(Matrix block) const;
+    void factorise(const System& body, const std::shared_ptr<const Elimination>& plan);
+    [[nodiscard]] std::size_t unknowns() const { return 3 * factor_->plan().nodes.size(); }
+    [[nodiscard]] std::size_t vectors() const { return block_width * basis_.size(); }
+    [[nodiscard]] Block apply(Block x) const;
+
+    /// Appends what is new in a block to the basis, and returns its coordinates in what was appended.
+    Matrix append_orthonormal(Block block);
+
     void step();
     void take_ritz_pairs();
     void solve_densely();
-    void keep(const std::vector<double>& thetas, const Matrix& vectors, std::size_t converged);
+    void keep(const Matrix& vectors, std::size_t converged);
 
-    System body_;
     double tolerance_;
     double shift_ = 0;
     std::unique_ptr<Cholesky> factor_;
-    RigidMotions rigid_;
 
-    Matrix basis_;                   // its last block has not yet been through the operator
+    // These have their nodes in the factor's order.
+    NodeMatrix mass_;
+    std::vector<Block> motions_;  // the rigid ones: one block, or none
+    std::vector<Block> momenta_;
+    std::vector<Block> basis_;  // its last block has not yet been through the operator
+
     std::vector<Matrix> diagonals_;  // the blocks of the projected operator
     std::vector<Matrix> couplings_;  // from each block to the next
 
     std::vector<double> eigenvalues_;
-    Matrix coordinates_;  // of each eigenvector in the basis
+    std::vector<double> thetas_;  // every Ritz value of the operator, converged or not, ascending
+    Matrix coordinates_;          // of each eigenvector in the basis
     bool exhausted_ = false;
 };
 

@@ -19,6 +19,23 @@ struct MatrixView {
     [[nodiscard]] std::size_t rows() const { return transposed ? stored_cols : stored_rows; }
     [[nodiscard]] std::size_t cols() const { return transposed ? stored_rows : stored_cols; }
     [[nodiscard]] MatrixView t() const { return {data, stored_rows, stored_cols, !transposed}; }
+    double operator()(std::size_t row, std::size_t col) const {
+        return transposed ? data[row * stored_rows + col] : data[col * stored_rows + row];
+    }
+};
+
+/// A rectangle within a dense matrix that is stored column by column.
+struct Submatrix {
+    double* data = nullptr;
+    std::size_t rows = 0;
+    std::size_t cols = 0;
+    std::size_t stride = 0;
+
+    double& operator()(std::size_t row, std::size_t col) const { return data[col * stride + row]; }
+    [[nodiscard]] Submatrix part(std::size_t row, std::size_t col, std::size_t height,
+                                 std::size_t width) const {
+        return {&(*this)(row, col), height, width, stride};
+    }
 };
 
 /// Stored column by column.
@@ -39,6 +56,7 @@ struct Matrix {
     [[nodiscard]] MatrixView columns(std::size_t first, std::size_t count) const {
         return {column(first), rows, count};
     }
+    [[nodiscard]] Submatrix whole() { return {values.data(), rows, cols, rows}; }
     operator MatrixView() const { return columns(0, cols); }
     [[nodiscard]] MatrixView t() const { return columns(0, cols).t(); }
 };

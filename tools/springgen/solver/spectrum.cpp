@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "tools/parallel/parallel.hpp"
+
 namespace tetrachord::springgen {
 namespace {
 
@@ -64,11 +66,13 @@ void store_shapes(const Lanczos& solver, const std::vector<Index>& nodes,
     constexpr std::size_t at_once = 48;
     for (std::size_t first = 0; first < slots.size(); first += at_once) {
         const Matrix rows = solver.shapes(first, std::min(at_once, slots.size() - first));
-        for (std::size_t unknown = 0; unknown < rows.cols; ++unknown) {
-            float* out = &spectrum.shapes[(3 * nodes[unknown / 3] + unknown % 3) * spectrum.count()];
-            for (std::size_t i = 0; i < rows.rows; ++i)
-                out[slots[first + i]] = static_cast<float>(rows(i, unknown));
-        }
+        parallel::for_ranges(rows.cols, 4096, [&](std::size_t from, std::size_t to) {
+            for (std::size_t unknown = from; unknown < to; ++unknown) {
+                float* out = &spectrum.shapes[(3 * nodes[unknown / 3] + unknown % 3) * spectrum.count()];
+                for (std::size_t i = 0; i < rows.rows; ++i)
+                    out[slots[first + i]] = static_cast<float>(rows(i, unknown));
+            }
+        });
     }
 }
 
@@ -90,12 +94,16 @@ Spectrum solve_spectrum(System system, const Wanted& wanted) {
     const std::vector<std::vector<Index>> parts = system.parts();
     Spectrum spectrum{.complete_to_hz = to_hz(std::numeric_limits<double>::infinity())};
     if (parts.empty()) return spectrum;
-    std::vector<System> bodies(parts.size());
-    std::ranges::transform(parts, bodies.begin(), [&](const auto& nodes) { return system.part(nodes); });
-    system = {};
     std::vector<Lanczos> solvers;
-    solvers.reserve(bodies.size());
-    for (System& body : bodies) solvers.emplace_back(std::move(body), residual_tolerance);
+    solvers.reserve(parts.size());
+    for (const std::vector<Index>& nodes : parts) {
+        if (nodes.size() == node_count) {
+            solvers.emplace_back(system, residual_tolerance);
+        } else {
+            solvers.emplace_back(system.part(nodes), residual_tolerance);
+        }
+    }
+    system = {};
     extend_all(solvers, wanted);
 
     const std::vector<PartMode> modes = merged_modes(solvers);

@@ -32,7 +32,10 @@ struct ComplianceFit::State {
 };
 
 ComplianceFit::ComplianceFit(Network& network, std::vector<StiffnessRange> ranges, double shift)
-    : network_(network), ranges_(std::move(ranges)), shift_(shift) {
+    : network_(network),
+      ranges_(std::move(ranges)),
+      plan_(std::make_shared<Elimination>(network.system().stiffness)),
+      shift_(shift) {
     for (std::size_t i = 0; i < ranges_.size(); ++i) {
         network_.terms[i].stiffness =
             std::clamp(network_.terms[i].stiffness, ranges_[i].least, ranges_[i].most);
@@ -40,7 +43,7 @@ ComplianceFit::ComplianceFit(Network& network, std::vector<StiffnessRange> range
 }
 
 Matrix ComplianceFit::compliance(const LoadSet& set) const {
-    const Cholesky factor(network_.system().shifted(shift_));
+    const Cholesky factor(network_.system().shifted(shift_), plan_);
     Matrix half = set.forces;
     factor.forward(half);
     return product(half, half.t());
@@ -48,7 +51,7 @@ Matrix ComplianceFit::compliance(const LoadSet& set) const {
 
 ComplianceFit::State ComplianceFit::evaluate(const std::vector<LoadSet>& sets) const {
     State state;
-    const Cholesky factor(network_.system().shifted(shift_));
+    const Cholesky factor(network_.system().shifted(shift_), plan_);
     if (!factor.succeeded()) return state;
     Matrix columns(3 * network_.positions.size(), 0);
     for (const LoadSet& set : sets) {
@@ -125,7 +128,9 @@ bool ComplianceFit::step(const std::vector<LoadSet>& sets, State& state) {
     for (std::size_t i = 0; i < slopes.cols; ++i) {
         for (std::size_t row = 0; row < slopes.rows; ++row) slopes(row, i) *= units[i];
     }
-    const Matrix normal = product(slopes, slopes.t());
+    Matrix normal(slopes.rows, slopes.rows);  // its lower triangle
+    set_negated_square(normal.whole(), slopes.whole());
+    for (double& value : normal.values) value = -value;
     const std::vector<Term> start = network_.terms;
     for (int attempt = 0; attempt < 5; ++attempt, ridge_ *= 6) {
         Matrix damped = normal;

@@ -5,6 +5,7 @@
 // are far more terms than entries of C, and each Levenberg-Marquardt step is the shortest that would do.
 #pragma once
 
+#include "tools/springgen/solver/cholesky.hpp"
 #include "tools/springgen/springs/network.hpp"
 
 namespace tetrachord::springgen {
@@ -40,6 +41,7 @@ private:
 
     Network& network_;
     std::vector<StiffnessRange> ranges_;
+    std::shared_ptr<const Elimination> plan_;
     double shift_;
     double ridge_ = 0;
 };

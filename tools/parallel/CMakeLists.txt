@@ -1,0 +1,3 @@
+tetrachord_library(parallel
+    SOURCES parallel.cpp
+    PRIVATE Threads::Threads)

@@ -1,0 +1,39 @@
+// The strain within one element, and its energy, for many modes side by side.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "tools/springgen/elasticity.hpp"
+#include "tools/springgen/fem/lagrange.hpp"
+
+namespace tetrachord::springgen {
+
+inline constexpr std::size_t lane_count = 16;
+struct alignas(64) Lanes : std::array<float, lane_count> {};
+using Strains = std::array<Lanes, 6>;  // xx, yy, zz, yz, zx, xy
+
+/// An element's strain is one order lower than its displacement, so it is known by its values at the nodes of
+/// that order.
+struct StrainRule {
+    explicit StrainRule(Order order);
+
+    /// A shape function that has a slope at a point.
+    struct Term {
+        Index node;
+        Vec4 slopes;
+    };
+    std::vector<std::vector<Term>> points;
+
+    /// The mean of a function's square is the sum of the squares of these combinations of its values.
+    std::vector<std::vector<float>> roots;
+
+    /// Fills in the strain at each point of a tet, for the shapes `u[3 node + axis]`.
+    void sample(std::span<const Index> tet, const std::array<DVec3, 4>& weight_gradients, const Lanes* u,
+                Strains* strains) const;
+
+    /// The mean of e : C : e over the tet, in units of mu.
+    [[nodiscard]] Lanes energy(const Elasticity& law, const Strains* strains) const;
+};
+
+}  // namespace tetrachord::springgen
