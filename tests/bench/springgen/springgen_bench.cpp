@@ -1,4 +1,4 @@
-// The eigensolver beside CalculiX, and whole cooks of a folder of meshes.
+// The eigensolver beside Spectra and CalculiX, and whole cooks of a folder of meshes.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -7,6 +7,7 @@
 
 #include "formats/os/text.hpp"
 #include "tests/bench/bench.hpp"
+#include "tests/bench/springgen/spectra_peer.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/workspace.hpp"
 #include "tools/springgen/fem/elements.hpp"
@@ -30,18 +31,12 @@ std::vector<double> calculix_frequencies(const std::string& dat) {
     return {hz.begin() + rigid_modes, hz.end()};
 }
 
-void compare_with_calculix() {
-    const Asset bar = test::mesh_only_asset(test::box_tets({0.3, 0.04, 0.01}, {56, 8, 3}));
-    Spectrum ours;
-    const double seconds = bench::cpu_seconds([&] {
-        const Elasticity law(bar.material, DVec3(0));
-        ours = solve_spectrum(Elements(bar.solid.mesh).assemble({{{law, bar.material.density}}}),
-                              Wanted::lowest(compared_modes));
-    });
-    const std::string work = fmt::format("{} modes, {} unknowns", compared_modes, ours.unknowns);
-    if (!find_program("ccx"))
-        return bench::print_row(work, fmt::format("{:.2f} s", seconds), "CalculiX is not installed");
+struct Solve {
+    double seconds = 0;
+    std::vector<double> hz;
+};
 
+Solve solve_with_calculix(const Asset& bar) {
     const test::Workspace folder;
     test::must(save_asset(folder / "bar.tetc", bar));
     folder.run_ok({"tetview", "bar.tetc", "--export", "bar.inp"});
@@ -50,15 +45,51 @@ void compare_with_calculix() {
                  fmt::format("{}*STEP\n*FREQUENCY\n{}\n*END STEP\n",
                              exported.substr(0, exported.find("*STEP")), rigid_modes + compared_modes));
     const Outcome peer = folder.run({"env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "ccx", "bar"});
-    const std::vector<double> theirs = calculix_frequencies(folder.read("bar.dat"));
-    double worst = 0;
-    for (std::size_t mode = 0; mode < compared_modes; ++mode) {
-        worst = std::max(worst, std::abs(ours.frequencies_hz[mode] / theirs[mode] - 1));
+    return {peer.cpu_seconds, calculix_frequencies(folder.read("bar.dat"))};
+}
+
+/// Every time includes assembly, the factorisation and the shapes. Errors are against the tightest solve at
+/// hand.
+void compare_eigensolvers() {
+    const Asset bar = test::mesh_only_asset(test::box_tets({0.3, 0.04, 0.01}, {56, 8, 3}));
+    const auto assemble = [&] {
+        return Elements(bar.solid.mesh)
+            .assemble({{{Elasticity(bar.material, DVec3(0)), bar.material.density}}});
+    };
+    Spectrum spectrum;
+    const double seconds =
+        bench::cpu_seconds([&] { spectrum = solve_spectrum(assemble(), Wanted::lowest(compared_modes)); });
+    const Solve ours{seconds, spectrum.frequencies_hz};
+
+    std::vector<std::pair<std::string, Solve>> peers;
+#ifdef TETRACHORD_SPECTRA
+    // Its default tolerance, and the residual at which ours stops.
+    for (const double tolerance : {1e-10, 1e-2}) {
+        Solve solve;
+        solve.seconds = bench::cpu_seconds([&] {
+            solve.hz = bench::spectra_frequencies(assemble(), rigid_modes + compared_modes, tolerance);
+        });
+        solve.hz.erase(solve.hz.begin(), solve.hz.begin() + rigid_modes);
+        peers.emplace_back(fmt::format("Spectra with CHOLMOD to {:g}", tolerance), solve);
     }
-    bench::print_row(work, fmt::format("{:.2f} s", seconds),
-                     fmt::format("CalculiX {:.1f} s", peer.cpu_seconds),
-                     fmt::format("{:.1f} times faster", peer.cpu_seconds / seconds));
-    bench::print_row("  worst difference in frequency", fmt::format("{:.4f}%", 100 * worst));
+#endif
+    if (find_program("ccx")) peers.emplace_back("CalculiX", solve_with_calculix(bar));
+
+    const std::string work = fmt::format("{} modes, {} unknowns", compared_modes, spectrum.unknowns);
+    if (peers.empty())
+        return bench::print_row(work, fmt::format("{:.2f} s", seconds), "no peer is installed");
+    const Solve& reference = peers.front().second;
+    const auto figures = [&](const Solve& solve) {
+        double worst = 0;
+        for (std::size_t mode = 0; mode < compared_modes; ++mode)
+            worst = std::max(worst, std::abs(solve.hz[mode] / reference.hz[mode] - 1));
+        return fmt::format("{:.2f} s, {}", solve.seconds,
+                           &solve == &reference ? "the reference" : fmt::format("error {:.0e}", worst));
+    };
+    for (const auto& [name, solve] : peers) {
+        bench::print_row(work, figures(ours), fmt::format("{}: {}", name, figures(solve)),
+                         fmt::format("{:.1f} times faster", solve.seconds / seconds));
+    }
 }
 
 bench::Cost cook_of_bar(int times) {
@@ -109,7 +140,7 @@ void sweep(const Path& meshes) {
 
 int main(int argc, char** argv) {
     using namespace tetrachord;
-    springgen::compare_with_calculix();
+    springgen::compare_eigensolvers();
     bench::report_scaling("springgen, a bar of 810 tets", springgen::cook_of_bar);
     springgen::sweep(bench::mesh_folder(argc, argv).value_or(test::source_folder() / "assets/source/meshes"));
 }
