@@ -72,12 +72,12 @@ Status run_cook(const CookTools& tools, const Recipe& recipe, const Path& scratc
             flags.emplace_back(has("--wall=") || has("--mass=") ? "--interior=hollow" : "--interior=solid");
     }
 
-    // The cache shares out the cores itself, by how many cooks it runs.
     Command command{.program = *program,
-                    .arguments = {input.string(), "-o", (scratch / "cooked.tetc").string(), "--jobs=1"},
+                    .arguments = {input.string(), "-o", (scratch / "cooked.tetc").string()},
                     .cancel = &tools.cancel};
     std::ranges::move(flags, std::back_inserter(command.arguments));
     std::ranges::copy(recipe.flags, std::back_inserter(command.arguments));
+    command.arguments.emplace_back("--jobs=1");  // the cache shares out the cores, by how many cooks it runs
     if (recipe.max_nodes > 0 && recipe.cooked_source() == nullptr)
         command.arguments.push_back(fmt::format("--max-nodes={}", recipe.max_nodes));
     if (!recipe.recording.empty())

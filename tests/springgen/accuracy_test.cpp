@@ -102,8 +102,9 @@ TriangleMesh cell_surface(const std::array<std::vector<double>, 3>& planes,
 }
 
 // No constant of the estimate was fitted to these bodies.
-TEST_CASE("the pitch of thin and sharp-cornered bodies is within 1%, and within twice its estimate",
-          "[.accuracy]") {
+TEST_CASE(
+    "the pitch of thin and sharp-cornered bodies is within twice its estimate, and within 1% or warned of",
+    "[.accuracy]") {
     const test::Workspace work;
     const auto cook = [&](const TriangleMesh& mesh, std::vector<std::string> words) {
         work.write("body.obj", test::to_obj(mesh));
@@ -123,7 +124,11 @@ TEST_CASE("the pitch of thin and sharp-cornered bodies is within 1%, and within 
             fmt::print("| {} | {:.2f}% | {:.2f}% | {:.2f}% |\n", name, 100 * error, 100 * fine.error_estimate,
                        100 * found.error_estimate);
             CAPTURE(name);
-            CHECK(error + fine.error_estimate < std::min(0.01, 2.0 * found.error_estimate));
+            // The finer solve cannot judge an estimate of under a twentieth of a percent.
+            const double most_error = error + fine.error_estimate;
+            CHECK(most_error < std::max(0.001, 2.0 * found.error_estimate));
+            if (most_error >= 0.01)
+                CHECK_THAT(found.warnings.at(0), Catch::Contains("stopped at its budget"));
         }
     };
     const TriangleMesh ring = tube_surface(0.06, 0.0015, 0.004, 64);

@@ -1,5 +1,5 @@
 -- A coin whirrs down, a ping-pong ball bounces out, and marbles fall on stone, wood and a steel tray
-gain { db = -8 }
+gain { db = -11 }
 listener { position = { 0, 0.38, 0.55 }, look_at = { 0, 0.04, 0 } }
 room { size = { 4, 2.6, 3.5 }, t60 = 0.4, treble = 0.6 }
 ground { material = "stone" }

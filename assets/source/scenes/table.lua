@@ -1,5 +1,5 @@
 -- A table is struck at its middle and at its edge, then a cylinder rolls across it
-gain { db = 3 }
+gain { db = 0 }
 listener { position = { 0.5, 1.35, 1.6 }, look_at = { 0, 0.45, 0 } }
 room { size = { 7, 2.8, 5.5 }, t60 = 0.5, treble = 0.6, position = { 0.9, 0, 0.5 } }
 ground { material = "stone" }
