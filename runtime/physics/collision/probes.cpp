@@ -240,13 +240,15 @@ float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const 
     const float level = dot(normal, plane.origin - mesh.origin);
     const float slack = tree.sag;  // by which a piece can lie below its probe
     const auto [near, beyond] = shortlist(tree, up, level + slack + window);
-    Low lowest{.gap = field::anywhere};
+    float lowest = field::anywhere;
     lows_.clear();
+    deepest_.clear();
     for (const Index item : near) {
         const Probe& probe = tree.probes[item];
         const Vec3 point = lowest_point(probe, up);
         const float gap = dot(up, point) - level;
-        if (gap < lowest.gap) lowest = {point, gap, nullptr};
+        lowest = std::min(lowest, gap);
+        if (gap < lowest + tolerances.slop) deepest_.push_back({point, gap, &probe});
         if (gap <= window && fall_past_end(probe, up) <= 0) lows_.push_back({point, gap, &probe});
     }
 
@@ -265,9 +267,16 @@ float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const 
         least_kept = std::min(least_kept, own.gap);
     }
     // On a rough scan those may miss the lowest point, which would then appear at once, deep in the plane.
-    if (lowest.gap < std::min(window, least_kept - tolerances.slop))
-        points.push_back({mesh.to_shared(lowest.point), normal, lowest.gap});
-    return std::min(lowest.gap, beyond - level - slack);
+    // They may miss several feet that bear together, and a body that was given one at a time would walk.
+    const float ceiling = std::min({window, least_kept - tolerances.slop, lowest + tolerances.slop});
+    std::erase_if(deepest_, [&](const Low& low) { return low.gap >= ceiling; });
+    while (!deepest_.empty()) {
+        const Low foot = std::ranges::min(deepest_, {}, &Low::gap);
+        points.push_back({mesh.to_shared(foot.point), normal, foot.gap});
+        std::erase_if(deepest_,
+                      [&](const Low& low) { return length(low.point - foot.point) <= 1.6F * tree.spacing; });
+    }
+    return std::min(lowest, beyond - level - slack);
 }
 
 float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points) {

@@ -57,6 +57,7 @@ private:
 
     std::vector<Candidate> candidates_;
     std::vector<Low> lows_;
+    std::vector<Low> deepest_;
     std::vector<Index> shortlist_;
 };
 
