@@ -6,7 +6,12 @@ if(TETRACHORD_ASSIMP)
     find_package(nlohmann_json REQUIRED)
     find_package(pugixml REQUIRED)
     find_package(PkgConfig REQUIRED)
-    pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET GLOBAL draco minizip)
+    pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET GLOBAL minizip)
+    # Debian 13's draco.pc has relative paths, which CMake refuses.
+    find_library(DRACO_LIBRARY draco REQUIRED)
+    find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+    target_link_libraries(PkgConfig::unpackers INTERFACE ${DRACO_LIBRARY})
+    target_include_directories(PkgConfig::unpackers INTERFACE ${DRACO_INCLUDE_DIR})
     set(scene_source import/assimp.cpp import/gltf.cpp import/gltf_data.cpp import/three_mf.cpp)
     set(scene_libraries assimp::assimp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml
                         PkgConfig::unpackers)
