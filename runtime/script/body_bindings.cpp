@@ -230,6 +230,7 @@ Result<int> add_ground(Script& script, lua_State* lua) {
         default_slab * static_cast<float>(size.longest.value_or(default_slab.x) / default_slab.x));
     def.recipe =
         slab_recipe(material, slab, fields.number("bedding_loss", {0, 2}).value_or(default_bedding_loss));
+    const bool suspended = fields.flag("suspended").value_or(material.can_have_grain());
     read_cook_keys(fields, *def.recipe);
     if (!fields.has("tolerance"))
         def.recipe->flags.emplace_back("--tolerance=0.05");  // a thud has no exact pitch
@@ -244,7 +245,7 @@ Result<int> add_ground(Script& script, lua_State* lua) {
                          "Keep one ground, and name no body so");
     }
     const Result<EntityId> id =
-        script.scene.add(std::move(def), std::make_unique<GroundPart>(std::move(surface), slab));
+        script.scene.add(std::move(def), std::make_unique<GroundPart>(std::move(surface), slab, suspended));
     TETRACHORD_TRY(id);
     push_entity(lua, *id);
     return 1;

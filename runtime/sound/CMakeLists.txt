@@ -8,7 +8,7 @@ tetrachord_library(sound_core
             mix/spatializer.cpp mix/validation.cpp mix/voice.cpp mix/voice_table.cpp
             modal/click.cpp modal/click_lags.cpp modal/contact_damping.cpp modal/contact_pulse.cpp modal/contacts.cpp
             modal/friction_exciter.cpp modal/impact_filter.cpp modal/modal_voice.cpp modal/model.cpp
-            modal/profile.cpp modal/strike.cpp modal/surface_grid.cpp modal/tail_resonators.cpp
+            modal/profile.cpp modal/strike.cpp modal/surface_grid.cpp modal/tail_resonators.cpp modal/thud.cpp
             resonator/bank.cpp resonator/reference.cpp resonator/spectrum_plan.cpp
             sources/bubble_voice.cpp sources/oscillator_voice.cpp sources/player_voice.cpp sources/vessel_air.cpp
     SIMD mix/kernels.cpp resonator/kernels.cpp

@@ -76,7 +76,8 @@ struct BodyDef {
     Material material;                   // used only when there is no model
     bool fixed = false;                  // it cannot accelerate, so it makes no click
     std::shared_ptr<const Profile>
-        roughness;  // a recording to scrape with, in place of the material's profile
+        roughness;           // a recording to scrape with, in place of the material's profile
+    bool suspended = false;  // it is a level slab of a floor on joists, which thuds
 };
 
 enum class Wave { sine, triangle, square, saw };

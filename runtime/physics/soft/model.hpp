@@ -116,8 +116,8 @@ using HandDef = ExplicitDef;  // its name in release 0.1
 /// if they already can. The vertices that it had keep their numbers.
 [[nodiscard]] std::shared_ptr<const Asset> divided_for_bending(const Asset& asset);
 
-/// `orthotropy` preconditioner Young's modulus along each local axis, for Kind::particles. The asset needs
-/// its lattice, and its springs for Kind::springs.
+/// `orthotropy` scales Young's modulus along each local axis, for Kind::particles. The asset needs its
+/// lattice, and its springs for Kind::springs.
 Result<std::shared_ptr<const Model>> make_model(const Asset& asset, Kind kind = Kind::springs,
                                                 Vec3 orthotropy = Vec3(1));
 Result<std::shared_ptr<const Model>> make_model(const MeshDef& def);

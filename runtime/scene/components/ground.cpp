@@ -30,6 +30,7 @@ Status GroundPart::start(Scene& scene, Entity& entity) {
     Result<sound::BodyDef> def = surface_.voice(scene, entity);
     TETRACHORD_TRY(def);
     def->voice.pose.position = -origin_on_slab * slab_;
+    def->suspended = suspended_;
     for (Slab& slab : slabs_) {
         const Result<VoiceId> voice = scene.engine().add(*def);
         TETRACHORD_TRY(scene.adopt_voice(entity, voice));

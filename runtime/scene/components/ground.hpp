@@ -18,7 +18,8 @@ inline constexpr double default_bedding_loss = 0.06;
 
 class GroundPart : public Part {
 public:
-    GroundPart(SurfaceDef surface, Vec3 slab) : surface_(std::move(surface)), slab_(slab) {}
+    GroundPart(SurfaceDef surface, Vec3 slab, bool suspended = false)
+        : surface_(std::move(surface)), slab_(slab), suspended_(suspended) {}
 
     Status start(Scene& scene, Entity& entity) override;
     void stop(Scene& scene, Entity& entity) override;
@@ -37,6 +38,7 @@ private:
 
     SurfaceDef surface_;
     Vec3 slab_;
+    bool suspended_;  // on joists, rather than bedded on the earth
     std::array<Slab, 12> slabs_;
 };
 

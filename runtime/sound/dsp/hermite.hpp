@@ -7,6 +7,7 @@
 
 #include "formats/math.hpp"
 #include "runtime/sound/dsp/block.hpp"
+#include "runtime/sound/dsp/state_variable_filter.hpp"
 
 namespace tetrachord::sound {
 
@@ -64,34 +65,7 @@ public:
     }
 
 private:
-    /// A state-variable filter, which may be retuned as it runs.
-    struct Section {
-        struct Outputs {
-            double low;
-            double high;
-        };
-
-        void tune(double corner, double damping) noexcept {
-            gain = std::tan(pi * corner);
-            feedback = gain + damping;
-            scale = 1 / (1 + gain * feedback);
-        }
-        Outputs process(double sample) noexcept {
-            const double high = scale * (sample - low - feedback * band);
-            const double rise = gain * (band + gain * high);
-            band += 2 * gain * high;
-            low += 2 * rise;
-            return {low - rise, high};
-        }
-
-        double gain = 0;
-        double feedback = 0;
-        double scale = 1;
-        double band = 0;
-        double low = 0;
-    };
-
-    std::array<Section, 4> sections_{};
+    std::array<StateVariableFilter, 4> sections_{};
 };
 
 }  // namespace tetrachord::sound

@@ -61,6 +61,7 @@ void bounce(ContactPulse& pulse) {
 ModalVoice::ModalVoice(const BodyDef& def)
     : Voice(def.voice, near_radius(def.model.get())),
       click_(def.model && !def.fixed ? Click(def.model->asset()) : Click()),
+      thud_(def.model && def.suspended ? std::make_unique<Thud>(def.model->asset()) : nullptr),
       model_(def.model),
       bank_(model_ ? model_->resonators().size() + 1 : 0),
       cycles_(bank_.size()),
@@ -133,6 +134,7 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
     friction_power_ += square(rms);
     const float coupling = click_.coupling(force_local, listener_direction(context));
     context.kernels.add_ramped(impulses, 1, 1, friction_.data());
+    if (thud_) thud_->push(impulses, force_local);
     if (coupling == 0) return;
     context.kernels.add_ramped(impulses, coupling, coupling, click_impulses_.data());
     clicked_ = true;
@@ -287,7 +289,7 @@ void ModalVoice::absorb_faint_pulses(const RenderContext& context) noexcept {
         ringing_ = virtual_ = just_struck_ = true;
         pulse.share = share;
         pulse.absorbed = true;
-        if (click_.coupling(pulse.force_local, heard_from_) == 0) pulse.impulse = 0;
+        if (click_.coupling(pulse.force_local, heard_from_) == 0 && !thud_) pulse.impulse = 0;
     }
     drop_ended_pulses();
 }
@@ -342,6 +344,7 @@ void ModalVoice::render_pulse(RenderContext& context, ContactPulse& pulse, Block
         for (int i = first; i < block_frames; ++i) click_impulses_[i] += coupling * impulses[i];
         clicked_ = true;
     }
+    if (thud_) thud_->push(impulses, pulse.force_local);
     if (!model_->resonators().empty() && !pulse.absorbed) drive_modes(context, pulse, impulses, first, out);
     being_struck_ = being_struck_ || next.start == pulse.start;
     next.share = pulse.share;
@@ -394,12 +397,15 @@ Channels ModalVoice::render(RenderContext& context, StereoBlock& out) noexcept {
         click_.render(click_impulses_, context.sample_rate, controls().pitch, out.left);
         click_impulses_.fill(0);
     }
-    return Channels::mono;
+    if (!thud_) return Channels::mono;
+    thud_->render(context.sample_rate, controls().pitch, out.right);
+    return Channels::mono_and_half_space;
 }
 
 void ModalVoice::reset() noexcept {
     stop_ringing();
     click_.reset();
+    if (thud_) thud_->reset();
     pulse_count_ = 0;
     friction_due_ = 0;
 }

@@ -1,6 +1,7 @@
 // A stiff body: its modes, rung by impacts and friction, and its acceleration click.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "runtime/sound/mix/voice.hpp"
 #include "runtime/sound/modal/click.hpp"
 #include "runtime/sound/modal/contact_damping.hpp"
+#include "runtime/sound/modal/thud.hpp"
 #include "runtime/sound/model.hpp"
 #include "runtime/sound/profile.hpp"
 #include "runtime/sound/resonator/bank.hpp"
@@ -69,7 +71,8 @@ public:
 
     /// Whether it gives silence until something acts on it.
     [[nodiscard]] bool idle() const noexcept {
-        return (!ringing_ || virtual_) && pulse_count_ == 0 && friction_power_ == 0 && !click_.ringing();
+        return (!ringing_ || virtual_) && pulse_count_ == 0 && friction_power_ == 0 && !click_.ringing() &&
+               !thudding();
     }
     [[nodiscard]] bool being_struck() const noexcept { return being_struck_; }
 
@@ -97,6 +100,7 @@ private:
     void expire_contacts(const RenderContext& context) noexcept;
     void follow_controls(const RenderContext& context) noexcept;
     void retune(const RenderContext& context) noexcept;
+    [[nodiscard]] bool thudding() const noexcept { return thud_ && thud_->ringing(); }
     void start_ringing() noexcept;
     void render_friction(const RenderContext& context, Block& out) noexcept;
     [[nodiscard]] float kick(const ContactPulse& pulse, std::size_t resonator,
@@ -124,6 +128,7 @@ private:
     Frame damping_due_ = 0;
     Frame friction_due_ = 0;  // when its inputs are next found
     Click click_;
+    std::unique_ptr<Thud> thud_;  // only a suspended floor has one
     std::shared_ptr<const Model> model_;
     ResonatorBank bank_;  // the model's resonators, and one more for auditions
     ContactDamping damping_;

@@ -1,3 +1,5 @@
+#include <complex>
+
 #include "runtime/base/random.hpp"
 #include "runtime/sound/modal/strike.hpp"
 #include "runtime/sound/profile.hpp"
@@ -153,6 +155,31 @@ TEST_CASE("a body with no modes clicks as a dipole, by the closed form") {
     const double pressure = air_density * marble.acoustics.click_volume[0][0] * jerk / (4 * pi * sound_speed);
     CHECK(peak(heard({0, 0, 1})) * full_scale_pa == Approx(pressure).epsilon(0.02));
     CHECK(peak(heard({1, 0, 0})) == 0);
+}
+
+TEST_CASE("a suspended floor thuds by the mass law, and then falls silent") {
+    const double thickness = GENERATE(0.002, 0.004);
+    Asset slab = ringing_asset({});
+    slab.facts.lower = {-0.4, 0, -0.3};
+    slab.facts.upper = {0.4, thickness, 0.3};
+    Studio studio;
+    const VoiceId floor = must(studio.add(
+        BodyDef{.voice = {.pose = {ahead}}, .model = model_of(slab), .fixed = true, .suspended = true}));
+    VoiceImpact impact = impact_on(floor);
+    impact.a.push_local = {0, -1, 0};
+    impact.impulse = 1e-3F;
+    studio.post(impact);
+    const std::vector<float> heard = studio.record_left(0.5);
+
+    // So short a force has a flat spectrum, as high as its impulse.
+    const double pressure = air_density * impact.impulse / (2 * pi * slab.material.density * thickness);
+    for (const double hz : {100, 600}) {
+        std::complex<double> sum;
+        for (std::size_t i = 0; i < heard.size(); ++i)
+            sum += double{heard[i]} * std::polar(1.0, 2 * pi * hz * i / default_sample_rate);
+        CHECK(abs(sum) / default_sample_rate * full_scale_pa == Approx(pressure).epsilon(0.03));
+    }
+    CHECK(studio.statistics().voices_running == 0);
 }
 
 TEST_CASE("the last bounces go on below the tick, closer and weaker") {
