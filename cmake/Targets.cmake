@@ -26,11 +26,12 @@ function(_tetrachord_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(NOT MSVC)
-        # GCC 12 reports overlaps and overflows that are not there in inlined std::string and std::vector code.
+        # GCC reports overlaps, overflows and bad frees that are not there in inlined std::string and std::vector code.
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
             -fno-math-errno -ffunction-sections -fdata-sections
             "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-psabi>"
+            $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER:$<CXX_COMPILER_VERSION>,14>>:-Wno-free-nonheap-object>
             $<$<BOOL:${TETRACHORD_WERROR}>:-Werror>)
     endif()
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
