@@ -88,10 +88,31 @@ TEST_CASE("the loss is found beside radiation, though a room hides the quick dec
     std::vector<MeasuredDecay> decays;
     for (double hz = 400; hz < 9000; hz *= 1.25)
         decays.push_back({hz, std::min(pi * 1e-3 * hz + 0.8, 14.0), 0.8});
-    Material material;
-    CHECK(fit_damping(decays, material) == Approx(14).epsilon(0.05));
-    CHECK(material.loss == Approx(1e-3).epsilon(0.03));
-    CHECK(material.alpha + material.beta == 0);
+    const DampingLaw law = fit_damping(decays, {});
+    CHECK(law.room == Approx(14).epsilon(0.05));
+    CHECK(law.material.loss == Approx(1e-3).epsilon(0.03));
+    CHECK(law.material.alpha + law.material.beta == 0);
+    CHECK(law.radiation_factor == 1);
+}
+
+TEST_CASE("the loss is found though the object is three times as dense as was given") {
+    std::vector<MeasuredDecay> decays;
+    for (double hz = 400; hz < 9000; hz *= 1.25) {
+        const double radiation = 20 * square(std::sin(hz)) / (1 + square(square(4000 / hz)));
+        decays.push_back({hz, pi * 3e-4 * hz + radiation / 3, radiation});
+    }
+    const DampingLaw law = fit_damping(decays, {.loss = 1e-3});
+    CHECK(law.material.loss == Approx(3e-4).epsilon(0.03));
+    CHECK(law.radiation_factor == Approx(1.0 / 3).epsilon(0.05));
+}
+
+TEST_CASE("the damping stays as given when a room outlasts every partial") {
+    std::vector<MeasuredDecay> decays;
+    for (double hz = 3000; hz < 15000; hz *= 1.15)
+        decays.push_back(
+            {.hz = hz, .rate = 15 + 3 * std::sin(hz), .radiation = hz / 150, .blurred = hz > 9000});
+    const Material given{.loss = 8e-4, .alpha = 1};
+    CHECK(fit_damping(decays, given).material == given);
 }
 
 TEST_CASE("a matched bar has the recording's partials and its material, and later cooks keep them") {

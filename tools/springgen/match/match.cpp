@@ -21,6 +21,7 @@ constexpr std::size_t strongest_count = 8;
 constexpr double deepest_clarity_db = 90;  // a render has no noise to hide what nobody hears
 constexpr double twin_reach = 0.002;
 constexpr double room_scatter = 0.35;  // a room's echo of one partial is noise, and may seem this much slower
+constexpr double own_decay_spread = 0.2;  // of a real partial's log decay rate about its material's law
 constexpr std::string_view likeness_warning = "The mesh is only a likeness";
 constexpr std::string_view name_suffix = "_matched";
 
@@ -102,6 +103,27 @@ std::vector<std::string> as_toml(const Material& m) {
     if (m.can_have_grain()) {
         lines.push_back(fmt::format("cross_young_ratio = {:g}", m.cross_young_ratio));
         lines.push_back(fmt::format("shear_ratio = {:g}", m.shear_ratio));
+    }
+    return lines;
+}
+
+/// `measured` is whether any partial's decay was.
+std::vector<std::string> caveats(const DampingLaw& law, bool measured) {
+    std::vector<std::string> lines;
+    if (!measured) {
+        lines.emplace_back(
+            "No partial outlasts the room, so the damping is a guess. Record it closer, or in a drier "
+            "place.");
+    } else if (std::isfinite(law.room)) {
+        lines.push_back(
+            fmt::format("A room's T60 of about {:.2f} s hides shorter decays, which follow the material.",
+                        t60_times_decay / law.room));
+    }
+    if (std::abs(std::log(law.radiation_factor)) > std::log(1.5)) {
+        lines.push_back(fmt::format(
+            "It loses {:.2g} times as much to the air as its density predicts. If its size and wall are "
+            "right, match it again from a material of about {:.0f} kg/m^3.",
+            law.radiation_factor, 100 * std::round(law.material.density / law.radiation_factor / 100)));
     }
     return lines;
 }
@@ -243,40 +265,41 @@ void Matcher::fit_decays(std::span<Partial> modes) {
     std::array<std::vector<double>, 4> errors;  // of pitch and of decay, before and after
     for (const auto& [partial, mode] : pairs_) {
         const double rate = recorded_[partial].decay_rate;
-        decays.push_back(
-            {recorded_[partial].hz, rate, radiation[mode], asset_.match.partials[partial].weight});
+        decays.push_back({recorded_[partial].hz, rate, radiation[mode], asset_.match.partials[partial].weight,
+                          recorded_[partial].decay_error(), recorded_[partial].blurred});
         shares.push_back(std::max(rate - radiation[mode], 0.1 * rate) /
                          std::max(material_decay_rate(asset_, mode), 1e-9));
         errors[0].push_back(1 / (pitch_factor_ * asset_.match.tunings[mode]));
         errors[1].push_back(1 / asset_.match.tunings[mode]);
         errors[2].push_back(rate / modes[mode].decay_rate);
     }
-    Material law = base_material(asset_);
-    const double room = fit_damping(decays, law);
+    const DampingLaw law = fit_damping(decays, base_material(asset_));
     std::ranges::sort(shares);
     const double share = shares[shares.size() / 2];
     change_materials(asset_, [&, several = asset_.parts.list.size() > 1](Material& material) {
         for (double Material::*term : {&Material::loss, &Material::alpha, &Material::beta})
-            material.*term = several ? material.*term * share : law.*term;
+            material.*term = several ? material.*term * share : law.material.*term;
     });
     for (std::size_t i = 0; i < modes.size(); ++i)
         modes[i].decay_rate = material_decay_rate(asset_, i) + radiation[i];
     for (const auto& [partial, mode] : pairs_) {
-        const double factor = recorded_[partial].decay_rate / modes[mode].decay_rate;
-        const bool hidden =
-            modes[mode].decay_rate > 1.2 * room && recorded_[partial].decay_rate > room_scatter * room;
-        if (!hidden && !recorded_[partial].blurred)
-            errors[3].push_back(asset_.match.partials[partial].decay_factor = factor);
+        const RecordedPartial& recorded = recorded_[partial];
+        const double expected = material_decay_rate(asset_, mode) + law.radiation_factor * radiation[mode];
+        const bool hidden = expected > 1.2 * law.room && recorded.decay_rate > room_scatter * law.room;
+        // The fainter a partial, the more its decay follows the law.
+        const double trust =
+            hidden || recorded.blurred ? 0 : 1 / (1 + square(recorded.decay_error() / own_decay_spread));
+        asset_.match.partials[partial].decay_factor =
+            expected * std::pow(recorded.decay_rate / expected, trust) / modes[mode].decay_rate;
+        if (trust > 0) errors[3].push_back(recorded.decay_rate / modes[mode].decay_rate);
     }
-    if (errors[3].empty()) errors[3] = {1};
-    lines.push_back(fmt::format(
-        "Median error in pitch: {:.2f}% before, {:.2f}% with the fitted material. In T60: {:.0f}% and "
-        "{:.0f}%.",
-        median_error(errors[0]), median_error(errors[1]), median_error(errors[2]), median_error(errors[3])));
-    if (std::isfinite(room))
-        lines.push_back(
-            fmt::format("A room's T60 of about {:.2f} s hides shorter decays, which follow the material.",
-                        t60_times_decay / room));
+    const bool measured = !errors[3].empty();
+    lines.push_back(fmt::format("Median error in pitch: {:.2f}% before, {:.2f}% with the fitted material.",
+                                median_error(errors[0]), median_error(errors[1])));
+    if (measured)
+        lines.back() +=
+            fmt::format(" In T60: {:.0f}% and {:.0f}%.", median_error(errors[2]), median_error(errors[3]));
+    std::ranges::copy(caveats(law, measured), std::back_inserter(lines));
     const Material& fitted = base_material(asset_);
     lines.push_back(
         fmt::format("The speed of sound is {:.0f} m/s, Poisson's ratio {:.2f} and the loss factor {:.2g}.",

@@ -96,7 +96,10 @@ double misfit_of(std::span<const SpectralLine> partials, std::span<const Spectra
     for (const SpectralLine& partial : partials) {
         const auto apart = [&](const SpectralLine& mode) { return std::abs(mode.hz / partial.hz - 1); };
         const auto nearest = std::ranges::min_element(modes, {}, apart);
-        cost += partial.weight * std::log1p(square(std::min(apart(*nearest), spreads[2]) / spreads[0]));
+        // The mesh's error grows with a mode's number, and so does the chance that it is near by luck.
+        const double trust = 15.0 / static_cast<double>(10 + (nearest - modes.begin()));
+        cost +=
+            trust * partial.weight * std::log1p(square(std::min(apart(*nearest), spreads[2]) / spreads[0]));
     }
     return cost;
 }

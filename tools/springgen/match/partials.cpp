@@ -24,7 +24,10 @@ constexpr double peak_prominence =
 constexpr std::size_t most_peaks = 160;
 constexpr std::size_t most_terms = 4;
 constexpr int hops_per_window = 6;
-constexpr double early_disturbance = 1;  // a room's, as a share of the amplitude
+constexpr double early_disturbance = 0.5;  // a room's, as a share of the amplitude
+constexpr double slowest_room_rate = 6;    // 1/s, at which that dies: a T60 of over a second
+constexpr double sideband_reach = 0.012;   // in frequency; a room scatters a strong partial this far
+constexpr double sideband_db = 24;
 constexpr double worst_misfit =
     0.25;  // of a band's weighted energy; speech and a room's own peaks leave more
 constexpr double blurred_prominence = 25;  // which noise never reaches
@@ -133,8 +136,9 @@ public:
         while (last > 1 && levels[last] < std::max(3 * floor, 0.03 * top)) --last;
         const Eigen::Index late = last * 7 / 8;
         decay_ = std::log(top / levels.tail(levels.size() - late).maxCoeff()) / static_cast<double>(late + 1);
+        const double settling = std::max(1.5 * decay_, slowest_room_rate * band.step_seconds);
         for (Eigen::Index n = 0; n < levels.size(); ++n)
-            weights_[n] = 1 / std::hypot(floor, early_disturbance * top * std::exp(-1.5 * decay_ * n));
+            weights_[n] = 1 / std::hypot(floor, early_disturbance * top * std::exp(-settling * n));
         energy_ = residual({}).squaredNorm();
         // What noise alone would leave is no fault of the fit.
         expected_ = band.noise * weights_.squaredNorm();
@@ -277,12 +281,13 @@ std::vector<RecordedPartial> partials_at(std::span<const float> ring, double rat
     for (; peak.length <= ring.size(); peak.length *= 2) {
         const Band band(ring, rate, peak, noise);
         std::vector<RecordedPartial> closer = partials_in(band, peak.hz, ring.size() / rate);
-        if (closer.empty() && found.empty() && peak.prominence > blurred_prominence) {
-            closer = blurred_partial_in(band, peak.hz);
-            if (!closer.empty() && closer[0].clarity_db > least_clarity_db) return closer;
-            break;
+        if (closer.empty()) {
+            // Whatever a shorter band showed was only a stretch of the room's echo.
+            for (RecordedPartial& each : found) each.blurred = true;
+            if (peak.prominence > blurred_prominence) closer = blurred_partial_in(band, peak.hz);
+            return !closer.empty() && closer[0].clarity_db > least_clarity_db ? closer : found;
         }
-        if (closer.empty() || closer.size() < found.size()) break;
+        if (closer.size() < found.size()) break;
         found = std::move(closer);
         if (std::ranges::min(found, {}, &RecordedPartial::decay_rate).decay_rate * peak.length / rate > 1.5)
             break;
@@ -335,6 +340,12 @@ std::vector<RecordedPartial> PartialFinder::find(std::span<const float> ring) co
             if (std::ranges::none_of(known, same)) partials.push_back(found);
         }
     }
+    std::erase_if(partials, [all = partials](const RecordedPartial& each) {
+        return std::ranges::any_of(all, [&](const RecordedPartial& other) {
+            return std::abs(each.hz / other.hz - 1) < sideband_reach &&
+                   other.clarity_db > each.clarity_db + sideband_db;
+        });
+    });
     std::ranges::sort(partials, {}, &RecordedPartial::hz);
     return partials;
 }

@@ -1,6 +1,7 @@
 // The decaying sinusoids in the ring of one strike.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,9 @@ struct RecordedPartial {
     double amplitude = 0;   // at the strike; full scale is 1
     double clarity_db = 0;  // of its energy over the noise's in its own band
     bool blurred = false;   // by a room, so that only its centre and its envelope could be measured
+
+    /// The standard error that noise gives the decay rate's logarithm.
+    [[nodiscard]] double decay_error() const { return 2 * std::pow(10, -clarity_db / 20); }
 };
 
 class PartialFinder {
