@@ -356,7 +356,7 @@ void Subject::take_cook(News& news) {
         shown_ = std::make_shared<const Cooked>(std::move(*cooked));
         news.shown = true;
         const auto same = std::ranges::find(versions_, design(), &Version::design);
-        (same == versions_.end() ? versions_.emplace_back() : *same) = {design(), shown_, exact};
+        (same == versions_.end() ? versions_.emplace_back() : *same) = Version{design(), shown_, exact};
         if (versions_.size() > most_versions) versions_.erase(versions_.begin() + 1);
     }
     // A draft may fail for its coarseness alone.
