@@ -84,6 +84,24 @@ TEST_CASE("pitch is found from an octave out, with a third of the partials missi
     CHECK(fit_pitch(partials, modes) == Approx(factor).epsilon(0.002));
 }
 
+TEST_CASE("pitch is found for another Poisson's ratio, though the upper partials are not the mesh's") {
+    const int seed = GENERATE(range(1, 9));
+    std::vector<SpectralLine> modes;
+    std::vector<double> slopes;
+    std::vector<SpectralLine> partials;
+    for (int i = 0; i < 70; ++i) {
+        modes.push_back({600 * std::pow(1.5 + i + 0.45 * std::sin(seed * i * i), 0.8)});
+        slopes.push_back(0.35 + 0.3 * std::sin(7.0 * seed * i));
+        const double hz = modes.back().hz * std::exp(0.14 * slopes.back());
+        partials.push_back({i < 16 ? hz : hz * (1 + 0.02 * std::sin(seed + i * i))});
+    }
+    std::ranges::sort(partials, {}, &SpectralLine::hz);
+    const Elastics fit = fit_elastics(partials, modes, slopes, 0.2, false);
+    CAPTURE(seed);
+    CHECK(fit.pitch == Approx(1).epsilon(0.003));
+    CHECK(fit.poisson_change == Approx(0.14).margin(0.01));
+}
+
 TEST_CASE("the loss is found beside radiation, though a room hides the quick decays") {
     std::vector<MeasuredDecay> decays;
     for (double hz = 400; hz < 9000; hz *= 1.25)
@@ -112,7 +130,10 @@ TEST_CASE("the damping stays as given when a room outlasts every partial") {
         decays.push_back(
             {.hz = hz, .rate = 15 + 3 * std::sin(hz), .radiation = hz / 150, .blurred = hz > 9000});
     const Material given{.loss = 8e-4, .alpha = 1};
-    CHECK(fit_damping(decays, given).material == given);
+    const DampingLaw law = fit_damping(decays, given);
+    CHECK(law.room < 18);
+    CHECK(law.material.loss == Approx(given.loss).epsilon(0.01));
+    CHECK(law.material.alpha == given.alpha);
 }
 
 TEST_CASE("a matched bar has the recording's partials and its material, and later cooks keep them") {

@@ -1,6 +1,6 @@
-// A partial is recorded to decay at its own rate or, if the room's is slower, at a little over that: by the
-// fourth root of their ratio, in synthetic rooms. That kink and the odd wrong pair defeat a linear fit, but
-// there are few parameters, so they are searched for on a grid.
+// A partial is recorded to decay at its own rate or at the room's, whichever is slower. A blurred one keeps a
+// trace of its own: about the cube root of their ratio, in synthetic rooms. That kink and the odd wrong pair
+// defeat a linear fit, but there are few parameters, so they are searched for on a grid.
 #include "tools/springgen/match/damping_fit.hpp"
 
 #include <algorithm>
@@ -32,8 +32,8 @@ double cost_of(const DampingLaw& law, std::span<const MeasuredDecay> decays, con
     for (const MeasuredDecay& decay : decays) {
         const double own = law.rate(decay);
         const double excess = own / law.room;
-        const double expected = excess > 1 ? law.room * std::sqrt(std::sqrt(excess)) : own;
-        const double echo = decay.blurred ? echo_spread : echo_spread * std::min(1.0, square(excess));
+        const double expected = excess > 1 ? law.room * (decay.blurred ? std::cbrt(excess) : 1) : own;
+        const double echo = decay.blurred ? echo_spread : echo_spread * std::min(1.0, square(square(excess)));
         const double variance = square(decay_spread) + square(decay.error) + square(echo);
         cost += decay.weight * std::log((variance + square(std::log(decay.rate / expected))) /
                                         (std::sqrt(variance) * decay_spread));

@@ -22,11 +22,17 @@ constexpr double least_poisson = 0.12;  // things that ring lie between glass an
 constexpr double most_poisson = 0.43;
 constexpr double poisson_step = 0.02;
 constexpr double poisson_spread = 0.1;
-constexpr double poisson_gain = 1;    // in log likelihood: what a change must earn
-constexpr std::size_t low_modes = 6;  // which a recording seldom lacks all of
+constexpr double poisson_gain = 1;            // in log likelihood: what a change must earn
+constexpr std::size_t poisson_partials = 16;  // the lowest, by which it is judged
+constexpr std::size_t low_modes = 6;          // which a recording seldom lacks all of
 
 double bell(double offset, double spread) {
     return std::abs(offset) > 5 * spread ? 0 : std::exp(-square(offset / spread) / 2) / spread;
+}
+
+/// The mesh's error grows with a line's number, and so does the chance that it is near another by luck.
+double trust_in(std::ptrdiff_t number) {
+    return 15.0 / static_cast<double>(10 + number);
 }
 
 /// How much likelier a partial is at each log frequency than if the modes were smeared out.
@@ -72,7 +78,8 @@ std::pair<double, double> best_shift(std::span<const SpectralLine> partials,
         const double shift = step * search_step - widest_search;
         double score = -square(shift);  // between equals, the nearer to the material that was given
         for (const SpectralLine& partial : partials)
-            score += partial.weight * evidence.at(std::log(partial.hz) - shift);
+            score += trust_in(&partial - partials.data()) * partial.weight *
+                     evidence.at(std::log(partial.hz) - shift);
         for (const SpectralLine& mode : modes.first(std::min(low_modes, modes.size()))) {
             if (mode.hz * std::exp(shift + spreads.back()) < partials.front().hz) score -= 0.5 * mode.weight;
         }
@@ -96,10 +103,8 @@ double misfit_of(std::span<const SpectralLine> partials, std::span<const Spectra
     for (const SpectralLine& partial : partials) {
         const auto apart = [&](const SpectralLine& mode) { return std::abs(mode.hz / partial.hz - 1); };
         const auto nearest = std::ranges::min_element(modes, {}, apart);
-        // The mesh's error grows with a mode's number, and so does the chance that it is near by luck.
-        const double trust = 15.0 / static_cast<double>(10 + (nearest - modes.begin()));
-        cost +=
-            trust * partial.weight * std::log1p(square(std::min(apart(*nearest), spreads[2]) / spreads[0]));
+        cost += trust_in(nearest - modes.begin()) * partial.weight *
+                std::log1p(square(std::min(apart(*nearest), spreads[2]) / spreads[0]));
     }
     return cost;
 }
@@ -125,20 +130,25 @@ Elastics fit_elastics(std::span<const SpectralLine> partials, std::span<const Sp
     const auto solved = [&](const SpectralLine& partial) {
         return partial.hz < modes.back().hz * plain.pitch;
     };
-    const std::span<const SpectralLine> within(partials.begin(),
-                                               std::ranges::partition_point(partials, solved));
+    const std::span lowest = partials.first(std::min(partials.size(), poisson_partials));
+    const std::span<const SpectralLine> within(lowest.begin(), std::ranges::partition_point(lowest, solved));
     const auto cost = [&](const Elastics& fit) {
         return misfit_of(within, moved(modes, std::log(fit.pitch), slopes, fit.poisson_change));
     };
     Elastics best = plain;
-    double least = cost(plain) - (in_doubt ? 0 : poisson_gain);
+    // With the wrong ratio, the partials may have been moved among dense modes, where each is near one.
+    const auto [plain_score, plain_shift] = best_shift(partials, modes);
+    const bool elsewhere = likeliest.first > plain_score + poisson_gain &&
+                           std::abs(best_shift(partials, moved(modes, 0, slopes, likeliest.second)).second -
+                                    plain_shift) > 2 * spreads.back();
+    double least = elsewhere ? HUGE_VAL : cost(plain) - (in_doubt ? 0 : poisson_gain);
     for (int step = -6; step <= 6; ++step) {
         const double change = likeliest.second + step * poisson_step / 6;
         const Elastics fit{fit_pitch(partials, moved(modes, 0, slopes, change)), change};
         if (const double now = cost(fit); now < least) std::tie(best, least) = std::pair(fit, now);
     }
     // A mesh that is not quite the object can always be bent a little nearer to it.
-    return in_doubt || least < cost(plain) / 2 ? best : plain;
+    return in_doubt || elsewhere || least < cost(plain) / 2 ? best : plain;
 }
 
 std::vector<Pair> pair_lines(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes,
