@@ -121,7 +121,9 @@ std::optional<std::string> with_fields_changed(std::string_view file, std::uint6
     Meddler meddler(seed);
     for (std::uint64_t left = 1 + seed % 3; left > 0; --left) {
         meddler(asset->facts, asset->material, asset->appearance, asset->solid, asset->lattice,
-                asset->springs, asset->surface, asset->modes, asset->acoustics, asset->collision);
+                asset->springs, asset->surface, asset->modes, asset->acoustics, asset->collision,
+                asset->imperfection, asset->coverage, asset->tail, asset->wall, asset->parts, asset->upright,
+                asset->match, asset->air);
         meddler.change_one();
     }
     const Result<std::vector<std::byte>> bytes = encode_asset(*asset);

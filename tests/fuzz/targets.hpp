@@ -14,6 +14,10 @@ namespace tetrachord::fuzz {
 // Each returns whether the product accepted the input.
 bool read_mesh(const std::string& extension, std::string_view bytes);
 bool read_mtl(std::string_view bytes);
+bool read_gltf(std::string_view bytes);
+bool read_3mf_model(std::string_view xml);
+bool edit_settings(std::string_view bytes);
+bool find_partials(std::string_view bytes);
 bool play_wav(std::string_view bytes);
 bool call_c_api(std::string_view bytes);
 bool call_soft_api(std::string_view bytes);
@@ -27,6 +31,12 @@ inline const std::map<std::string, bool (*)(std::string_view)> targets{
     {"off", [](std::string_view bytes) { return read_mesh(".off", bytes); }},
     {"stl", [](std::string_view bytes) { return read_mesh(".stl", bytes); }},
     {"mtl", read_mtl},
+#ifdef TETRACHORD_ASSIMP
+    {"gltf", read_gltf},
+    {"three_mf", read_3mf_model},
+#endif
+    {"settings", edit_settings},
+    {"strike", find_partials},
     {"wav", play_wav},
     {"c_api", call_c_api},
     {"soft_api", call_soft_api},

@@ -1,9 +1,11 @@
 #include <array>
+#include <cmath>
 
 #include "runtime/sound/engine.hpp"
 #include "runtime/sound/wav.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/workspace.hpp"
+#include "tools/springgen/match/recording.hpp"
 
 namespace tetrachord::fuzz {
 
@@ -23,6 +25,18 @@ bool play_wav(std::string_view bytes) {
     std::array<float, 1024> stereo{};
     engine.render(stereo);
     expect_limited(stereo);
+    return true;
+}
+
+bool find_partials(std::string_view bytes) {
+    const Result<springgen::RecordedStrike> strike = springgen::read_strike(scribble("strike.wav", bytes));
+    if (!strike) return refused(strike.error());
+    expect(!strike->partials.empty(), "a strike has partials");
+    for (const springgen::RecordedPartial& partial : strike->partials) {
+        expect(partial.hz > 0 && partial.decay_rate > 0 &&
+                   std::isfinite(partial.hz + partial.decay_rate + partial.clarity_db),
+               "a partial has a pitch, and dies away");
+    }
     return true;
 }
 
