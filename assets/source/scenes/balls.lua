@@ -1,7 +1,8 @@
 -- A basketball, a football, a beach ball and a solid rubber ball, from their real sizes and pressures
 gain { db = -9 }
 camera { position = { 0, 0.85, 2.15 }, look_at = { 0, 0.5, 0 } }
-ground { material = { base = "wood", colour = "#c9985c" }, size = { 0.9, 0.022, 0.6 }, bedding_loss = 0.1 }
+ground { material = { base = "wood", colour = "#c9985c" }, size = { 0.9, 0.022, 0.6 }, bedding_loss = 0.1,
+         suspended = false } -- parquet on concrete
 room { size = { 14, 5, 9 }, t60 = 0.9, treble = 0.7 }
 light { direction = { -0.35, -0.8, -0.5 } }
 
