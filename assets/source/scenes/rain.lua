@@ -1,5 +1,5 @@
 -- Three hundred metal rings rain on the ground
-gain { db = -20 }
+gain { db = -17 }
 listener { position = { 0, 1.0, 2.1 }, look_at = { 0, 0.15, 0 } }
 ground { material = "stone" }
 
