@@ -88,6 +88,7 @@ TEST_CASE("a struck glass rings lower as it is filled, by French's formula, and 
     constexpr double height = 0.08;
     const Workspace work;
     work.write("tumbler.obj", tumbler(radius, wall, height));
+    work.write("tumbler.toml", "mute = [2]");  // the twin's beat would be taken for decay
     Take take("local mesh = [[" + (work / "tumbler.obj").string() + R"(]]
         listener { position = { 0.3, 0.15, 0.05 }, look_at = { 0, 0.05, 0 } }
         local glass = body { name = 'glass', mesh = mesh, material = { base = 'glass', density = 2500 }, origin = { 0, 0, 0 },
@@ -119,6 +120,9 @@ TEST_CASE("a struck glass rings lower as it is filled, by French's formula, and 
         const double added = 1.25 / 5 * (1000 * radius) / (2500 * wall) * std::pow(level / height, 4);
         CHECK(pitch(wet) / pitch(empty) == Approx(1 / std::sqrt(1 + added)).epsilon(0.06));
     }
+    CHECK(fall_db(empty) ==
+          Approx(0.1 * 60 / t60_times_decay * take.entity("glass").asset->acoustics.decay_rates[0])
+              .epsilon(0.05));
     CHECK(fall_db(wet) > 2 * fall_db(empty));
     CHECK(pitch(ring()) == Approx(pitch(empty)).epsilon(1e-3));
     CHECK(take.entity("glass").controls.pitch == 1.5F);
