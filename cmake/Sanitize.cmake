@@ -21,9 +21,10 @@ function(tetrachord_sanitize target)
     endif()
     # Coverage goes only where the fuzzer does. Tracing comparisons helps it to guess a parser's keywords, and
     # triples the time of a numerical loop.
-    if(NOT target MATCHES "^tetrachord(_(c|field|formats|geometry|import|physics|scene|soft|softbody_c|sound|water|wav))?$")
+    set(fuzzed "author|c|field|formats|geometry|import|match|physics|scene|soft|soft_voice|softbody_c|sound_core|water|wav")
+    if(NOT target MATCHES "^tetrachord(_(${fuzzed}))?$")
         target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
-    elseif(NOT target MATCHES "_import$")
+    elseif(NOT target MATCHES "_(author|import)$")
         target_compile_options(${target} PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
     endif()
 endfunction()
