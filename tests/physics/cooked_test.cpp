@@ -154,6 +154,22 @@ TEST_CASE("a lumpy stone rocks to rest and does not tick on for ever") {
     CHECK(rig.world.asleep(body));
 }
 
+TEST_CASE("a rough flint stands still on whichever bumps it lands on") {
+    // Its normals say little about where it is lowest, as on a scan.
+    Random random(3);
+    TriangleMesh surface = sphere_surface(0.1, 3);
+    for (DVec3& vertex : surface.vertices) vertex *= DVec3(1, 0.3, 0.5) * double{random.uniform(0.9F, 1.1F)};
+    const Mesh flint = cooked(surface);
+    for (int drop = 0; drop < 12; ++drop) {
+        CAPTURE(drop);
+        Rig rig;
+        rig.add_ground();
+        const BodyId body = rig.add({.shape = flint, .pose = {{0, 0.2F, 0}, random_rotation(random)}});
+        rig.run(8);
+        CHECK(rig.world.asleep(body));
+    }
+}
+
 TEST_CASE("a spun ring rolls round on its rim with no impact") {
     // Steady precession with the centre at rest: the rate is sqrt(m g / (I sin tilt) * arm), nearly.
     constexpr float radius = 0.03F;

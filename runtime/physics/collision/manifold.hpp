@@ -20,13 +20,29 @@ struct ManifoldPoint {
 inline constexpr int max_patch_points = 4;
 inline constexpr int max_patches = 8;
 
+/// Probes on which a rough mesh was found to stand, though its normals put no minimum there.
+struct Feet {
+    std::array<Index, 7> probes{};
+    Index count = 0;
+
+    [[nodiscard]] std::span<const Index> all() const noexcept { return {probes.data(), count}; }
+    /// One too many is found again in each test.
+    void add(Index probe) noexcept {
+        if (count < probes.size()) probes[count++] = probe;
+    }
+};
+
+/// What one test of a pair hands on to the next.
+struct WarmStart {
+    Vec3A axis{0};  // of two convex primitives: the unit direction in which they are apart
+    Feet feet;      // of a mesh on a plane
+};
+
 struct Manifold {
     std::array<ManifoldPoint, std::size_t{max_patches} * max_patch_points> points;  // patch by patch
     std::array<int, max_patches + 1> starts{};  // of each patch, and the end
     int patch_count = 0;
     float clearance = 0;  // m; the shapes are at least this far apart
-    Vec3A axis{0};  // if both are convex primitives, the unit direction in which they are; the next test
-                    // starts there
 
     [[nodiscard]] std::span<const ManifoldPoint> all() const noexcept {
         return {points.data(), points.data() + starts[patch_count]};

@@ -7,16 +7,16 @@
 namespace tetrachord::physics {
 
 const Manifold& NarrowPhase::collide(const Placed& a, const Placed& b, const Tolerances& tolerances,
-                                     Vec3A axis) {
+                                     WarmStart& start) {
     assert(a.collider->kind() != ShapeKind::plane);
     points_.clear();
-    manifold_.axis = axis;
-    manifold_.clearance = find_points(a, b, tolerances);
+    manifold_.clearance = find_points(a, b, tolerances, start);
     reduce(points_, tolerances, manifold_);
     return manifold_;
 }
 
-float NarrowPhase::find_points(const Placed& a, const Placed& b, const Tolerances& tolerances) {
+float NarrowPhase::find_points(const Placed& a, const Placed& b, const Tolerances& tolerances,
+                               WarmStart& start) {
     const float window = tolerances.window;
     const ShapeKind kind_a = a.collider->kind();
     const ShapeKind kind_b = b.collider->kind();
@@ -27,11 +27,11 @@ float NarrowPhase::find_points(const Placed& a, const Placed& b, const Tolerance
         return clearance;
     }
     if (kind_b == ShapeKind::plane) {
-        return kind_a == ShapeKind::mesh ? prober_.collide_with_plane(a, b, tolerances, points_)
+        return kind_a == ShapeKind::mesh ? prober_.collide_with_plane(a, b, tolerances, start.feet, points_)
                                          : collide_with_plane(a, b, window, points_);
     }
     if (kind_a != ShapeKind::mesh && kind_b != ShapeKind::mesh)
-        return collide_convex(a, b, tolerances, manifold_.axis, points_);
+        return collide_convex(a, b, tolerances, start.axis, points_);
     const float bound = b.collider->distance_bound(b.to_local(a.origin)) - a.collider->radius();
     return bound > window ? bound : probe_both_ways(a, b, window);
 }

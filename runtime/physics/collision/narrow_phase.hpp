@@ -9,13 +9,15 @@ namespace tetrachord::physics {
 
 class NarrowPhase {
 public:
-    /// The result lasts until the next call. `a` is not a plane. `axis` is that of their last manifold, if
-    /// any.
-    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances,
-                            Vec3A axis = Vec3A(0));
+    /// The result lasts until the next call. `a` is not a plane.
+    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances, WarmStart& start);
+    const Manifold& collide(const Placed& a, const Placed& b, const Tolerances& tolerances) {
+        WarmStart cold;
+        return collide(a, b, tolerances, cold);
+    }
 
 private:
-    float find_points(const Placed& a, const Placed& b, const Tolerances& tolerances);
+    float find_points(const Placed& a, const Placed& b, const Tolerances& tolerances, WarmStart& start);
     float probe_both_ways(const Placed& a, const Placed& b, float window);
     void mirror_from(std::size_t first) noexcept;
 

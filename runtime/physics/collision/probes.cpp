@@ -1,6 +1,7 @@
 #include "runtime/physics/collision/probes.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "formats/field/distance.hpp"
 #include "formats/support/tree.hpp"
@@ -232,51 +233,59 @@ Prober::Shortlist Prober::shortlist(const ProbeTree& tree, Vec3 up, float ceilin
 }
 
 float Prober::collide_with_plane(const Placed& mesh, const Placed& plane, const Tolerances& tolerances,
-                                 std::vector<ManifoldPoint>& points) {
+                                 Feet& feet, std::vector<ManifoldPoint>& points) {
     const ProbeTree& tree = mesh.collider->probes();
-    const float window = tolerances.window;
     const Vec3 normal = plane.axes[1];
     const Vec3 up = normal * mesh.axes;
     const float level = dot(normal, plane.origin - mesh.origin);
     const float slack = tree.sag;  // by which a piece can lie below its probe
-    const auto [near, beyond] = shortlist(tree, up, level + slack + window);
-    float lowest = field::anywhere;
-    lows_.clear();
-    deepest_.clear();
-    for (const Index item : near) {
+    const auto [near, beyond] = shortlist(tree, up, level + slack + tolerances.window);
+    const auto low_of = [&](Index item) {
         const Probe& probe = tree.probes[item];
         const Vec3 point = lowest_point(probe, up);
-        const float gap = dot(up, point) - level;
-        lowest = std::min(lowest, gap);
-        if (gap < lowest + tolerances.slop) deepest_.push_back({point, gap, &probe});
-        if (gap <= window && fall_past_end(probe, up) <= 0) lows_.push_back({point, gap, &probe});
+        return Low{point, dot(up, point) - level, &probe};
+    };
+    Low lowest{.gap = field::anywhere};
+    lows_.clear();
+    for (const Index item : near) {
+        const Low low = low_of(item);
+        if (low.gap < lowest.gap) lowest = low;
+        if (low.gap <= tolerances.window && fall_past_end(*low.probe, up) <= 0) lows_.push_back(low);
     }
 
     float least_kept = field::anywhere;
+    const auto keep = [&](const Low& low) {
+        points.push_back({mesh.to_shared(low.point), normal, low.gap});
+        least_kept = std::min(least_kept, low.gap);
+    };
     for (std::size_t i = 0; i < lows_.size(); ++i) {
-        const Low& own = lows_[i];
-        // Of the probes that find one minimum, the nearest to it fits the surface best.
-        const float radius =
-            std::min(1.6F * tree.spacing, 4 * length(own.probe->along[0] + own.probe->along[1]));
-        const auto fits_better = [&](const Low& other) {
-            const Vec3 apart = other.point - own.point;
-            return dot(up, other.probe->point - own.probe->point) < 0 && dot(apart, apart) < square(radius);
-        };
-        if (slope_of(*own.probe, up) > level_slope && any_near(lows_, i, fits_better)) continue;
-        points.push_back({mesh.to_shared(own.point), normal, own.gap});
-        least_kept = std::min(least_kept, own.gap);
+        if (fits_best(i, up, tree.spacing)) keep(lows_[i]);
     }
-    // On a rough scan those may miss the lowest point, which would then appear at once, deep in the plane.
-    // They may miss several feet that bear together, and a body that was given one at a time would walk.
-    const float ceiling = std::min({window, least_kept - tolerances.slop, lowest + tolerances.slop});
-    std::erase_if(deepest_, [&](const Low& low) { return low.gap >= ceiling; });
-    while (!deepest_.empty()) {
-        const Low foot = std::ranges::min(deepest_, {}, &Low::gap);
-        points.push_back({mesh.to_shared(foot.point), normal, foot.gap});
-        std::erase_if(deepest_,
-                      [&](const Low& low) { return length(low.point - foot.point) <= 1.6F * tree.spacing; });
-    }
-    return std::min(lowest, beyond - level - slack);
+
+    // On a rough scan those may miss the lowest point. It becomes a foot once it is clearly the lowest, and
+    // stays one until it has clearly lifted: under one threshold for both, it would sink and be lifted and
+    // lost for ever. Other probes must not count, as a rolling body would knock on each.
+    constexpr float lifted_slops = 3;  // the points that bear a load lie within a slop of the plane
+    const auto stand_on = [&](const Low& low, float ceiling) {
+        if (low.gap >= std::min(ceiling, tolerances.window)) return;
+        keep(low);
+        feet.add(static_cast<Index>(low.probe - tree.probes.data()));
+    };
+    const Feet before = std::exchange(feet, {});
+    for (const Index foot : before.all()) stand_on(low_of(foot), lowest.gap + lifted_slops * tolerances.slop);
+    stand_on(lowest, least_kept - tolerances.slop);
+    return std::min(lowest.gap, beyond - level - slack);
+}
+
+/// Of the probes that find one minimum, the nearest to it fits the surface best.
+bool Prober::fits_best(std::size_t index, Vec3 up, float spacing) const noexcept {
+    const Low& own = lows_[index];
+    const float radius = std::min(1.6F * spacing, 4 * length(own.probe->along[0] + own.probe->along[1]));
+    const auto fits_better = [&](const Low& other) {
+        const Vec3 apart = other.point - own.point;
+        return dot(up, other.probe->point - own.probe->point) < 0 && dot(apart, apart) < square(radius);
+    };
+    return slope_of(*own.probe, up) <= level_slope || !any_near(lows_, index, fits_better);
 }
 
 float Prober::collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points) {

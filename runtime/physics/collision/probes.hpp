@@ -19,9 +19,10 @@ public:
     /// sure.
     float collide(const Placed& a, const Placed& b, float window, std::vector<ManifoldPoint>& points);
 
-    /// The same for a mesh on a plane, where each probe's lowest point has a closed form.
+    /// The same for a mesh on a plane, where each probe's lowest point has a closed form. `feet` are
+    /// those of the last test, and become this one's.
     float collide_with_plane(const Placed& mesh, const Placed& plane, const Tolerances& tolerances,
-                             std::vector<ManifoldPoint>& points);
+                             Feet& feet, std::vector<ManifoldPoint>& points);
 
     struct Candidate {
         const Probe* probe = nullptr;
@@ -46,6 +47,7 @@ private:
 
     /// The probes that are no higher along `up` than `ceiling`, less those on a flank.
     Shortlist shortlist(const ProbeTree& tree, Vec3 up, float ceiling);
+    [[nodiscard]] bool fits_best(std::size_t index, Vec3 up, float spacing) const noexcept;
 
     /// Lists the probes within `limit` of a shape placed in their space, and returns the least distance
     /// of all that it passes over.
@@ -57,7 +59,6 @@ private:
 
     std::vector<Candidate> candidates_;
     std::vector<Low> lows_;
-    std::vector<Low> deepest_;
     std::vector<Index> shortlist_;
 };
 

@@ -262,8 +262,7 @@ const Manifold& ContactGraph::test(ContactPair& pair, float time, const Toleranc
     if (pair.cache && !pair.rolls &&
         pair.cache->recall(placed_a, placed_b, tolerances.window, pair.stale_at / 2, recalled_))
         return recalled_;
-    const Manifold& manifold = narrow_.collide(placed_a, placed_b, tolerances, pair.axis);
-    pair.axis = manifold.axis;
+    const Manifold& manifold = narrow_.collide(placed_a, placed_b, tolerances, pair.warm_start);
     if (pair.probed && pair.loaded && !pair.cache) pair.cache = std::make_unique<ManifoldCache>();
     if (pair.cache) pair.cache->store(placed_a, placed_b, tolerances.window, manifold);
     return manifold;

@@ -74,7 +74,7 @@ struct alignas(64) ContactPair {
     bool probed = false;  // a mesh meets something other than a sphere or a plane, which is slow to test
     ContactHistory history;
 
-    Vec3A axis{0};                         // of the last test
+    WarmStart warm_start;
     std::unique_ptr<ManifoldCache> cache;  // of a probed pair, once it has borne a load
     std::array<float, 2> turn_rates{};  // rad/s of the loaded points round A's centre, at the last two tests
     std::size_t last_report = 0;        // among the tick's impacts, if that one is this pair's
