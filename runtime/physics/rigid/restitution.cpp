@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "formats/asset.hpp"
 #include "formats/support/elastic_impact.hpp"
@@ -25,8 +26,13 @@ ElasticBody::Side ElasticBody::at(const Touch& touch) const noexcept {
     Side side{&resilience_.material, loss, std::max(touch.curvature, 0.0F)};
     std::size_t vertex = 0;
     if (!vertices_.empty()) {
-        const auto squared = [&](Vec3 at) { return dot(at - touch.point_local, at - touch.point_local); };
-        vertex = std::ranges::min_element(vertices_, {}, squared) - vertices_.begin();
+        float least = std::numeric_limits<float>::max();
+        for (std::size_t i = 0; i < vertices_.size(); ++i) {
+            const Vec3 apart = vertices_[i] - touch.point_local;
+            if (dot(apart, apart) >= least) continue;
+            least = dot(apart, apart);
+            vertex = i;
+        }
         const Asset& asset = *resilience_.asset;
         if (touch.curvature < 0) side.curvature = asset.surface.curvatures[vertex];
         if (!asset.parts.empty()) side.material = &material_at(asset, vertex);
