@@ -30,21 +30,6 @@ constexpr std::size_t most_sheet_nodes = 2000;
 /// Dampers suit one frequency. A bounce is about a quarter of the first mode's, and the wobble all of it.
 constexpr double damped_share = 0.5;
 
-/// A stride that visits each of `count` terms once, and parts neighbours, whose sums would wait on each
-/// other.
-std::size_t scattering_stride(std::size_t count) {
-    std::size_t stride = 1 + count * 38 / 100;
-    while (std::gcd(stride, count) > 1) ++stride;
-    return stride;
-}
-
-template <class T>
-void scatter(std::vector<T>& terms) {
-    const std::vector<T> before = terms;
-    const std::size_t stride = scattering_stride(terms.size());
-    for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = before[i * stride % terms.size()];
-}
-
 Status check_nodes(const TetMesh& lattice) {
     if (lattice.nodes.size() <= max_nodes) return {};
     return Error::of("a soft body cannot have more than " + std::to_string(max_nodes) + " nodes",
@@ -266,6 +251,7 @@ void copy_cooked_springs(const Asset& asset, Model& model) {
         model.network.cells[i].modulus = cooked.volume_moduli[i];
     for (std::size_t i = 0; i < cooked.ends.size(); ++i)
         model.network.springs.push_back({cooked.ends[i], cooked.rest_lengths[i], cooked.stiffnesses[i]});
+    scatter(model.network.springs);
 }
 
 /// The lattice's solid volumes, with none so small that its nodes would be thrown about.

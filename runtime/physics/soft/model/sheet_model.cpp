@@ -4,6 +4,7 @@
 
 #include "formats/support/nearest_point.hpp"
 #include "runtime/physics/soft/model/mid_surface.hpp"
+#include "runtime/physics/soft/model/packing.hpp"
 
 namespace tetrachord::physics::soft {
 namespace {
@@ -75,6 +76,21 @@ void add_hinges(std::span<const Vec3> p, const Material& material, float thickne
     }
 }
 
+void scatter_terms(Model& model) {
+    Sheet& sheet = model.sheet;
+    std::vector<Index> order(sheet.hinges.size());
+    std::iota(order.begin(), order.end(), 0);
+    scatter(order);
+    std::vector<Index> places(std::max<std::size_t>(order.size(), 1));
+    for (Index place = 0; place < order.size(); ++place) places[order[place]] = place;
+    for (Sheet::Facet& facet : sheet.facets) {
+        for (Index& hinge : facet.hinges) hinge = places[hinge];
+    }
+    scatter(sheet.hinges);
+    scatter(sheet.facets);
+    scatter(model.network.springs);
+}
+
 /// Each drawn vertex is a blend of one triangle's corners, plus an offset along the same blend of normals.
 void embed_drawn(const MidSurface& middle, std::span<const Vec3> drawn, Model& model) {
     const std::vector<Vec3>& p = middle.positions;
@@ -117,6 +133,7 @@ void make_sheet(const MidSurface& middle, const Material& material, std::span<co
     add_membrane(middle, material, sheet.thickness, model);
     for (float& mass : network.masses) mass *= sheet.volume / (area * sheet.thickness);
     add_hinges(middle.positions, material, sheet.thickness, sheet);
+    scatter_terms(model);
     network.linear_terms = settle_sheet(sheet, network.positions);
 
     model.shell.faces = middle.triangles;
