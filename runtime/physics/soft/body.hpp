@@ -181,7 +181,8 @@ struct SoftBody {
     Quat rotation = no_rotation;
     RigidMotion motion;  // at the end of the last tick
 
-    float reach_m = 0;          // how far any part may travel in this tick
+    float travel_m = 0;         // how far any part should travel in this tick
+    float reach_m = 0;          // the same, with a margin
     int impact_ticks = 0;       // for which an impact is still under way
     float contact_impulse = 0;  // N s from its contacts, in this tick
     Vec3 rolling_torque{0};     // N m, with which rolling resistance holds it still

@@ -166,6 +166,7 @@ private:
         add_if_near(candidate.cache, before);
         const ContactCache beside = std::exchange(candidate.beside, {});
         if (plane || bound >= 0) return bound;
+        const float own_distance = found.distance;
         bool protrudes = look_around(point, contact, found);
         if (beside.force > 0) {
             // A place that wandered with the search would do work, and keep the body trembling.
@@ -179,7 +180,8 @@ private:
         }
         candidate.place = contact.on_a;
         if (protrudes) add_if_near(candidate.beside, beside);
-        return bound;
+        // The search may have missed a nearer place, so it is repeated well before this gap can close.
+        return std::max(bound, (std::min(own_distance, found.distance) - shell.radius) / 2);
     }
 
     float centre_and_shell(Candidate& candidate, const ContactCache& before, Vec3 side) {

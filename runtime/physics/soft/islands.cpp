@@ -24,6 +24,22 @@ bool may_touch_itself(const SoftBody& body) {
     return true;
 }
 
+/// Whether two bodies whose balls are near could touch within the tick. A hoop's or a sheet's ball is mostly
+/// empty, and whatever shares an island with a body must take its sub-steps.
+bool shells_may_meet(const SoftBody& a, const SoftBody& b) {
+    if ((a.asleep && b.asleep) || a.model->is_explicit() || b.model->is_explicit()) return true;
+    const Shell& of_a = a.model->shell;
+    const Shell& of_b = b.model->shell;
+    // Points lie up to a spacing to the side of where their faces meet.
+    const float spacing = std::max(of_a.spacing, of_b.spacing);
+    const float reach =
+        std::hypot(a.travel_m + b.travel_m + of_a.radius + of_b.radius + spacing / 4, spacing);
+    return std::ranges::any_of(a.points, [&](Vec3 own) {
+        const auto is_near = [&](Vec3 other) { return dot(other - own, other - own) < square(reach); };
+        return b.bounds.distance_squared(own) < square(reach) && std::ranges::any_of(b.points, is_near);
+    });
+}
+
 }  // namespace
 
 void Stepper::add_pair(SoftBody& a, SoftBody* b, BodyId rigid) {
@@ -69,7 +85,8 @@ void Stepper::find_soft_pairs(std::span<SoftBody* const> bodies) {
                 std::minmax({*first, *second}, [](auto* p, auto* q) { return p->id < q->id; });
             const float reach = a->reach_m + b->reach_m;
             if (a->bounds.overlaps(b->bounds.widened(reach)) &&
-                distance(Vec3(a->ball), Vec3(b->ball)) < a->ball.w + b->ball.w + reach)
+                distance(Vec3(a->ball), Vec3(b->ball)) < a->ball.w + b->ball.w + reach &&
+                shells_may_meet(*a, *b))
                 add_pair(*a, b, {});
         }
     }

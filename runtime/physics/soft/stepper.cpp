@@ -345,8 +345,8 @@ void Stepper::begin_step(std::span<SoftBody* const> bodies, const Settings& sett
         body->pump();
         body->samples.clear();
         notice_forces(*body, length(settings.gravity));
-        body->reach_m = (1.25F * body->speed + length(settings.gravity) * tick_seconds) * tick_seconds +
-                        0.1F * body->model->radius;
+        body->travel_m = (1.25F * body->speed + length(settings.gravity) * tick_seconds) * tick_seconds;
+        body->reach_m = body->travel_m + 0.1F * body->model->radius;
         find_rigid_pairs(*body, rigid);
     }
     find_soft_pairs(bodies);

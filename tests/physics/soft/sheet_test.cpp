@@ -110,6 +110,23 @@ TEST_CASE("a sheet that falls on its edge folds without passing through itself, 
     CHECK(rig.size(id).z < 0.25F);
 }
 
+TEST_CASE("a sheet sleeps on beside one that moves, until they are about to touch") {
+    SoftRig rig({.gravity = Vec3(0)}, false);
+    const soft::SoftId still = rig.add(strip_shape(), Vec3(0));
+    rig.run(1);
+    REQUIRE(rig.world.measures(still).asleep);
+    // It comes down on the other's edge at a slant, so their bounds overlap from the start.
+    const Quat slant = angleAxis(0.8F, Vec3(1, 0, 0));
+    const Vec3 heading = slant * Vec3(0, 0, 1);
+    must(rig.world.add({.model = strip_shape(),
+                        .pose = {Vec3(0, strip_size.y / 2, 0) - 0.1F * heading, slant},
+                        .velocity = {0.2F * heading}}));
+    rig.run(0.2);
+    CHECK(rig.world.measures(still).asleep);
+    rig.run(0.6);
+    CHECK(dot(rig.position(still), heading) > 0.005F);
+}
+
 TEST_CASE("a thin ball swells as a membrane does, and bounces once for as long as its pressure says") {
     constexpr double radius = 0.099;
     TriangleMesh mesh = sphere_surface(radius + 0.001, 3);
