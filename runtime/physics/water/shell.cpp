@@ -43,21 +43,29 @@ void Shell::fit_surface(const Shape& shape) {
         return Aabb::around(std::array{points_[a], points_[b], points_[c]});
     });
     radius_ = shape.radius;
+    extent_ = 0;
+    for (const Vec3 point : points_) extent_ = std::max(extent_, length(point));
 }
 
 Nearest Shell::nearest(Vec3 point, float within) const {
     const Vec3 local = pose_.to_local(point);
     if (boxes_.empty()) return {max_size};
-    if (const float gap = std::sqrt(boxes_[0].distance_squared(local)) - radius_; gap > within) return {gap};
+    const float clear = std::max(std::sqrt(boxes_[0].distance_squared(local)), length(local) - extent_);
+    if (clear - radius_ > within) return {clear - radius_};
     float least = std::numeric_limits<float>::max();
     Index nearest_face = 0;
     Vec3 weights(0);
+    Vec3 offset(0);
     const auto try_face = [&](Index place) {
         const Triangle& face = faces_[tree_.order[place]];
+        // On a convex part, the other faces lie behind the plane through the nearest place.
+        const auto behind = [&](int corner) { return dot(local - points_[face[corner]], offset); };
+        if (std::min({behind(0), behind(1), behind(2)}) >= least) return;
         const Vec3 at = nearest_weights(local, points_[face[0]], points_[face[1]], points_[face[2]]);
-        const Vec3 offset = local - blend_corners(points_, face, at);
-        if (dot(offset, offset) >= least) return;
-        least = dot(offset, offset);
+        const Vec3 apart = local - blend_corners(points_, face, at);
+        if (dot(apart, apart) >= least) return;
+        offset = apart;
+        least = dot(apart, apart);
         nearest_face = tree_.order[place];
         weights = at;
     };
@@ -73,7 +81,6 @@ Nearest Shell::nearest(Vec3 point, float within) const {
         tree_.links, [&](Index at) { return boxes_[at].distance_squared(local) < least; }, try_face);
 
     const Triangle& face = faces_[nearest_face];
-    const Vec3 offset = local - blend_corners(points_, face, weights);
     const Vec3 smooth = blend_corners(normals_, face, weights);
     // A surface that stands out from its faces is a sheet or a particle, and has no inside.
     const float side = radius_ == 0 && dot(offset, smooth) < 0 ? -1 : 1;
@@ -119,15 +126,14 @@ Obstacle Shell::follow(const Shape& shape) {
                       .nearest = [this](Vec3 point, float within) { return nearest(point, within); }};
     velocity_ = shape.velocity;
     fit_surface(shape);
-    float square_radius = square(radius_);
     for (std::size_t i = 0; i < points_.size(); ++i) {
         obstacle.bounds = {min(obstacle.bounds.lower, shape.points[i] - radius_),
                            max(obstacle.bounds.upper, shape.points[i] + radius_)};
-        square_radius = std::max(square_radius, dot(points_[i], points_[i]));
     }
     obstacle.volume = volume();
     // That of the ball round it, which is too much and so errs on the side of calm.
-    if (shape.mass > 0) obstacle.inverse_inertia = Mat3(1 / (0.4F * shape.mass * square_radius));
+    if (shape.mass > 0)
+        obstacle.inverse_inertia = Mat3(1 / (0.4F * shape.mass * square(std::max(radius_, extent_))));
     const Wrench guess = resultant(forces_);
     obstacle.guessed_force = guess.force;
     obstacle.guessed_torque = guess.torque;

@@ -44,6 +44,7 @@ private:
     TreeShape tree_;
     std::vector<Aabb> boxes_;
     float radius_ = 0;
+    float extent_ = 0;  // of the furthest point
 
     Pose pose_;
     Velocity velocity_;
