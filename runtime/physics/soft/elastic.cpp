@@ -161,7 +161,7 @@ void resist_growth(const std::vector<Vec4>& gradient, float stiffness, const Vec
 }
 
 template <class State>
-void for_each_sizes(std::vector<State>& states, Sizes State::*sizes, auto&& use) {
+void for_each_sizes(std::vector<State>& states, auto sizes, auto&& use) {
     for (State& state : states) {
         for (std::size_t i = 0; i < pack_size; ++i) use(state.*sizes, i);
     }
@@ -243,7 +243,7 @@ void SoftBody::add_stiffness(BandMatrix& matrix) const {
         add_term(*this, sheet.hinges[i].nodes, sheet_state.angle_gradients(i),
                  sheet.hinges[i].diagonal * (gains.stiffness + gains.bending_damper), matrix);
     }
-    for (std::size_t i = 0; i < sheet.facets.size() && !sheet.facet_packs.empty(); ++i) {
+    for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
         add_term(*this, sheet.facets[i].nodes, sheet_state.area_gradients(i),
                  sheet.facets[i].area_stiffness * (gains.stiffness + gains.stretch_damper), matrix);
     }

@@ -198,12 +198,32 @@ HWY_INLINE FacetSides sides_of(const FacetPack& pack, std::size_t i, const Vec4*
             to_lanes(minus(load_rows(x, &pack.nodes[2][i]), first))};
 }
 
-HWY_INLINE void spread(const FacetPack& pack, std::size_t i, const FacetSides& gradients, V amount,
-                       Vec4* out) {
-    const FacetSides push{scaled(gradients.a, amount), scaled(gradients.b, amount)};
+HWY_INLINE void spread(const FacetPack& pack, std::size_t i, const FacetSides& push, Vec4* out) {
     for_each_node(to_rows(push.a), Add{out, &pack.nodes[1][i]});
     for_each_node(to_rows(push.b), Add{out, &pack.nodes[2][i]});
     for_each_node(to_rows(add(push.a, push.b)), Subtract{out, &pack.nodes[0][i]});
+}
+
+/// Corners 1 and 2 count by `first` and `second` over the edge's square, with the leverage that
+/// `measure_hinges` gives.
+HWY_INLINE void store_tilt(int edge, V squared, V first, V second, FacetState& state, std::size_t i) {
+    squared = squared + all(square(shortest_length));
+    const V3 normal = load(state.normal, i);
+    const V least = hn::MulAdd(squared * all(square(flattest_facet)), squared, all(1e-30F));
+    const V lever = hn::Sqrt(squared) / hn::Max(dot3(normal, normal), least);
+    store(first * lever / squared, state.tilts[0][edge], i);
+    store(second * lever / squared, state.tilts[1][edge], i);
+}
+
+HWY_INLINE void store_tilts(const FacetSides& sides, const V3& normal, FacetState& state, std::size_t i) {
+    const V3 third = add(sides.b, scaled(sides.a, all(-1)));
+    const V aa = dot3(sides.a, sides.a);
+    const V bb = dot3(sides.b, sides.b);
+    const V across = hn::Neg(dot3(sides.a, sides.b));
+    store(normal, state.normal, i);
+    store_tilt(0, dot3(third, third), hn::Neg(dot3(sides.b, third)), dot3(sides.a, third), state, i);
+    store_tilt(1, bb, bb, across, state, i);
+    store_tilt(2, aa, across, aa, state, i);
 }
 
 /// Returns twice the energy.
@@ -222,7 +242,9 @@ HWY_INLINE V facet_forces(const FacetPack& pack, FacetState& state, std::size_t 
     store(area, state.size.now, i);
     store(gradients.a, state.gradients[0], i);
     store(gradients.b, state.gradients[1], i);
-    spread(pack, i, gradients, hn::Neg(elastic + viscous), out);
+    store_tilts(sides, normal, state, i);
+    const V pull = hn::Neg(elastic + viscous);
+    spread(pack, i, {scaled(gradients.a, pull), scaled(gradients.b, pull)}, out);
     return hn::MulAdd(elastic, growth, viscous * change);
 }
 
@@ -255,30 +277,65 @@ float sheet_forces(const SheetTerms& given, const Vec4* x, Vec4* out) noexcept {
     return hn::GetLane(hn::SumOfLanes(d, energy)) / 2;
 }
 
+/// Of the facets from `at` on: a number for each of their three edges.
+HWY_INLINE void store_edges(const V3& values, float* edges, std::size_t at) {
+    hn::StoreU(values.x, d, edges + edge_place(at, 0));
+    hn::StoreU(values.y, d, edges + edge_place(at, 1));
+    hn::StoreU(values.z, d, edges + edge_place(at, 2));
+}
+
+/// Adds each edge's number to that of its twin.
+HWY_INLINE V3 both_sides(const FacetPack& pack, const float* edges, std::size_t at) {
+    const auto twins = [&](std::size_t edge) { return &pack.twins[edge][at % pack_size]; };
+    const hn::RebindToSigned<decltype(d)> whole;
+    return {hn::LoadU(d, edges + edge_place(at, 0)) + hn::GatherIndex(d, edges, hn::Load(whole, twins(0))),
+            hn::LoadU(d, edges + edge_place(at, 1)) + hn::GatherIndex(d, edges, hn::Load(whole, twins(1))),
+            hn::LoadU(d, edges + edge_place(at, 2)) + hn::GatherIndex(d, edges, hn::Load(whole, twins(2)))};
+}
+
+/// A hinge bends by the sum of its two facets' tilts. So this goes by facets alone, and visits each node a
+/// third as often as it would by hinges too.
 void sheet_multiply(const SheetTerms& given, const Vec4* p, Vec4* out) noexcept {
     const SheetTerms terms = given;
     const V bending = all(terms.gains.stiffness + terms.gains.bending_damper);
     const V stretching = all(terms.gains.stiffness + terms.gains.stretch_damper);
-    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
-        const Sides sides = sides_of(terms.hinges[at / pack_size], at % pack_size, p);
-        const Sides g = gradients_of(terms.hinge_states[at / pack_size], at % pack_size);
-        hn::StoreU(dot3(g.a, sides.a) + dot3(g.b, sides.b) + dot3(g.c, sides.c), d, terms.bends + at);
-    }
-    for (std::size_t at = 0; at < terms.hinges.size() * pack_size; at += lanes) {
-        const HingePack& pack = terms.hinges[at / pack_size];
+    const std::size_t count = terms.facets.size() * pack_size;
+    float* const tilts = terms.bends;
+    float* const moments = terms.changes;
+    for (std::size_t at = 0; at < count; at += lanes) {
+        FacetState& state = terms.facet_states[at / pack_size];
         const std::size_t i = at % pack_size;
-        const V moments = moments_of(pack, i, hn::LoadU(d, terms.bends + at), terms.bends);
-        spread(pack, i, gradients_of(terms.hinge_states[at / pack_size], i), bending * moments, out);
+        const FacetSides sides = sides_of(terms.facets[at / pack_size], i, p);
+        const V3 normal = load(state.normal, i);
+        store_edges(add(scaled(load(state.tilts[0], i), dot3(normal, sides.a)),
+                        scaled(load(state.tilts[1], i), dot3(normal, sides.b))),
+                    tilts, at);
+        store(dot3(load(state.gradients[0], i), sides.a) + dot3(load(state.gradients[1], i), sides.b),
+              state.growth, i);
     }
-    const FacetState* facet = terms.facet_states;
-    for (const FacetPack& pack : terms.facets) {
-        for (std::size_t i = 0; i < pack_size; i += lanes) {
-            const FacetSides sides = sides_of(pack, i, p);
-            const FacetSides g{load(facet->gradients[0], i), load(facet->gradients[1], i)};
-            const V growth = dot3(g.a, sides.a) + dot3(g.b, sides.b);
-            spread(pack, i, g, stretching * load(pack.stiffness, i) * growth, out);
-        }
-        ++facet;
+    for (std::size_t at = 0; at < count; at += lanes) {
+        const FacetPack& pack = terms.facets[at / pack_size];
+        const std::size_t i = at % pack_size;
+        const V3 bends = both_sides(pack, tilts, at);
+        const V3 shares = load(pack.hinge_shares, i);
+        const V3 weights = load(pack.weights, i);
+        store_edges(add({shares.x * bends.x, shares.y * bends.y, shares.z * bends.z},
+                        scaled(weights, load(pack.curvature_stiffness, i) * dot3(weights, bends))),
+                    moments, at);
+    }
+    for (std::size_t at = 0; at < count; at += lanes) {
+        const FacetPack& pack = terms.facets[at / pack_size];
+        const FacetState& state = terms.facet_states[at / pack_size];
+        const std::size_t i = at % pack_size;
+        const V3 moment = both_sides(pack, moments, at);
+        const V3 normal = scaled(load(state.normal, i), bending);
+        const V tension = stretching * load(pack.stiffness, i) * load(state.growth, i);
+        spread(pack, i,
+               {add(scaled(normal, dot3(load(state.tilts[0], i), moment)),
+                    scaled(load(state.gradients[0], i), tension)),
+                add(scaled(normal, dot3(load(state.tilts[1], i), moment)),
+                    scaled(load(state.gradients[1], i), tension))},
+               out);
     }
 }
 

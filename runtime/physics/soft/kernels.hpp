@@ -92,7 +92,19 @@ struct alignas(32) FacetPack {
     std::array<Pack<Index>, 3> nodes{};
     Pack<float> rest{};       // m^2
     Pack<float> stiffness{};  // N/m^3
+
+    // The hinge opposite each corner, as this facet shares in it. At a rim, an edge is its own twin and
+    // has no share or weight.
+    std::array<Pack<std::int32_t>, 3> twins{};  // the same edge of the other facet, as `edge_place` counts
+    std::array<Pack<float>, 3> hinge_shares{};  // N m: half of the hinge's own stiffness
+    std::array<Pack<float>, 3> weights{};       // 1/m, of its angle in the facet's curvature
+    Pack<float> curvature_stiffness{};          // N m^3
 };
+
+/// Of the edge opposite a corner, among those of all the facet packs.
+[[nodiscard]] inline std::size_t edge_place(std::size_t facet, std::size_t corner) {
+    return (facet / pack_size * 3 + corner) * pack_size + facet % pack_size;
+}
 
 /// Of a hinge's angle or a facet's area.
 template <std::size_t Corners>
@@ -108,7 +120,14 @@ struct alignas(32) TermState {
     }
 };
 using HingeState = TermState<4>;
-using FacetState = TermState<3>;
+
+struct FacetState : TermState<3> {
+    std::array<Pack<float>, 3> normal{};  // twice the area long
+    /// Radians that the facet tilts about each edge, for each unit of the normal times corner 1's or 2's
+    /// shift.
+    std::array<std::array<Pack<float>, 3>, 2> tilts{};
+    Pack<float> growth{};  // room to work in
+};
 
 /// `stiffness` is a factor on the sheet's own, as are the dampers, which are over the integrator's step.
 struct SheetGains {
@@ -123,7 +142,7 @@ struct SheetTerms {
     HingeState* hinge_states;
     FacetState* facet_states;
     SheetGains gains;
-    // Room to work in: a number for each lane of each hinge pack.
+    // Room to work in: a number for each edge of each facet pack, which outnumber the hinges.
     float* bends;
     float* changes;
 };

@@ -30,13 +30,35 @@ void pack_hinges(Sheet& sheet) {
 }
 
 void pack_facets(Sheet& sheet) {
-    if (sheet.facets.front().area_stiffness == 0) return;  // then none has any
     sheet.facet_packs.resize((sheet.facets.size() + pack_size - 1) / pack_size);
     for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
         FacetPack& to = sheet.facet_packs[i / pack_size];
         for (int k = 0; k < 3; ++k) to.nodes[k][i % pack_size] = node_floats * sheet.facets[i].nodes[k];
         to.rest[i % pack_size] = sheet.facets[i].rest_area;
         to.stiffness[i % pack_size] = sheet.facets[i].area_stiffness;
+        to.curvature_stiffness[i % pack_size] = sheet.facets[i].curvature_stiffness;
+    }
+}
+
+void pack_facet_edges(Sheet& sheet) {
+    std::vector<std::vector<std::size_t>> edges(sheet.hinges.size());  // the places of each hinge's two
+    for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
+        for (int k = 0; k < 3; ++k) {
+            if (sheet.facets[i].weights[k] != 0) edges[sheet.facets[i].hinges[k]].push_back(edge_place(i, k));
+        }
+    }
+    for (std::size_t i = 0; i < sheet.facets.size(); ++i) {
+        const Sheet::Facet& facet = sheet.facets[i];
+        FacetPack& to = sheet.facet_packs[i / pack_size];
+        for (int k = 0; k < 3; ++k) {
+            to.twins[k][i % pack_size] = static_cast<std::int32_t>(edge_place(i, k));
+            if (facet.weights[k] == 0) continue;
+            const std::vector<std::size_t>& both = edges[facet.hinges[k]];
+            const std::size_t twin = both.front() == edge_place(i, k) ? both.back() : both.front();
+            to.twins[k][i % pack_size] = static_cast<std::int32_t>(twin);
+            to.hinge_shares[k][i % pack_size] = sheet.hinges[facet.hinges[k]].stiffness / 2;
+            to.weights[k][i % pack_size] = facet.weights[k];
+        }
     }
 }
 
@@ -45,7 +67,7 @@ void pack_facets(Sheet& sheet) {
 SheetState::SheetState(const Sheet& sheet)
     : hinges(sheet.hinge_packs.size()),
       facets(sheet.facet_packs.size()),
-      bends_(hinges.size() * pack_size),
+      bends_(3 * facets.size() * pack_size),
       changes_(bends_.size()) {}
 
 SheetTerms SheetState::terms_of(const Sheet& sheet) {
@@ -87,6 +109,7 @@ std::vector<SoftNetwork::LinearTerm> settle_sheet(Sheet& sheet, std::span<const 
     std::vector<Vec4> unused(x.size(), Vec4(0));
     pack_hinges(sheet);
     pack_facets(sheet);
+    pack_facet_edges(sheet);
     SheetState state(sheet);
     state.forces(reference_kernels(), sheet, {}, x.data(), unused.data());
 

@@ -41,7 +41,7 @@ struct Sheet {
 
     // The terms again, as the solver reads them.
     std::vector<HingePack> hinge_packs;
-    std::vector<FacetPack> facet_packs;  // none if they have no stiffness
+    std::vector<FacetPack> facet_packs;
 };
 
 /// Where the forces were last found.
