@@ -16,7 +16,7 @@ template <class T>
 using Pack = std::array<T, pack_size>;
 
 /// Below this share of its rest volume a cell meets its barrier. Springs alone would buckle, where a real
-/// solid stiffens; and the barrier is what corotation a cell right side out. One that came sooner would
+/// solid stiffens; and the barrier is what turns a cell right side out. One that came sooner would
 /// turn more of a hard bounce into wobble.
 inline constexpr float crushed_share = 0.4F;
 

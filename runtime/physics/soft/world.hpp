@@ -204,7 +204,7 @@ public:
     Status set_parameters(SoftId id, const Parameters& parameters);
     Status set_tone(SoftId id, const Tone& tone) { return set_parameters(id, tone); }
 
-    /// Moves the body as it is, pins and all, contact nothing on the way.
+    /// Moves the body as it is, pins and all, touching nothing on the way.
     Status set_pose(SoftId id, const Pose& pose);
     Status set_velocity(SoftId id, const Velocity& velocity);
 
