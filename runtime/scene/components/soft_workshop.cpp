@@ -69,11 +69,14 @@ std::shared_ptr<const SoftParts> SoftWorkshop::order(Request request) {
 std::shared_ptr<const SoftParts> SoftWorkshop::order_sound(
     const std::shared_ptr<const physics::soft::Model>& model, const std::shared_ptr<const Asset>& asset,
     std::vector<Index> held) {
-    return post(nullptr, [model, asset, nodes = std::move(held)](SoftParts& parts) {
+    if (last_held_ == std::tie(model, held)) return last_sound_;
+    last_held_ = {model, held};
+    last_sound_ = post(nullptr, [model, asset, nodes = std::move(held)](SoftParts& parts) {
         parts.model = model;
         parts.asset = asset;
         return make_sound(parts, nodes);
     });
+    return last_sound_;
 }
 
 std::shared_ptr<const SoftParts> SoftWorkshop::post(std::shared_ptr<const Order> after,

@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <tuple>
 
 #include "runtime/physics/soft/world.hpp"
 
@@ -71,6 +72,10 @@ private:
     void serve();
 
     std::map<Request, std::shared_ptr<const SoftParts>> ordered_;
+
+    // The last sound that was ordered alone, as a scene often makes one pinned body again and again.
+    std::tuple<std::shared_ptr<const physics::soft::Model>, std::vector<Index>> last_held_;
+    std::shared_ptr<const SoftParts> last_sound_;
 
     mutable std::mutex mutex_;  // guards the next four
     std::condition_variable changed_;
