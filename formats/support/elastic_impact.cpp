@@ -14,6 +14,7 @@ constexpr double hertz_depth = 1 / 2.9433;  // the greatest, between bodies that
 constexpr double mean_of_pulse = 0.5564;    // of sin^1.5
 constexpr int steps_before_doubling = 24;
 constexpr int most_doublings = 10;
+constexpr std::size_t most_oscillators = 2 * std::tuple_size_v<decltype(PointMobility::bands)>;
 
 struct Oscillator {
     double inverse_mass;
@@ -88,6 +89,65 @@ struct FirstPeak {
     }
 };
 
+/// The spectrum of a contact's force at some frequencies, over its impulse. A sharp pulse and a slow one are
+/// fitted to it in decibels: a fit of amplitudes would drop a faint top octave at the least excuse.
+class ForceSpectrum {
+public:
+    struct Fit {
+        float share;  // the sharp pulse's
+        float error;
+    };
+
+    explicit ForceSpectrum(double slow_time) noexcept : slow_time_(slow_time) {}
+
+    void add(double omega_squared, double amplitude) noexcept {
+        lines_[count_++] = {static_cast<float>(omega_squared), static_cast<float>(amplitude) + side_lobes,
+                            main_lobe(omega_squared, slow_time_)};
+    }
+
+    /// Gauss and Newton's method, on the logarithm of a share that starts at `most`.
+    [[nodiscard]] Fit fit(double sharp_time, double most) const noexcept {
+        constexpr int steps = 2;
+        std::array<float, most_oscillators> gains;
+        for (std::size_t i = 0; i < count_; ++i)
+            gains[i] = main_lobe(lines_[i].omega_squared, sharp_time) - lines_[i].slow;
+        Fit found{static_cast<float>(most), 0};
+        for (int step = 0;; ++step) {
+            float along = 0;
+            float norm = 0;
+            found.error = 0;
+            for (std::size_t i = 0; i < count_; ++i) {
+                const float per_amplitude = 1 / (lines_[i].slow + found.share * gains[i] + side_lobes);
+                const float shortfall = std::log(lines_[i].amplitude * per_amplitude);
+                const float slope = found.share * gains[i] * per_amplitude;
+                along += slope * shortfall;
+                norm += square(slope);
+                found.error += square(shortfall);
+            }
+            if (step == steps || along >= 0 || !std::isnormal(norm)) return found;
+            found.share *= std::exp(along / norm);
+        }
+    }
+
+private:
+    static constexpr float side_lobes = 0.03F;  // the height of the first, under which the model says nothing
+
+    struct Line {
+        float omega_squared;
+        float amplitude;
+        float slow;  // the slow pulse's
+    };
+
+    /// Of sin^1.5.
+    static float main_lobe(double omega_squared, double lasting) noexcept {
+        return std::exp(static_cast<float>(std::max(-0.021 * omega_squared * square(lasting), -20.0)));
+    }
+
+    double slow_time_;
+    std::array<Line, most_oscillators> lines_;
+    std::size_t count_ = 0;
+};
+
 class ImpactMotion {
 public:
     explicit ImpactMotion(std::span<Oscillator> oscillators) noexcept : oscillators_(oscillators) {}
@@ -142,32 +202,22 @@ public:
 
 private:
     /// A clatter has later peaks as sharp as the first, and a shell's first is a mere tick. So the sharp
-    /// pulse takes the length, in octaves from the first peak's, and the share that leave the audible bands
-    /// ringing most nearly as they are. It is never stronger than the force was.
+    /// pulse takes the length, in half octaves from the first peak's, and the share that leave the audible
+    /// bands ringing most nearly as they are. It is never stronger than the force was.
     void fit_sharp_pulse(double unit_seconds, ElasticImpact& impact) const noexcept {
         const double highest = square(2 * pi * highest_audible_hz * unit_seconds);
+        ForceSpectrum spectrum(time_);
+        for (const Oscillator& each : oscillators_) {
+            if (each.omega_squared > highest) continue;
+            spectrum.add(each.omega_squared, std::sqrt(2 * each.energy() / each.inverse_mass) / (1 - speed_));
+        }
         const double first = impact.sharp_seconds / unit_seconds;
-        double best = 0;
+        double least = spectrum.fit(time_, 0).error;
         for (double time = std::ldexp(first, -std::max(std::ilogb(8 * first), 0)); time < 0.8 * time_;
-             time *= 2) {
-            // Least squares for the share, on amplitudes whose squares are energies.
-            double along = 0;
-            double norm = 0;
-            for (const Oscillator& each : oscillators_) {
-                if (each.omega_squared > highest) continue;
-                const auto amplitude = [&](double lasting) {  // the exponential is the main lobe of sin^1.5
-                    return (1 - speed_) * std::sqrt(each.inverse_mass / 2) *
-                           std::exp(-0.021 * each.omega_squared * square(lasting));
-                };
-                const double slow = amplitude(time_);
-                const double more = amplitude(time) - slow;
-                along += more * (std::sqrt(each.energy()) - slow);
-                norm += square(more);
-            }
+             time *= std::numbers::sqrt2) {
             const double most = std::min(mean_of_pulse * greatest_force_ * time / (1 - speed_), 1.0);
-            const double share = norm > 0 ? std::clamp(along / norm, 0.0, most) : 0;
-            if (const double gain = share * (2 * along - share * norm); gain > best) {
-                best = gain;
+            if (const auto [share, error] = spectrum.fit(time, most); share > 0 && error < least) {
+                least = error;
                 impact.sharp_seconds = time * unit_seconds;
                 impact.sharp_share = share;
             }
@@ -202,7 +252,7 @@ ElasticImpact follow_impact(const HertzPair& hertz, const PointMobility& a, cons
                             double mass, double speed) noexcept {
     constexpr double negligible = 1e-5;  // a compliance; Hertz's own is about 0.1
     const double seconds = hertz.contact_seconds(mass, speed);
-    std::array<Oscillator, 2 * std::tuple_size_v<decltype(a.bands)>> oscillators;
+    std::array<Oscillator, most_oscillators> oscillators;
     std::size_t count = 0;
     for (const int side : {0, 1}) {
         for (const auto& [inverse_mass, compliance] : (side == 0 ? a : b).bands) {
