@@ -8,7 +8,8 @@ tetrachord_library(formats
             modes.cpp shape.cpp similarity.cpp springs.cpp tet_mesh.cpp support/hertz.cpp os/pages.cpp support/tree.cpp
             rescaled.cpp tail.cpp
             support/elastic_impact.cpp support/mobility.cpp support/mode_edits.cpp
-            packed/packed.cpp packed/table.cpp support/efficiency.cpp support/liveliest.cpp
+            packed/packed.cpp packed/surface.cpp packed/table.cpp packed/triangles.cpp
+            support/efficiency.cpp support/liveliest.cpp
     PUBLIC glm::glm
     PRIVATE $<BUILD_INTERFACE:cereal::cereal>)
 target_include_directories(tetrachord_formats SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -102,7 +102,8 @@ Fault Air::fault(const Surface& surface, const Modes& solved) const {
         if (!is_physical(mode) || mode.wall_rate < 0) return "a frequency or decay is not positive";
     }
     if (!std::ranges::is_sorted(modes, {}, &AirMode::frequency_hz)) return "the frequencies do not ascend";
-    if (pressure_scales.size() != count() || pressures.size() != surface.positions.size() * count())
+    if (pressure_scales.size() != count() ||
+        (!pressures.empty() && pressures.size() != surface.positions.size() * count()))
         return "the pressures do not match the surface";
     if (wall_shares.size() != solved.count() * count()) return "the walls' shares do not match their modes";
     for (const std::vector<float>* field : {&mouth_patterns, &patterns}) {

@@ -95,6 +95,7 @@ struct Air {
     std::vector<AirMode> modes;   // ascending
 
     // psi at the Surface's vertices, as pressures[vertex count + mode] * pressure_scales[mode], in m^(-3/2).
+    // Only a soft body needs them, so a small asset may have none.
     std::vector<std::int16_t> pressures;
     std::vector<float> pressure_scales;
 
@@ -106,7 +107,9 @@ struct Air {
 
     [[nodiscard]] std::size_t count() const { return modes.size(); }
     [[nodiscard]] float pressure(std::size_t mode, std::size_t vertex) const {
-        return static_cast<float>(pressures[vertex * count() + mode]) * pressure_scales[mode];
+        return pressures.empty()
+                   ? 0
+                   : static_cast<float>(pressures[vertex * count() + mode]) * pressure_scales[mode];
     }
 
     /// Each mode's wall velocity along `push` at a point, for unit modal velocity; and so the modal velocity

@@ -25,6 +25,7 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("SPRG", asset.springs, asset.lattice);
     visit("SURF", asset.surface);
     visit("MODE", asset.modes, asset.surface);
+    visit("BLND", asset.modes.blends);
     visit("MTCH", asset.match);
     visit("ACOU", asset.acoustics, asset.modes);
     visit("IMPF", asset.imperfection, asset.modes);
@@ -77,7 +78,7 @@ bool is_present(const Part& part) {
 }
 
 Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset, ContactLosses& losses,
-                    Packed& packed) {
+                    Packed& packed, PackedSurface& surface) {
     bool known = false;
     Status status;
     const auto decode = [&](const char* tag, auto& part, const auto&...) {
@@ -94,20 +95,24 @@ Status decode_chunk(const ChunkEntry& chunk, std::streambuf& bytes, Asset& asset
     for_each_part(asset, decode);
     decode(ContactLosses::tag, losses);
     decode(Packed::tag, packed);
+    decode(PackedSurface::tag, surface);
     if (!known && chunk.required) return too_new_asset("it needs the unknown chunk " + chunk.tag);
     return status;
 }
 
-Result<std::vector<std::byte>> encode_parts(const Asset& asset, const Packed* packed) {
+Result<std::vector<std::byte>> encode_parts(const Asset& asset, const Packed* packed,
+                                            const PackedSurface& surface) {
     std::deque<std::string> payloads;
     std::vector<Chunk> chunks;
     const auto encode = [&]<class Part>(const char* tag, const Part& part, const auto&...) {
         if (!is_present(part)) return;
         const std::string& bytes = payloads.emplace_back(payload::encode(part));
-        chunks.push_back({tag, chunk_version, !OptionalPart<Part>, std::as_bytes(std::span(bytes))});
+        const bool required = !OptionalPart<Part> || std::is_same_v<Part, Blends>;
+        chunks.push_back({tag, chunk_version, required, std::as_bytes(std::span(bytes))});
     };
     for_each_part(asset, encode);
     encode(ContactLosses::tag, ContactLosses::of(asset));
+    if (!surface.triangles.empty()) encode(PackedSurface::tag, surface);
     if (packed != nullptr) encode(Packed::tag, *packed);
     std::vector<std::byte> file = pack_chunks(chunks, format_version);
     payloads.clear();
@@ -132,11 +137,12 @@ Status validate(const Asset& asset) {
 }
 
 Result<std::vector<std::byte>> encode_asset(const Asset& asset) {
-    return encode_parts(asset, nullptr);
+    return encode_parts(asset, nullptr, {});
 }
 
-Result<std::vector<std::byte>> encode_asset(const Asset& rest, const Packed& packed) {
-    return encode_parts(rest, &packed);
+Result<std::vector<std::byte>> encode_asset(const Asset& rest, const Packed& packed,
+                                            const PackedSurface& surface) {
+    return encode_parts(rest, &packed, surface);
 }
 
 Result<Asset> decode_asset(std::span<const std::byte> file) {
@@ -151,17 +157,20 @@ Result<Asset> read_asset(std::streambuf& file, std::uint64_t size) {
     Asset asset;
     ContactLosses losses;
     Packed packed;
+    PackedSurface surface;
     std::set<std::string> seen;
     for (const ChunkEntry& chunk : directory->entries) {
         if (!seen.insert(chunk.tag).second) return damaged_asset("chunk " + chunk.tag + " appears twice");
         reader.begin(chunk);
-        const Status decoded = decode_chunk(chunk, reader, asset, losses, packed);
+        const Status decoded = decode_chunk(chunk, reader, asset, losses, packed, surface);
         TETRACHORD_TRY(reader.finish(chunk));  // a wrong sum explains any other fault
         TETRACHORD_TRY(decoded);
     }
     TETRACHORD_TRY(losses.give_to(asset));
     if (const Fault fault = seen.contains(Packed::tag) ? packed.unpack_into(asset) : nullptr)
         return damaged_asset(std::string("in chunk PACK, ") + fault);
+    if (const Fault fault = seen.contains(PackedSurface::tag) ? surface.unpack_into(asset) : nullptr)
+        return damaged_asset(std::string("in chunk PSRF, ") + fault);
     TETRACHORD_TRY(validate(asset));
     return asset;
 }

@@ -18,6 +18,7 @@ double Clamp::distance(const DVec3& point_local) const {
 
 void Modes::set_shapes(const std::vector<std::vector<Vec3>>& by_mode) {
     const std::size_t modes = by_mode.size();
+    blends = {};
     shape_scales.assign(modes, 0);
     shapes.assign(modes == 0 ? 0 : 3 * by_mode.front().size() * modes, 0);
     for (std::size_t mode = 0; mode < modes; ++mode) {
@@ -38,9 +39,17 @@ Fault Modes::fault(const Surface& surface) const {
     if (!all_positive(frequencies_hz) || !std::ranges::is_sorted(frequencies_hz)) {
         return "the frequencies are not positive and ascending";
     }
-    if (shape_scales.size() != count() || shapes.size() != 3 * surface.positions.size() * count()) {
+    const std::size_t vertices = surface.positions.size();
+    const std::size_t rows = blends.empty() || count() == 0 ? vertices : shapes.size() / (3 * count());
+    if (shape_scales.size() != count() || shapes.size() != 3 * rows * count()) {
         return "the shapes do not match the surface";
     }
+    Index last_row = 0;
+    for (const Blends::Blend& blend : blends.of_vertices) {
+        for (const Blends::Term term : blend) last_row = std::max(last_row, Blends::row(term));
+    }
+    if (!blends.empty() && (blends.of_vertices.size() != vertices || last_row >= rows))
+        return "the blends do not match the surface and the shapes";
     if (!errors.empty() && errors.size() != count()) return "the error estimates do not match the modes";
     return nullptr;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/blends.hpp"
 #include "formats/checks.hpp"
 
 namespace tetrachord {
@@ -56,7 +57,8 @@ struct Modes {
     std::vector<double> frequencies_hz;
 
     // Shapes at the Surface's vertices, as shapes[(3 vertex + axis) count + mode] * shape_scales[mode].
-    // One vertex's modes lie together, as an impact reads them.
+    // One vertex's modes lie together, as an impact reads them. With `blends`, these are rows and not
+    // vertices.
     std::vector<std::int16_t> shapes;
     std::vector<float> shape_scales;
 
@@ -68,10 +70,19 @@ struct Modes {
     std::vector<float> errors;          // the same for each; empty if the model gives no estimate
     std::vector<std::string> warnings;  // sentences
 
+    Blends blends;  // only in a small asset; a chunk of its own
+
     [[nodiscard]] std::size_t count() const { return frequencies_hz.size(); }
     [[nodiscard]] Vec3 shape(std::size_t mode, std::size_t vertex) const {
-        const std::size_t at = 3 * vertex * count() + mode;
-        return Vec3(shapes[at], shapes[at + count()], shapes[at + 2 * count()]) * shape_scales[mode];
+        const auto in_row = [&](std::size_t row) {
+            const std::size_t at = 3 * row * count() + mode;
+            return Vec3(shapes[at], shapes[at + count()], shapes[at + 2 * count()]);
+        };
+        if (blends.empty()) return in_row(vertex) * shape_scales[mode];
+        Vec3 sum(0);
+        for (const Blends::Term term : blends.of_vertices[vertex])
+            sum += Blends::weight(term) * in_row(Blends::row(term));
+        return sum * shape_scales[mode];
     }
     /// Quantises and stores `by_mode[mode][vertex]`, one shape for each frequency.
     void set_shapes(const std::vector<std::vector<Vec3>>& by_mode);

@@ -10,6 +10,7 @@ Index liveliest_vertex(const Asset& asset) {
     constexpr std::size_t low_resonators = 10;
     constexpr double forgiven =
         0.02;  // of a typical shape: a mode that no strike can reach should not decide
+    if (!asset.modes.blends.empty()) return 0;
     const Surface& surface = asset.surface;
     const auto last = static_cast<Index>(surface.positions.size() - 1);
     if (all_below(surface.triangles, last)) return last;

@@ -37,7 +37,10 @@ public:
     /// Half the diagonal of the bounding box, in m.
     [[nodiscard]] float radius() const noexcept;
 
-    [[nodiscard]] SurfacePoint locate(Vec3 point_local) const noexcept { return grid_.nearest(point_local); }
+    [[nodiscard]] const SurfaceGrid& grid() const noexcept { return grid_; }
+    [[nodiscard]] SurfacePoint locate(Vec3 point_local, Vec3 push_local = Vec3(0)) const noexcept {
+        return grid_.nearest(point_local, push_local);
+    }
     [[nodiscard]] Vec3 position(const SurfacePoint& at) const noexcept;
     [[nodiscard]] Vec3 normal(const SurfacePoint& at) const noexcept;
     [[nodiscard]] float curvature(const SurfacePoint& at) const noexcept;

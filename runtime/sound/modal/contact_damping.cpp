@@ -49,7 +49,7 @@ void ContactDamping::rates(const Model& model, std::span<float> out) noexcept {
         if (support.load == 0) continue;
         const float rate = rate_under_own_weight *
                            std::sqrt(std::min(support.load / (mass * standard_gravity), heaviest_load));
-        if (!support.located) support.located = model.locate(support.point);
+        if (!support.located) support.located = model.locate(support.point, support.push);
         model.excitation(*support.located, support.push, motion);
         for (std::size_t r = 0; r < out.size(); ++r)
             out[r] += rate * mass * square(motion[r]) / model.resonators()[r].modes;

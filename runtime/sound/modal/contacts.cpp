@@ -55,7 +55,7 @@ void ModalContacts::apply(RenderContext& context, const VoiceImpact& impact, Fra
         if (body == nullptr) continue;
         const std::size_t side = touch == &impact.a ? 0 : 1;
         const double share = energy_share(elastic.ringing[side], elastic.ringing[1 - side]);
-        const ContactPulse pulse{.point = body->locate(touch->point_local),
+        const ContactPulse pulse{.point = body->locate(*touch),
                                  .force_local = touch->push_local + touch->drag_local,
                                  .start = static_cast<double>(when) + lags[side],
                                  .duration = frames(elastic.sharp_seconds),

@@ -116,9 +116,7 @@ void FrictionExciter::render_one(const RenderContext& context, Source& source) n
         power += square(std::max(from.force, to.force));
     }
     const auto press = [&](ModalVoice* body, const VoiceTouch& touch) {
-        if (body != nullptr)
-            body->add_friction(context, impulses, std::sqrt(power), touch.point_local,
-                               touch.push_local + touch.drag_local);
+        if (body != nullptr) body->add_friction(context, impulses, std::sqrt(power), touch);
     };
     press(a, source.contact.a);
     press(b, source.contact.b);

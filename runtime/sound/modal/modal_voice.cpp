@@ -83,26 +83,26 @@ void ModalVoice::enlist(Budget& budget) noexcept {
     budget.enlist(*this);
 }
 
-SurfacePoint ModalVoice::locate(Vec3 point_local) const noexcept {
+SurfacePoint ModalVoice::locate(const VoiceTouch& touch) const noexcept {
     if (!model_) return {};
-    if (!located_ || located_->first != point_local)
-        located_.emplace(point_local, model_->locate(point_local));
+    if (const std::array asked{touch.point_local, touch.push_local}; !located_ || located_->first != asked)
+        located_.emplace(asked, model_->locate(touch.point_local, touch.push_local));
     return located_->second;
 }
 
 const ModalVoice::ContactSurface& ModalVoice::surface(const VoiceTouch& touch) const noexcept {
     if (surfaces_.size() == 1) return surfaces_.front();
-    return surfaces_[model_->asset().parts.of_vertices[locate(touch.point_local).nearest_corner()]];
+    return surfaces_[model_->asset().parts.of_vertices[locate(touch).nearest_corner()]];
 }
 
 float ModalVoice::curvature(const VoiceTouch& touch) const noexcept {
     if (touch.curvature >= 0) return touch.curvature;
-    return model_ ? model_->curvature(locate(touch.point_local)) : 0;
+    return model_ ? model_->curvature(locate(touch)) : 0;
 }
 
 PointMobility ModalVoice::mobility(const VoiceTouch& touch) const noexcept {
     if (!mobility_) return {};
-    return mobility_->at(locate(touch.point_local).nearest_corner(), touch.push_local);
+    return mobility_->at(locate(touch).nearest_corner(), touch.push_local);
 }
 
 bool ModalVoice::strike(const ContactPulse& pulse) noexcept {
@@ -118,8 +118,9 @@ bool ModalVoice::strike(const ContactPulse& pulse) noexcept {
 }
 
 void ModalVoice::add_friction(const RenderContext& context, const Block& impulses, float rms,
-                              Vec3 point_local, Vec3 force_local) noexcept {
+                              const VoiceTouch& touch) noexcept {
     if (!model_ || !(square(rms) > 0)) return;
+    const Vec3 force_local = touch.push_local + touch.drag_local;
     // However many things scrape or roll on a body, their forces are summed and drive it once, through their
     // mean inputs.
     if (friction_power_ == 0 && context.start >= friction_due_) {
@@ -127,7 +128,7 @@ void ModalVoice::add_friction(const RenderContext& context, const Block& impulse
         std::ranges::fill(friction_inputs_, 0.0F);
     }
     if (finding_friction_) {
-        model_->excitation(locate(point_local), force_local, inputs_);
+        model_->excitation(locate(touch), force_local, inputs_);
         for (std::size_t r = 0; r < model_->resonators().size(); ++r)
             friction_inputs_[r] += square(rms * inputs_[r]);
     }

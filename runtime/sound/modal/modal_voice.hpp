@@ -52,7 +52,7 @@ public:
         return bank_.working_set();
     }
 
-    [[nodiscard]] SurfacePoint locate(Vec3 point_local) const noexcept;
+    [[nodiscard]] SurfacePoint locate(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] const ContactSurface& surface(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] float curvature(const VoiceTouch& touch) const noexcept;
     [[nodiscard]] const Click& click() const noexcept { return click_; }
@@ -63,8 +63,8 @@ public:
     bool strike(const ContactPulse& pulse) noexcept;
 
     /// Adds a force for the coming block. `rms` is about that of `impulses`.
-    void add_friction(const RenderContext& context, const Block& impulses, float rms, Vec3 point_local,
-                      Vec3 force_local) noexcept;
+    void add_friction(const RenderContext& context, const Block& impulses, float rms,
+                      const VoiceTouch& touch) noexcept;
 
     // For the budget.
     [[nodiscard]] bool ringing() const noexcept { return ringing_; }
@@ -142,7 +142,8 @@ private:
     std::vector<float>
         friction_inputs_;  // while they are being found, their squares times each contact's power
 
-    mutable std::optional<std::pair<Vec3, SurfacePoint>> located_;  // last, since an impact asks many times
+    // The last point and push, since an impact asks many times.
+    mutable std::optional<std::pair<std::array<Vec3, 2>, SurfacePoint>> located_;
     std::vector<ContactSurface> surfaces_;
     std::optional<Mobility> mobility_;
     std::array<ContactPulse, 16> pulses_{};

@@ -27,6 +27,37 @@ std::vector<float> mean_square_patterns(const Acoustics& acoustics) {
     return powers;
 }
 
+/// Adds a weighted sum of rows of the shapes, along a direction. They are read together, so that their cache
+/// misses overlap.
+void add_shape_rows(const Modes& modes, const Triangle& rows, Vec3 weights, Vec3 direction,
+                    std::span<float> sums) noexcept {
+    const std::size_t count = sums.size();
+    const auto row = [&](int which) {
+        return [count, x = modes.shapes.data() + 3 * count * rows[which],
+                push = weights[which] * direction](std::size_t i) {
+            return push.x * x[i] + push.y * x[count + i] + push.z * x[2 * count + i];
+        };
+    };
+    const std::array each{row(0), row(1), row(2)};
+    for (std::size_t i = 0; i < count; ++i)
+        sums[i] += (each[0](i) + each[1](i) + each[2](i)) * modes.shape_scales[i];
+}
+
+/// Each solved mode's shape along a direction.
+void find_motions(const Modes& modes, const SurfacePoint& at, Vec3 direction, std::span<float> out) noexcept {
+    std::ranges::fill(out, 0.0F);
+    if (modes.blends.empty()) {
+        add_shape_rows(modes, at.corners, at.weights, direction, out);
+        return;
+    }
+    for (int corner = 0; corner < 3; ++corner) {
+        const auto [a, b, c] = modes.blends.of_vertices[at.corners[corner]];
+        const Vec3 weights(Blends::weight(a), Blends::weight(b), Blends::weight(c));
+        add_shape_rows(modes, {Blends::row(a), Blends::row(b), Blends::row(c)}, at.weights[corner] * weights,
+                       direction, out);
+    }
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const Model>> Model::create(std::shared_ptr<const Asset> asset) {
@@ -99,16 +130,7 @@ void Model::excitation(const SurfacePoint& at, Vec3 direction_local, std::span<f
     const Modes& modes = asset_->modes;
     const std::size_t count = modes.count();
     std::array<float, max_modes> along;
-    // The three corners are read together, so that their cache misses overlap.
-    const auto corner = [&](int which) {
-        return [count, x = modes.shapes.data() + 3 * count * at.corners[which],
-                push = at.weights[which] * direction_local](std::size_t i) {
-            return push.x * x[i] + push.y * x[count + i] + push.z * x[2 * count + i];
-        };
-    };
-    const std::array corners{corner(0), corner(1), corner(2)};
-    for (std::size_t i = 0; i < count; ++i)
-        along[i] = (corners[0](i) + corners[1](i) + corners[2](i)) * modes.shape_scales[i];
+    find_motions(modes, at, direction_local, std::span(along).first(count));
 
     const Acoustics& acoustics = asset_->acoustics;
     for (std::size_t r = 0; r < acoustics.resonator_count(); ++r) {

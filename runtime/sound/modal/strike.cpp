@@ -1,20 +1,25 @@
 #include "runtime/sound/modal/strike.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "formats/support/liveliest.hpp"
 
 namespace tetrachord::sound {
+namespace {
+
+/// Well away from the axes, and from the diagonal planes of squares and cubes.
+Vec3 listening_direction() {
+    return normalize(Vec3(0.36F, 0.55F, 0.75F));
+}
+
+}  // namespace
 
 VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Striker& striker, Frame when) {
     const Asset& asset = model.asset();
-    std::vector<Index> everywhere(asset.surface.triangles.size());
-    std::iota(everywhere.begin(), everywhere.end(), 0);
-    const auto last = static_cast<Index>(asset.surface.positions.size() - 1);  // no triangle need have it
-    const SurfacePoint at = point_local == asset.surface.positions[last]
-                                ? SurfacePoint{{last, last, last}}
-                                : nearest_on(asset.surface, everywhere, point_local);
+    const Index liveliest = liveliest_vertex(asset);
+    const SurfacePoint at = point_local == asset.surface.positions[liveliest]
+                                ? SurfacePoint{{liveliest, liveliest, liveliest}}
+                                : model.grid().nearest_of_all(point_local, -listening_direction());
     const Vec3 point = model.position(at);
     const Vec3 push = -model.normal(at);
 
@@ -36,8 +41,7 @@ Vec3 liveliest_point(const Model& model) {
 }
 
 Vec3 listening_point(const Model& model, float clearance) {
-    // Well away from the axes, and from the diagonal planes of squares and cubes.
-    const Vec3 direction = normalize(Vec3(0.36F, 0.55F, 0.75F));
+    const Vec3 direction = listening_direction();
     float reach = 0;
     for (const Vec3& position : model.asset().surface.positions)
         reach = std::max(reach, dot(position, direction));

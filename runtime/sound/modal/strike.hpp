@@ -13,7 +13,8 @@ struct Striker {
     float speed = 1;          // m/s
 };
 
-/// The impact of the ball, square on to the surface point nearest `point_local`.
+/// The impact of the ball, square on to the surface point nearest `point_local`. Where parts touch, it
+/// strikes the one that faces `listening_point`.
 [[nodiscard]] VoiceImpact strike(const Model& model, VoiceId body, Vec3 point_local, const Striker& striker,
                                  Frame when = 0);
 

@@ -1,28 +1,42 @@
+// A cell keeps no list of triangles. They are the intersection of sets that are kept for its slab along each
+// axis, which take a few stores for each triangle to build, so that a model loads quickly.
 #include "runtime/sound/modal/surface_grid.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <optional>
 
+#include "formats/support/aabb.hpp"
 #include "formats/support/nearest_point.hpp"
 
 namespace tetrachord::sound {
 namespace {
 
-constexpr Index no_cell = ~Index{0};
+/// Of a body's longest side: several steps of a small asset's positions, and less than the thinnest walls.
+constexpr float touching_share = 2e-4F;
 
 struct Search {
     Vec3 point;
+    Vec3 push;
+    float slack;  // m: what is added to the distance of a surface that faces away from the push
     SurfacePoint best;
     float least = std::numeric_limits<float>::infinity();  // m
 
     void consider(const Surface& surface, Index triangle) noexcept {
         const Triangle& corners = surface.triangles[triangle];
-        const Mat3 p(surface.positions[corners[0]], surface.positions[corners[1]],
-                     surface.positions[corners[2]]);
+        const auto at_corners = [&](const std::vector<Vec3>& values) {
+            return Mat3(values[corners[0]], values[corners[1]], values[corners[2]]);
+        };
+        const Mat3 p = at_corners(surface.positions);
         const Vec3 weights = nearest_weights(point, p[0], p[1], p[2]);
-        if (const float apart = distance(p * weights, point); apart < least) {
+        float apart = distance(p * weights, point);
+        if (!(apart < least)) return;
+        const Vec3 normal = at_corners(surface.normals) * weights;
+        const float lengths = std::sqrt(dot(normal, normal) * dot(push, push));
+        if (std::isnormal(lengths)) apart += slack * (1 + dot(normal, push) / lengths) / 2;
+        if (apart < least) {
             least = apart;
             best = {corners, weights};
         }
@@ -31,98 +45,92 @@ struct Search {
 
 }  // namespace
 
-SurfaceGrid::SurfaceGrid(const Surface& surface) : surface_(&surface), lower_(surface.positions.front()) {
-    Vec3 upper = lower_;
-    for (const Vec3& position : surface.positions) {
-        lower_ = min(lower_, position);
-        upper = max(upper, position);
-    }
-    const Vec3 size = upper - lower_;
-    // Of the longest side. A cell is about as wide as a whole asset's 2,000 vertices are apart. A small asset
-    // must load quickly, and has wider ones.
-    const float fineness = square(static_cast<float>(surface.positions.size()) / 1950);
-    const float cells_along = std::clamp(std::round(32 * fineness), 12.0F, 32.0F);
-    cell_size_ = std::max({size.x, size.y, size.z, 1e-20F}) / cells_along;
-    cells_ = glm::ivec3(static_cast<int>(cells_along));
-    cells_ = cell_of(upper) + 1;
+SurfaceGrid::SurfaceGrid(const Surface& surface)
+    : surface_(&surface),
+      words_((surface.triangles.size() + 63) / 64),
+      begun_(start_of(3, 0)),
+      unfinished_(begun_.size()),
+      balls_(surface.triangles.size()) {
+    const std::vector<Vec3>& p = surface.positions;
+    const Aabb box = Aabb::around(p);
+    lower_ = box.lower;
+    longest_ = std::max({box.size().x, box.size().y, box.size().z, 1e-20F});
+    std::vector<glm::u8vec3> cells(p.size());
+    std::ranges::transform(p, cells.begin(), [&](Vec3 at) { return glm::u8vec3(cell_of(at)); });
 
-    std::vector<Edge> entries;            // a cell, and a triangle whose box meets it
-    const float margin = cell_size_ / 8;  // a contact lies a little off this coarse surface
-    for (Index t = 0; t < surface.triangles.size(); ++t) {
+    for (std::size_t t = 0; t < balls_.size(); ++t) {
         const auto [a, b, c] = surface.triangles[t];
-        const auto& p = surface.positions;
-        const Vec3 centre = (p[a] + p[b] + p[c]) / 3.0F;
-        balls_.emplace_back(
-            centre, std::max({distance(p[a], centre), distance(p[b], centre), distance(p[c], centre)}));
-        const glm::ivec3 from = cell_of(min(p[a], min(p[b], p[c])) - margin);
-        const glm::ivec3 to = cell_of(max(p[a], max(p[b], p[c])) + margin);
-        for (int z = from.z; z <= to.z; ++z) {
-            for (int y = from.y; y <= to.y; ++y) {
-                for (int x = from.x; x <= to.x; ++x) entries.push_back({number_of({x, y, z}), t});
-            }
+        const Vec3 centre = (p[a] + p[b] + p[c]) * (1 / 3.0F);
+        const auto squared_to = [&](Index corner) { return dot(p[corner] - centre, p[corner] - centre); };
+        balls_[t] = {centre, std::sqrt(std::max(squared_to(a), std::max(squared_to(b), squared_to(c))))};
+        const std::uint64_t bit = std::uint64_t{1} << t % 64;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int x = cells[a][axis];
+            const int y = cells[b][axis];
+            const int z = cells[c][axis];
+            begun_[start_of(axis, std::min(x, std::min(y, z))) + t / 64] |= bit;
+            unfinished_[start_of(axis, std::max(x, std::max(y, z))) + t / 64] |= bit;
         }
     }
-    starts_.assign(number_of(cells_ - 1) + 2, 0);
-    for (const auto& [cell, triangle] : entries) ++starts_[cell];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    triangles_.resize(entries.size());
-    for (const auto& [cell, triangle] : entries) triangles_[--starts_[cell]] = triangle;
-    redirect_empty_cells();
-}
-
-void SurfaceGrid::redirect_empty_cells() {
-    stand_ins_.assign(starts_.size() - 1, no_cell);
-    std::vector<glm::ivec3> frontier;
-    for (Index cell = 0; cell < stand_ins_.size(); ++cell) {
-        if (starts_[cell] == starts_[cell + 1]) continue;
-        stand_ins_[cell] = cell;
-        frontier.emplace_back(cell % cells_.x, cell / cells_.x % cells_.y, cell / cells_.x / cells_.y);
-    }
-    for (std::size_t i = 0; i < frontier.size(); ++i) {
-        for (int side = 0; side < 6; ++side) {
-            glm::ivec3 next = frontier[i];
-            next[side / 2] = std::clamp(next[side / 2] + side % 2 * 2 - 1, 0, cells_[side / 2] - 1);
-            if (stand_ins_[number_of(next)] != no_cell) continue;
-            stand_ins_[number_of(next)] = stand_ins_[number_of(frontier[i])];
-            frontier.push_back(next);
-        }
+    for (int axis = 0; axis < 3; ++axis) {
+        for (std::size_t at = start_of(axis, 1); at < start_of(axis, slabs); ++at)
+            begun_[at] |= begun_[at - words_];
+        for (std::size_t at = start_of(axis, slabs - 1); at-- > start_of(axis, 0);)
+            unfinished_[at] |= unfinished_[at + words_];
     }
 }
 
 glm::ivec3 SurfaceGrid::cell_of(Vec3 point) const noexcept {
-    glm::ivec3 cell(0);
-    for (int axis = 0; axis < 3; ++axis) {
-        const float along = (point[axis] - lower_[axis]) / cell_size_;
-        if (along > 0) cell[axis] = static_cast<int>(std::min(along, static_cast<float>(cells_[axis] - 1)));
+    const Vec3 along = (point - lower_) * (slabs / longest_);
+    const auto slab = [](float x) { return x > 0 ? static_cast<int>(std::min(x, slabs - 1.0F)) : 0; };
+    return {slab(along.x), slab(along.y), slab(along.z)};
+}
+
+std::size_t SurfaceGrid::start_of(int axis, int slab) const noexcept {
+    return static_cast<std::size_t>(axis * slabs + slab) * words_;
+}
+
+void SurfaceGrid::for_each_triangle(glm::ivec3 lowest, glm::ivec3 highest, auto&& visit) const noexcept {
+    const auto meeting = [&](int axis) {
+        return [begun = &begun_[start_of(axis, std::min(highest[axis], slabs - 1))],
+                unfinished = &unfinished_[start_of(axis, std::max(lowest[axis], 0))]](std::size_t word) {
+            return begun[word] & unfinished[word];
+        };
+    };
+    const std::array axes{meeting(0), meeting(1), meeting(2)};
+    for (std::size_t word = 0; word < words_; ++word) {
+        for (std::uint64_t bits = axes[0](word) & axes[1](word) & axes[2](word); bits != 0; bits &= bits - 1)
+            visit(static_cast<Index>(64 * word + std::countr_zero(bits)));
     }
-    return cell;
 }
 
-Index SurfaceGrid::number_of(glm::ivec3 cell) const noexcept {
-    return (cell.z * cells_.y + cell.y) * cells_.x + cell.x;
-}
-
-SurfacePoint SurfaceGrid::nearest(Vec3 point) const noexcept {
-    const Index cell = stand_ins_[number_of(cell_of(point))];
-    const auto listed = std::span(triangles_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
+SurfacePoint SurfaceGrid::nearest(Vec3 point, Vec3 push) const noexcept {
     const auto squared_to = [&](Index triangle) {
         const Vec3 apart = Vec3(balls_[triangle]) - point;
         return dot(apart, apart);
     };
     // A good first guess rules out most of the rest by their bounding spheres.
-    const Index guess = std::ranges::min(listed, {}, squared_to);
-    Search search{point};
-    search.consider(*surface_, guess);
-    for (const Index triangle : listed) {
-        if (triangle != guess && squared_to(triangle) < square(search.least + balls_[triangle].w))
-            search.consider(*surface_, triangle);
+    std::optional<std::pair<float, Index>> guess;
+    const glm::ivec3 cell = cell_of(point);
+    for (int reach = 0; !guess; reach += 1 + reach / 2) {
+        for_each_triangle(cell - reach, cell + reach, [&](Index triangle) {
+            const float squared = squared_to(triangle);
+            if (!guess || squared < guess->first) guess.emplace(squared, triangle);
+        });
     }
+    Search search{point, push, touching_share * longest_};
+    search.consider(*surface_, guess->second);
+    const float reach = std::min(search.least, longest_ / slabs);
+    for_each_triangle(cell_of(point - reach), cell_of(point + reach), [&](Index triangle) {
+        if (triangle != guess->second && squared_to(triangle) < square(search.least + balls_[triangle].w))
+            search.consider(*surface_, triangle);
+    });
     return search.best;
 }
 
-SurfacePoint nearest_on(const Surface& surface, std::span<const Index> triangles, Vec3 point) noexcept {
-    Search search{point};
-    for (const Index triangle : triangles) search.consider(surface, triangle);
+SurfacePoint SurfaceGrid::nearest_of_all(Vec3 point, Vec3 push) const noexcept {
+    Search search{point, push, touching_share * longest_};
+    for (Index triangle = 0; triangle < balls_.size(); ++triangle) search.consider(*surface_, triangle);
     return search.best;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "formats/modes.hpp"
@@ -16,32 +15,38 @@ struct SurfacePoint {
     }
 };
 
-/// The nearest point of some of a surface's triangles.
-[[nodiscard]] SurfacePoint nearest_on(const Surface& surface, std::span<const Index> triangles,
-                                      Vec3 point) noexcept;
-
 /// Finds where on a surface a contact lies, in bounded time, so that the audio thread can ask.
-/// Exact for points on the surface; for a point far from it, the answer is only nearby.
+/// Exact for points near the surface; for a point far from it, the answer is only nearby.
 class SurfaceGrid {
 public:
-    /// The surface must outlive the grid.
+    /// The surface must have a triangle, and outlive the grid.
     explicit SurfaceGrid(const Surface& surface);
 
-    [[nodiscard]] SurfacePoint nearest(Vec3 point) const noexcept;
+    /// Where parts touch, it is on the one that faces the `push`.
+    [[nodiscard]] SurfacePoint nearest(Vec3 point, Vec3 push = Vec3(0)) const noexcept;
+
+    /// The same, but exact for any point, and slow.
+    [[nodiscard]] SurfacePoint nearest_of_all(Vec3 point, Vec3 push) const noexcept;
 
 private:
+    static constexpr int slabs = 32;  // along each axis; one is about as wide as 2,000 vertices are apart
+
     [[nodiscard]] glm::ivec3 cell_of(Vec3 point) const noexcept;
-    [[nodiscard]] Index number_of(glm::ivec3 cell) const noexcept;
-    void redirect_empty_cells();
+    [[nodiscard]] std::size_t start_of(int axis, int slab) const noexcept;
+
+    /// Visits the triangles whose boxes meet these cells or any between them.
+    void for_each_triangle(glm::ivec3 lowest, glm::ivec3 highest, auto&& visit) const noexcept;
 
     const Surface* surface_;
     Vec3 lower_{0};
-    float cell_size_ = 1;
-    glm::ivec3 cells_{1};
-    std::vector<Index> starts_;  // each cell's run of `triangles_`
-    std::vector<Index> triangles_;
-    std::vector<Vec4> balls_;       // the centre and radius of each of the surface's triangles
-    std::vector<Index> stand_ins_;  // for each cell, the nearest that has triangles
+    float longest_ = 1;  // m, the grid's side
+
+    // For each axis and slab, sets of `words_` words, with a bit for each triangle.
+    std::size_t words_;
+    std::vector<std::uint64_t> begun_;       // in this slab or a lower one
+    std::vector<std::uint64_t> unfinished_;  // that end in this slab or a higher one
+
+    std::vector<Vec4> balls_;  // the centre and radius of each triangle
 };
 
 }  // namespace tetrachord::sound

@@ -1,4 +1,4 @@
 tetrachord_library(compact
-    SOURCES coarse_surface.cpp compact.cpp hearing.cpp table_coder.cpp
+    SOURCES compact.cpp hearing.cpp shape_basis.cpp surface_coder.cpp table_coder.cpp
     PUBLIC tetrachord_os
-    PRIVATE tetrachord_acoustics)
+    PRIVATE tetrachord_parallel)

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "formats/packed/packed.hpp"
-#include "formats/support/aabb.hpp"
-#include "formats/support/liveliest.hpp"
-#include "tools/springgen/compact/coarse_surface.hpp"
+#include "formats/packed/triangles.hpp"
 #include "tools/springgen/compact/hearing.hpp"
+#include "tools/springgen/compact/shape_basis.hpp"
+#include "tools/springgen/compact/surface_coder.hpp"
 #include "tools/springgen/compact/table_coder.hpp"
 
 namespace tetrachord::springgen {
@@ -19,23 +18,21 @@ namespace {
 
 // In the unit of Audibility's weights, for each byte.
 constexpr double lowest_price = 1e-7;
-constexpr double highest_price = 2e-5;  // past which the file grows instead
+constexpr double highest_price = 5e-5;  // past which the file grows instead
 constexpr double soft_price = 1e-8;     // a soft body hears its modes' small net flows
 
 constexpr std::size_t allowed_bytes_per_mode = 1000;
 constexpr std::size_t usual_modes = 128;
 
-// The vertices are limited by the time that unpacking takes, and by their bytes.
-constexpr std::size_t fewest_vertices = 480;
-constexpr std::size_t most_vertices = 1500;
-constexpr std::size_t most_shape_values = 190'000;
-constexpr std::size_t bytes_for_vertices = 100'000;
+// The rows that the vertices blend are limited by the time that unpacking takes, and by their bytes.
+constexpr std::size_t fewest_rows = 256;
+constexpr std::size_t most_shape_values = 170'000;
+constexpr double bytes_per_vertex = 20;
+constexpr double bytes_per_row_and_mode = 1.5;  // of all the tables, where they are fine enough
 
 // Of the mean energy. A massive part of a slender body is struck that much more quietly.
 constexpr double quietest_place = 1e-4;
 constexpr double quietest_direction = 3e-3;
-
-constexpr float glancing_share = 0.1F;  // of an impact's square that lies along the surface
 
 bool can_be_rigid(Use use) {
     return use == Use::rigid || use == Use::scene;
@@ -95,47 +92,28 @@ void restore_energy(const Rows& wanted, const Rows& found, const Rows& levels, s
     }
 }
 
-std::vector<Packed::Direction> packed_directions(const std::vector<Vec3>& directions) {
-    std::vector<Packed::Direction> packed;
-    for (const Vec3& direction : directions) {
-        const float longest = std::max({std::abs(direction.x), std::abs(direction.y), std::abs(direction.z)});
-        const glm::i8vec3 counts(longest > 0 ? round(direction / longest * float{INT8_MAX}) : Vec3(0, 1, 0));
-        packed.push_back({counts.x, counts.y, counts.z});
-    }
-    return packed;
-}
-
-void pack_surface(const Surface& surface, Packed& packed) {
-    const Aabb box = Aabb::around(surface.positions);
-    packed.lower = box.lower;
-    packed.step = max(box.size() / float{UINT16_MAX}, std::numeric_limits<float>::min());
-    for (const Vec3& position : surface.positions) {
-        const glm::u16vec3 counts(min(round((position - packed.lower) / packed.step), float{UINT16_MAX}));
-        packed.positions.push_back({counts.x, counts.y, counts.z});
-    }
-    for (const auto& [a, b, c] : surface.triangles) {
-        const glm::u16vec3 corners(a, b, c);
-        packed.triangles.push_back({corners.x, corners.y, corners.z});
-    }
-    packed.normals = packed_directions(surface.normals);
-    packed.curvatures = surface.curvatures;
+Rows shape_rows(const Asset& asset) {
+    const Modes& modes = asset.modes;
+    const Rows stored = Rows::of(modes.shapes, 3 * modes.count(), modes.shape_scales);
+    return modes.blends.empty() ? stored : blended(stored, modes.blends);
 }
 
 /// The solved modes' shapes and patterns.
 class SolvedCoder {
 public:
-    SolvedCoder(const Asset& asset, const CoarseSurface& coarse)
+    /// With no `most_rows`, each vertex keeps a row of its own.
+    SolvedCoder(const Asset& asset, std::size_t most_rows)
         : asset_(asset),
-          coarse_(coarse),
-          shapes_(Rows::of(asset.modes.shapes, 3 * asset.modes.count(), asset.modes.shape_scales)),
+          blending_(most_rows > 0),
+          wanted_{shape_rows(asset), asset.surface.normals},
           patterns_(Rows::of(asset.acoustics.patterns, asset.acoustics.members.size(),
                              asset.acoustics.pattern_scales)),
-          struck_(struck_squares(shapes_, asset.surface.normals)),
+          struck_(struck_squares(wanted_.shapes, wanted_.normals)),
           radiated_(squares_of(patterns_)),
           tones_(tones()),
           by_place_(audibility(tones_, struck_, quietest_place)),
           by_direction_(audibility(member_tones(), radiated_, quietest_direction)),
-          shape_coder_(shape_coder()),
+          shape_coder_(shape_coder(most_rows)),
           pattern_coder_(patterns_, by_direction_.weights, {}) {}
 
     void pack(double price, Packed& packed) const {
@@ -143,14 +121,17 @@ public:
         packed.patterns = pattern_coder_.pack(price);
     }
 
-    void restore_levels(Packed& packed) const {
-        if (shapes_.values.empty()) return;
-        restore_energy(
-            struck_,
-            struck_squares(coarse_.interpolated(unpacked_rows(packed.shapes)), asset_.surface.normals),
-            by_place_.levels, packed.shapes.scales);
+    /// The blends are fitted to the rows as they will be unpacked.
+    [[nodiscard]] Blends finish(Packed& packed) const {
+        if (tones_.empty()) return {};
+        Rows shapes = unpacked_rows(packed.shapes);
+        const Blends blends = blending_ ? fit_blends(wanted_, shapes) : Blends{};
+        if (blending_) shapes = blended(shapes, blends);
+        restore_energy(struck_, struck_squares(shapes, wanted_.normals), by_place_.levels,
+                       packed.shapes.scales);
         restore_energy(radiated_, squares_of(unpacked_rows(packed.patterns)), by_direction_.levels,
                        packed.patterns.scales);
+        return blends;
     }
 
 private:
@@ -177,30 +158,26 @@ private:
         return members;
     }
 
-    [[nodiscard]] TableCoder shape_coder() const {
+    [[nodiscard]] TableCoder shape_coder(std::size_t most_rows) {
         const std::size_t modes = tones_.size();
         if (modes == 0) return {{}, {}, {}};
-        // So that a lively part's motion does not leak into a still one beside it.
-        std::vector<float> stillness;
-        for (std::size_t vertex = 0; vertex < shapes_.count; ++vertex) {
-            const std::span levels = by_place_.levels[vertex];
-            stillness.push_back(static_cast<float>(modes) /
-                                std::accumulate(levels.begin(), levels.end(), 0.0F));
+        wanted_.weights = by_place_.weights;
+        if (blending_) {
+            auto [rows, weights] = fit_basis(
+                wanted_, most_rows, lowest_price * bytes_per_row_and_mode * static_cast<double>(modes));
+            return {std::move(rows), std::move(weights), {.scales = modes}};
         }
-        Rows shapes = coarse_.fitted(shapes_, stillness);
-        const Rows heard =
-            audibility(tones_, struck_squares(shapes, coarse_.surface().normals), quietest_place).weights;
-        Rows weights{shapes.count, shapes.columns};
-        for (std::size_t vertex = 0; vertex < shapes.count; ++vertex) {
-            for (std::size_t c = 0; c < shapes.columns; ++c)
-                weights[vertex][c] = heard[vertex][c % modes] / 3;
+        Rows weights{wanted_.shapes.count, 3 * modes};
+        for (std::size_t vertex = 0; vertex < weights.count; ++vertex) {
+            for (std::size_t c = 0; c < weights.columns; ++c)
+                weights[vertex][c] = wanted_.weights[vertex][c % modes] / 3;
         }
-        return {std::move(shapes), std::move(weights), {.scales = modes}};
+        return {wanted_.shapes, std::move(weights), {.scales = modes}};
     }
 
     const Asset& asset_;
-    const CoarseSurface& coarse_;
-    Rows shapes_;
+    bool blending_;
+    WeighedShapes wanted_;
     Rows patterns_;
     Rows struck_;
     Rows radiated_;
@@ -211,21 +188,10 @@ private:
     TableCoder pattern_coder_;
 };
 
-/// Levels are logarithms already. A band that a vertex lacks stays so, and does not drag down its neighbours.
-TableCoder tail_level_coder(const Tail& tail, const CoarseSurface& coarse) {
+/// Levels are logarithms already.
+TableCoder tail_level_coder(const Tail& tail) {
     if (tail.empty()) return {{}, {}, {}};
-    const Rows fine = Rows::of(tail.levels, 2 * tail.band_count());
-    std::vector<float> lowest(fine.columns, UINT8_MAX);
-    for (std::size_t i = 0; i < fine.values.size(); ++i) {
-        if (fine.values[i] > 0) lowest[i % fine.columns] = std::min(lowest[i % fine.columns], fine.values[i]);
-    }
-    Rows filled = fine;
-    for (std::size_t i = 0; i < fine.values.size(); ++i)
-        filled.values[i] = std::max(fine.values[i], lowest[i % fine.columns]);
-    Rows levels = coarse.fitted(filled);
-    const Rows sampled = coarse.sampled(fine);
-    for (std::size_t i = 0; i < levels.values.size(); ++i)
-        levels.values[i] = sampled.values[i] > 0 ? std::max(levels.values[i], 1.0F) : 0;
+    Rows levels = Rows::of(tail.levels, 2 * tail.band_count());
     const double per_level = std::numbers::ln2 / (2 * Tail::level_steps);  // of amplitude
     Rows weights = uniform_weights(levels, square(per_level) / 2);
     return {std::move(levels), std::move(weights), {.references = 1}};
@@ -263,19 +229,16 @@ TableCoder wall_share_coder(const Air& air) {
 }
 
 /// All that is heard and not packed.
-Asset sounding_rest(Use use, const Asset& asset, const CoarseSurface& coarse) {
+Asset sounding_rest(Use use, const Asset& asset) {
     Asset rest = asset;
     const auto forget = [](auto&... parts) { ((parts = {}), ...); };
     forget(rest.appearance, rest.solid, rest.lattice, rest.springs, rest.collision, rest.facts.repair_sites,
            rest.wall.envelope, rest.parts.of_tets, rest.coverage.complete_to_hz);
-    forget(rest.modes.shapes, rest.modes.shape_scales, rest.acoustics.patterns, rest.acoustics.pattern_scales,
-           rest.tail.axes, rest.tail.levels, rest.tail.patterns, rest.air.patterns, rest.air.mouth_patterns,
-           rest.air.wall_shares);
+    forget(rest.modes.shapes, rest.modes.blends, rest.modes.shape_scales, rest.acoustics.patterns,
+           rest.acoustics.pattern_scales, rest.tail.axes, rest.tail.levels, rest.tail.patterns,
+           rest.air.patterns, rest.air.mouth_patterns, rest.air.wall_shares);
     if (!can_be_soft(use)) forget(rest.air.pressures);
     rest.modes.solved.size = 0;  // so that no cook rescales these modes
-    rest.surface = coarse.surface();
-    rest.parts.of_vertices = coarse.sampled(asset.parts.of_vertices);
-    rest.tail.groups = coarse.sampled(asset.tail.groups);
     return rest;
 }
 
@@ -296,15 +259,14 @@ std::size_t table_bytes(const Packed& packed) {
     return bytes;
 }
 
-/// A soft body's collision shell and mid-surface are made from the Surface, so it keeps that whole.
-std::size_t vertices_for(Use use, const Asset& asset) {
-    if (can_be_soft(use)) return asset.surface.positions.size();
+std::size_t rows_for(const Asset& asset, std::size_t allowed_bytes) {
     const std::size_t modes = asset.modes.count();
-    if (modes == 0) return fewest_vertices;
-    const std::size_t each =
-        37 + modes + (asset.tail.empty() ? 0 : 8 + asset.tail.band_count());  // typical bytes
-    return std::clamp(std::min(most_shape_values / (3 * modes), bytes_for_vertices / each), fewest_vertices,
-                      most_vertices);
+    if (modes == 0) return 0;
+    const double spare_bytes = static_cast<double>(allowed_bytes) -
+                               bytes_per_vertex * static_cast<double>(asset.surface.positions.size());
+    const double rows =
+        std::min(most_shape_values / 3.0, spare_bytes / bytes_per_row_and_mode) / static_cast<double>(modes);
+    return static_cast<std::size_t>(std::clamp<double>(rows, fewest_rows, Blends::max_rows));
 }
 
 Status check_has(Use use, const Asset& asset) {
@@ -330,14 +292,24 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
     TETRACHORD_TRY(check_has(use, asset));
     if (use == Use::all) return encode_asset(asset);
 
-    const CoarseSurface coarse(asset.surface, vertices_for(use, asset), liveliest_vertex(asset));
-    Asset rest = sounding_rest(use, asset, coarse);
-    Packed packed{.tail_axes = packed_directions(coarse.sampled(asset.tail.axes))};
-    if (!can_be_soft(use) && rest.surface.positions.size() <= UINT16_MAX)
-        pack_surface(std::exchange(rest.surface, {}), packed);
+    // A soft body's collision shell and mid-surface are made from the Surface, so it keeps that exactly.
+    const bool exact = can_be_soft(use) || asset.surface.positions.size() > PackedTriangles::max_vertices;
+    Asset rest = sounding_rest(use, asset);
+    Packed packed;
+    const CodedSurface surface = exact ? CodedSurface{} : code_surface(asset);
+    if (exact) {
+        packed.tail_axes = packed_directions(asset.tail.axes);
+    } else {
+        rest.surface = {};
+        rest.parts.of_vertices = surface.reordered(rest.parts.of_vertices);
+        rest.tail.groups = surface.reordered(rest.tail.groups);
+        // They take their room from now on, and are fitted last.
+        if (asset.modes.count() > 0) rest.modes.blends.of_vertices.resize(surface.order.size());
+    }
 
-    const SolvedCoder solved(asset, coarse);
-    const TableCoder tail_levels = tail_level_coder(asset.tail, coarse);
+    const std::size_t allowed = allowed_bytes_per_mode * std::max(asset.modes.count(), usual_modes);
+    const SolvedCoder solved(asset, exact ? 0 : rows_for(asset, allowed));
+    const TableCoder tail_levels = tail_level_coder(exact ? asset.tail : Tail{});
     const TableCoder tail_patterns = tail_pattern_coder(asset.tail);
     const TableCoder air_patterns = air_pattern_coder(asset.air);
     const TableCoder wall_shares = wall_share_coder(asset.air);
@@ -352,10 +324,10 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
 
     std::size_t bytes = pack(can_be_soft(use) ? soft_price : lowest_price);
     if (!can_be_soft(use)) {
-        const Result<std::vector<std::byte>> finest = encode_asset(without_masks(rest), packed);
+        const Result<std::vector<std::byte>> finest =
+            encode_asset(without_masks(rest), packed, surface.packed);
         TETRACHORD_TRY(finest);
         const std::size_t others = finest->size() - bytes;
-        const std::size_t allowed = allowed_bytes_per_mode * std::max(asset.modes.count(), usual_modes);
         for (double price = lowest_price; others + bytes > allowed && price < highest_price;) {
             // Doubling the price takes about a seventh off the tables.
             const double excess = static_cast<double>(others + bytes - allowed) / static_cast<double>(bytes);
@@ -363,16 +335,16 @@ Result<std::vector<std::byte>> encode_for(Use use, const Asset& asset) {
             bytes = pack(price);
         }
     }
-    solved.restore_levels(packed);
+    rest.modes.blends.of_vertices = surface.reordered(solved.finish(packed).of_vertices);
 
-    if (use == Use::sound) return encode_asset(without_masks(std::move(rest)), packed);
+    if (use == Use::sound) return encode_asset(without_masks(std::move(rest)), packed, surface.packed);
     rest.appearance = asset.appearance;
     if (can_be_rigid(use)) rest.collision = asset.collision;
     if (can_be_soft(use)) {
         rest.lattice = asset.lattice;
         rest.springs = asset.springs;
     }
-    return encode_asset(rest, packed);
+    return encode_asset(rest, packed, surface.packed);
 }
 
 Status save_for(Use use, const Path& path, const Asset& asset) {

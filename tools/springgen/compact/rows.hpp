@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -29,5 +31,20 @@ struct Rows {
         return rows;
     }
 };
+
+[[nodiscard]] inline float row_dot(std::span<const float> a, std::span<const float> b) {
+    std::array<float, 16> sums{};  // apart, so that they fill vectors
+    std::size_t i = 0;
+    for (; i + sums.size() <= a.size(); i += sums.size()) {
+        for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += a[i + k] * b[i + k];
+    }
+    float sum = std::accumulate(sums.begin(), sums.end(), 0.0F);
+    for (; i < a.size(); ++i) sum += a[i] * b[i];
+    return sum;
+}
+
+inline void add_row(float factor, std::span<const float> from, std::span<float> to) {
+    for (std::size_t c = 0; c < to.size(); ++c) to[c] += factor * from[c];
+}
 
 }  // namespace tetrachord::springgen

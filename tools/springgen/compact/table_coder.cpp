@@ -17,19 +17,8 @@ constexpr std::size_t farthest_row = 2048;
 constexpr std::size_t shortlist = 40;  // rows, the most alike, among which references are chosen
 constexpr double least_gain = 0.03;    // the share of the remainder that one more reference must remove
 
-float row_dot(std::span<const float> a, std::span<const float> b) {
-    std::array<float, 8> sums{};  // apart, so that they fill a vector
-    std::size_t i = 0;
-    for (; i + sums.size() <= a.size(); i += sums.size()) {
-        for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += a[i + k] * b[i + k];
-    }
-    for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
-    return std::accumulate(sums.begin(), sums.end(), 0.0F);
-}
-
 void remove_component(std::span<float> row, std::span<const float> along) {
-    const float share = row_dot(row, along) / row_dot(along, along);
-    for (std::size_t c = 0; c < row.size(); ++c) row[c] -= share * along[c];
+    add_row(-row_dot(row, along) / row_dot(along, along), along, row);
 }
 
 /// Weighted least squares on the rows as they will be unpacked, in units of PackedTable::weight_unit. It is
