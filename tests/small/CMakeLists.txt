@@ -8,6 +8,6 @@ tetrachord_executable(smallness tests
 set_target_properties(smallness PROPERTIES EXCLUDE_FROM_ALL ON)
 
 tetrachord_test(small
-    SOURCES table_test.cpp uses_test.cpp variation_test.cpp
+    SOURCES surface_test.cpp table_test.cpp uses_test.cpp variation_test.cpp
     PRIVATE tetrachord tetrachord_compact tetrachord_likeness tetrachord_soft
     NEEDS springgen tetconvert)

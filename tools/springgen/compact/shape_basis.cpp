@@ -36,28 +36,24 @@ public:
           squares_(squares),
           candidates_{candidate_rows, basis.columns},
           roots_(wanted.modes()),
-          left_(basis.columns) {}
+          target_(basis.columns),
+          left_(basis.columns),
+          term_(basis.columns) {}
 
     /// Returns the blend and its weighted error.
     std::pair<Blends::Blend, float> blend(std::size_t vertex) {
         const std::vector<Index> rows = most_alike(vertex);
         normal_ = wanted_.normals[vertex];
         std::ranges::transform(wanted_.weights[vertex], roots_.begin(), [](float w) { return std::sqrt(w); });
-        weigh(wanted_.shapes[vertex], left_);
+        weigh(wanted_.shapes[vertex], target_);
         for (std::size_t i = 0; i < rows.size(); ++i) weigh(basis_[rows[i]], candidates_[i]);
 
-        // Each is made square to those before it, so the last one's weight can be found and rounded first.
-        const std::vector<std::size_t> chosen = choose(rows.size());
-        Blends::Blend blend{};
-        for (std::size_t k = chosen.size(); k-- > 0;) {
-            const std::span across = candidates_[chosen[k]];
-            const float weight = row_dot(left_, across) / row_dot(across, across) * Blends::weight_unit;
-            blend[k] = Blends::term(rows[chosen[k]], static_cast<int>(std::lround(std::clamp<float>(
-                                                         weight, -Blends::max_weight, Blends::max_weight))));
-            weigh(basis_[rows[chosen[k]]], across);
-            add_row(-Blends::weight(blend[k]), across, left_);
-        }
-        return {blend, row_dot(left_, left_)};
+        // More terms can do worse, where their weights would have to pass the heaviest.
+        std::pair<Blends::Blend, float> best{{}, row_dot(target_, target_)};
+        for (std::vector<std::size_t> chosen = choose(rows.size()); !chosen.empty(); chosen.pop_back())
+            best = std::min(best, rounded(chosen, rows),
+                            [](const auto& a, const auto& b) { return a.second < b.second; });
+        return best;
     }
 
 private:
@@ -104,10 +100,8 @@ private:
             for (const std::size_t i : open) {
                 const float size = row_dot(candidates_[i], candidates_[i]);
                 if (!std::isnormal(size)) continue;
-                const float along = row_dot(left_, candidates_[i]);
-                const float weight =
-                    std::round(std::clamp(along / size, -heaviest, heaviest) * Blends::weight_unit) /
-                    Blends::weight_unit;
+                const float along = row_dot(target_, candidates_[i]);
+                const float weight = static_cast<float>(weight_code(along / size)) / Blends::weight_unit;
                 best = std::min(best, {weight * (weight * size - 2 * along), i});
             }
             if (!(best.first < 0)) break;
@@ -122,6 +116,26 @@ private:
         return chosen;
     }
 
+    /// Each chosen candidate is square to those before it, so the last one's weight can be found and rounded
+    /// first, and the others make up for its error.
+    std::pair<Blends::Blend, float> rounded(std::span<const std::size_t> chosen,
+                                            std::span<const Index> rows) {
+        Blends::Blend blend{};
+        left_ = target_;
+        for (std::size_t k = chosen.size(); k-- > 0;) {
+            const std::span across = candidates_[chosen[k]];
+            blend[k] =
+                Blends::term(rows[chosen[k]], weight_code(row_dot(left_, across) / row_dot(across, across)));
+            weigh(basis_[rows[chosen[k]]], term_);
+            add_row(-Blends::weight(blend[k]), term_, left_);
+        }
+        return {blend, row_dot(left_, left_)};
+    }
+
+    static int weight_code(float weight) {
+        return static_cast<int>(std::lround(std::clamp(weight, -heaviest, heaviest) * Blends::weight_unit));
+    }
+
     static constexpr float heaviest = Blends::max_weight / Blends::weight_unit;
 
     const WeighedShapes& wanted_;
@@ -129,8 +143,10 @@ private:
     const Rows& squares_;
     Rows candidates_;
     Vec3 normal_{0};
-    std::vector<float> roots_;  // of the weights
-    std::vector<float> left_;   // of the vertex's shapes
+    std::vector<float> roots_;   // of the weights
+    std::vector<float> target_;  // the vertex's shapes
+    std::vector<float> left_;
+    std::vector<float> term_;
 };
 
 /// Also gives each vertex's weighted error.
