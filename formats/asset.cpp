@@ -28,6 +28,7 @@ void for_each_part(auto& asset, auto&& visit) {
     visit("BLND", asset.modes.blends);
     visit("MTCH", asset.match);
     visit("ACOU", asset.acoustics, asset.modes);
+    visit("EFFI", asset.efficiency_curves, asset.modes);
     visit("IMPF", asset.imperfection, asset.modes);
     visit("COLL", asset.collision);
     visit("WALL", asset.wall);

@@ -9,6 +9,7 @@
 #include "formats/acoustics.hpp"
 #include "formats/air.hpp"
 #include "formats/collision.hpp"
+#include "formats/efficiency_curves.hpp"
 #include "formats/imperfection.hpp"
 #include "formats/makeup.hpp"
 #include "formats/match.hpp"
@@ -51,6 +52,8 @@ struct Asset {
 
     // From springgen, where there is a hollow.
     Air air;
+
+    EfficiencyCurves efficiency_curves;  // only in a small asset
 
     [[nodiscard]] double mass() const { return facts.volume * material.density; }
 

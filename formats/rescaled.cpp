@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/support/efficiency.hpp"
+#include "formats/support/tail_extension.hpp"
 
 namespace tetrachord {
 namespace {
@@ -17,14 +18,6 @@ void scale_dampers(Asset& asset, const Similarity& by, const Material& material)
     for (float& damper : springs.dampers) damper *= factor;
 }
 
-/// For the tail. A low efficiency rises as a power of ka, between a dipole's fourth and a quadrupole's sixth,
-/// and levels off near 1.
-double efficiency_at(double efficiency, double ka_ratio) {
-    const double rise = std::pow(ka_ratio, 5);
-    const double levelled = std::min(efficiency, 0.9);
-    return efficiency * rise / (1 - levelled + levelled * rise);
-}
-
 /// It leaves the materials' share out of the solved modes' decay.
 void scale_radiation(Asset& asset, const Similarity& by, const Material& material) {
     Acoustics& acoustics = asset.acoustics;
@@ -36,9 +29,7 @@ void scale_radiation(Asset& asset, const Similarity& by, const Material& materia
         acoustics.decay_rates[i] = to_air * ratio / (by.density * by.length);
     }
     for (TailResonator& resonator : asset.tail.resonators) {
-        const double efficiency =
-            2 * resonator.radiation_rate / (air_density * sound_speed * resonator.normal_square);
-        const double ratio = efficiency > 0 ? efficiency_at(efficiency, by.wave_speed()) / efficiency : 1;
+        const double ratio = efficiency_factor(resonator, by.wave_speed());
         const double before = asset.material.decay_rate(resonator.frequency_hz);
         const double own = before > 0 ? (resonator.decay_rate - resonator.radiation_rate) / before
                                       : 1;  // a part's may differ
@@ -69,14 +60,16 @@ void change_parts(Asset& asset, const Similarity& by, const Material& material) 
 Asset rescaled(Asset asset, const Material& material, double size) {
     const Similarity by{size / longest_side(asset.facts), material.young / asset.material.young,
                         material.density / asset.material.density};
-    if (by.length != 1) scale_geometry(asset, by.length);
+    const bool full_band = covered_to_hz(asset) >= highest_audible_hz;
     scale_dampers(asset, by, material);
     scale_radiation(asset, by, material);
+    if (by.length != 1) scale_geometry(asset, by.length);
     scale_vibration(asset, by);
     change_parts(asset, by, material);
     asset.material = material;
     for (std::size_t mode = 0; mode < asset.acoustics.decay_rates.size(); ++mode)
         asset.acoustics.decay_rates[mode] += static_cast<float>(material_decay_rate(asset, mode));
+    if (full_band) extend_tail(asset);
     return asset;
 }
 

@@ -7,6 +7,7 @@ namespace tetrachord {
 
 /// Frequencies follow sqrt(Young's modulus / density) / size, which is exact unless Poisson's ratio or the
 /// grain changes. Radiation is exact for a change of size, and estimated for one of wave speed.
+/// Modes that come down into hearing join the tail.
 /// `material` stands for the mixture of an asset with parts, each of which changes in proportion.
 [[nodiscard]] Asset rescaled(Asset asset, const Material& material, double size);
 

@@ -8,7 +8,7 @@
 #include <complex>
 #include <numeric>
 
-#include "formats/asset.hpp"
+#include "formats/similarity.hpp"
 #include "formats/support/disjoint_sets.hpp"
 
 namespace tetrachord {
@@ -52,6 +52,11 @@ std::pair<float, float> phasor_of(float turns) {
     const float cosine =
         1 - y * (0.5F - y * (1 / 24.0F - y * (1 / 720.0F - y * (1 / 40320.0F - y * (1 / 3628800.0F)))));
     return {1 - 2 * sine * sine, 2 * sine * cosine};
+}
+
+/// Over rho c, of a wave of wavenumber `own` along the surface, at the air's wavenumber `k`.
+std::complex<double> wave_impedance(double k, double own) {
+    return k / std::sqrt(std::complex(k * k - own * own, coincidence_width * k * k));
 }
 
 class SurfaceRadiator {
@@ -138,7 +143,7 @@ private:
             }
         }
         using Complex = std::complex<double>;
-        const Complex impedance = k / std::sqrt(Complex(k * k - own * own, coincidence_width * k * k));
+        const Complex impedance = wave_impedance(k, own);
         double total = 0;
         for (std::size_t i = 0; i < heading_pairs; ++i) {
             const Complex sources(sums[0][i], -sums[1][i]);
@@ -169,6 +174,15 @@ std::vector<double> efficiency_factors(const Asset& asset, double ratio) {
     for (std::size_t mode = 0; mode < factors.size(); ++mode) {
         const double cooked = asset.acoustics.efficiencies[mode];
         const double k = 2 * pi * asset.modes.frequencies_hz[mode] / sound_speed;
+        const auto solved = [&](double wavenumber) {
+            return asset.efficiency_curves.at(asset.modes, mode, wavenumber * longest_side(asset.facts));
+        };
+        if (const std::optional<double> after = solved(ratio * k); after && cooked > 0) {
+            factors[mode] = std::min(*after * std::pow(cooked / solved(k).value_or(*after), 1 - remoteness),
+                                     highest_efficiency) /
+                            cooked;
+            continue;
+        }
         const auto [before, after] = radiator.efficiencies(mode, {k, ratio * k});
         const double trust = 1 - 1 / (1 + std::max(before, after) / good_radiator);
         const double carried = std::lerp(1.0, least_calibration, trust * remoteness);
@@ -177,6 +191,20 @@ std::vector<double> efficiency_factors(const Asset& asset, double ratio) {
             factors[mode] = std::min(factor, std::max(highest_efficiency / cooked, 1.0));
     }
     return factors;
+}
+
+/// Its wave's own impedance passes through coincidence. Whatever it radiates less than that is put down to a
+/// narrow body, round which the air flows as it does round a rod.
+double efficiency_factor(const TailResonator& resonator, double ratio) {
+    const double k = 2 * pi * resonator.frequency_hz / sound_speed;
+    const double own = length(resonator.wavevector);
+    const double before = wave_impedance(k, own).real();
+    const double cooked =
+        2 * resonator.radiation_rate / (air_density * sound_speed * resonator.normal_square);
+    const double broad = std::min(cooked / before, 1.0);
+    const double factor =
+        wave_impedance(ratio * k, own).real() / before / (broad + (1 - broad) / std::pow(ratio, 3));
+    return std::isfinite(factor) ? factor : 1;
 }
 
 }  // namespace tetrachord

@@ -18,4 +18,12 @@ inline const Workspace& cooked_bowl() {
     return here;
 }
 
+/// The name in that folder of the bowl cooked for a use.
+inline std::string bowl_file_for(const std::string& use) {
+    std::string name = use + ".tetc";
+    if (!exists(cooked_bowl() / name))
+        cooked_bowl().run_ok({"springgen", "bowl.tetc", "--for", use, "-o", name});
+    return name;
+}
+
 }  // namespace tetrachord::test

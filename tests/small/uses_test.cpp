@@ -13,10 +13,7 @@ namespace {
 using Catch::Contains;
 
 Asset bowl_for(const std::string& use) {
-    const Workspace& here = cooked_bowl();
-    if (!exists(here / (use + ".tetc")))
-        here.run_ok({"springgen", "bowl.tetc", "--for", use, "-o", use + ".tetc"});
-    return must(load_asset(here / (use + ".tetc")));
+    return must(load_asset(cooked_bowl() / bowl_file_for(use)));
 }
 
 /// The refusal, or nothing.

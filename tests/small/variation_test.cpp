@@ -1,7 +1,10 @@
 // A model of another size or material, beside the object cooked so.
 #include <tetrachord.h>
 
+#include "formats/rescaled.hpp"
+#include "formats/support/files.hpp"
 #include "tests/small/cooked_bowl.hpp"
+#include "tests/small/likeness.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/signal.hpp"
 
@@ -40,11 +43,9 @@ TEST_CASE("a small asset at half or twice the scale, or in earthenware, sounds a
         std::pair("--material=earthenware", TcVariation{sizeof(TcVariation), 1, 2000, 25e9F, 0.004F}));
     INFO(flag);
     const Workspace& here = cooked_bowl();
-    if (!exists(here / "shipped.tetc"))
-        here.run_ok({"springgen", "bowl.tetc", "--for=sound", "-o", "shipped.tetc"});
     here.run_ok({"springgen", "bowl.tetc", flag, "--modes=24", "--tolerance=0.2", "-o", "again.tetc"});
     const std::vector<float> cooked = knock_on(here.read("again.tetc"), {sizeof variation}, variation.scale);
-    const std::vector<float> varied = knock_on(here.read("shipped.tetc"), variation, variation.scale);
+    const std::vector<float> varied = knock_on(here.read(bowl_file_for("sound")), variation, variation.scale);
 
     const double hz = pitch_near(cooked, must(load_asset(here / "again.tetc")).modes.frequencies_hz.front());
     const double varied_hz = pitch_near(varied, hz, 0.05);
@@ -52,6 +53,32 @@ TEST_CASE("a small asset at half or twice the scale, or in earthenware, sounds a
     CHECK(decay_rate_at(varied, varied_hz) == Approx(decay_rate_at(cooked, hz)).epsilon(0.2));
     CHECK(to_db(amplitude_at(varied, varied_hz) / amplitude_at(cooked, hz)) == Approx(0).margin(3));
     CHECK(to_db(rms(varied) / rms(cooked)) == Approx(0).margin(3));
+}
+
+TEST_CASE("a small asset at a third of the wave speed radiates as a new cook, up to the top of hearing") {
+    const Workspace& here = cooked_bowl();
+    here.run_ok(
+        {"springgen", "bowl.tetc", "--young=8e9", "--modes=24", "--tolerance=0.2", "-o", "slow.tetc"});
+    const Asset cooked = must(load_asset(here / "slow.tetc"));
+    const Asset small = must(load_asset(here / bowl_file_for("sound")));
+    const Asset varied = rescaled(small, cooked.material, longest_side(cooked.facts));
+    must(validate(varied));
+    // Past the eighth, the modes lie among resonances of the bowl's air, which are narrower than the curves'
+    // steps.
+    for (std::size_t mode = 0; mode < 8; ++mode)
+        CHECK(varied.acoustics.decay_rates[mode] == Approx(cooked.acoustics.decay_rates[mode]).epsilon(0.2));
+    double mean_square = 0;
+    for (std::size_t mode = 0; mode < 24; ++mode)
+        mean_square += square(to_db(std::sqrt(varied.acoustics.efficiencies[mode] /
+                                              cooked.acoustics.efficiencies[mode]))) /
+                       24;
+    CHECK(std::sqrt(mean_square) < 3);
+    CHECK(varied.tail.edges_hz.back() == Approx(highest_audible_hz));
+    CHECK(strike_difference(cooked, varied, 12).level == Approx(0).margin(3));
+
+    // Only the wave speed counts, whatever is done to the size beside it.
+    CHECK_THAT(rescaled(small, cooked.material, 0.6).acoustics.efficiencies,
+               Catch::Approx(varied.acoustics.efficiencies));
 }
 
 }  // namespace

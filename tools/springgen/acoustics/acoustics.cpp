@@ -4,9 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/similarity.hpp"
+#include "tools/parallel/parallel.hpp"
 #include "tools/springgen/acoustics/air_coupling.hpp"
+#include "tools/springgen/acoustics/boundary_elements.hpp"
 #include "tools/springgen/acoustics/compression.hpp"
 #include "tools/springgen/acoustics/radiation.hpp"
+#include "tools/springgen/acoustics/remesh.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -100,6 +104,46 @@ double click_radius_of(const DMat3& volume, double area) {
 }
 
 }  // namespace
+
+/// One factorisation serves all of the modes at a station.
+EfficiencyCurves solve_efficiency_curves(const Asset& asset) {
+    constexpr std::size_t vertices = 500;
+    constexpr std::size_t stations = 12;
+    constexpr double reach =
+        1.4;  // of the resolved wavenumber; so far, this is nearer than the runtime's estimate
+    constexpr Index side = 13;           // of the grid of directions
+    constexpr double slowest = 1.0 / 3;  // wave speed, as a share of the asset's, before the curves run out
+    const std::size_t count = asset.modes.count();
+    if (count == 0) return {};
+    const Radiator radiator(asset.surface);
+    const TriangleMesh mesh = coarsened(radiator.mesh, vertices);
+    if (mesh.vertices.size() > 2 * vertices) return {};
+    std::vector<Motion> motions;
+    motions.reserve(count);
+    for (std::size_t mode = 0; mode < count; ++mode) motions.push_back(motion_of(asset, radiator, mode));
+
+    // Far under a wavelength across, every mode's power follows a plain power law.
+    const double highest = reach * resolved_wavenumber(mesh);
+    const double lowest = std::max(slowest * motions.front().wavenumber, 0.3 / radiator.radius());
+    EfficiencyCurves curves{
+        .first_station = static_cast<float>(highest * longest_side(asset.facts)),
+        .octaves_apart = static_cast<float>(std::max(std::log2(highest / lowest), 2.0) / (stations - 1)),
+        .levels = std::vector<std::uint8_t>(stations * count)};
+    const Directions directions(pattern_axes_of(asset.facts.inertia), side);
+    const BoundaryElements elements(radiator, mesh);
+    parallel::for_each(stations, [&](std::size_t station) {
+        const double wavenumber = highest / std::exp2(static_cast<double>(station) * curves.octaves_apart);
+        const std::vector<FarField> fields = elements.far_fields(wavenumber, motions, directions);
+        for (std::size_t mode = 0; mode < count; ++mode) {
+            const double db =
+                10 * std::log10(directions.integral(fields[mode]) / motions[mode].normal_square);
+            if (const double level = EfficiencyCurves::unit_level + db / EfficiencyCurves::level_db + 0.5;
+                level > 0)
+                curves.levels[station * count + mode] = static_cast<std::uint8_t>(std::min(level, 255.0));
+        }
+    });
+    return curves;
+}
 
 AcousticsReport cook_acoustics(Asset& asset, const std::function<void(double)>& progress,
                                const std::function<void(std::span<Partial>)>& retune) {

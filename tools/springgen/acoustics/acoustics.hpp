@@ -15,6 +15,9 @@ namespace tetrachord::springgen {
 /// For each triangle, the mean curvature of the flat facet that it is part of, in 1/m. Creases do not count.
 [[nodiscard]] std::vector<double> facet_curvatures(const TriangleMesh& mesh);
 
+/// For an asset that has its modes. Empty if it has none, or is in too many parts for boundary elements.
+[[nodiscard]] EfficiencyCurves solve_efficiency_curves(const Asset& asset);
+
 /// What became of the modes.
 struct AcousticsReport {
     std::size_t modes = 0;       // before compression

@@ -8,6 +8,7 @@
 
 #include "formats/packed/packed.hpp"
 #include "formats/packed/triangles.hpp"
+#include "tools/springgen/acoustics/acoustics.hpp"
 #include "tools/springgen/compact/hearing.hpp"
 #include "tools/springgen/compact/shape_basis.hpp"
 #include "tools/springgen/compact/surface_coder.hpp"
@@ -238,6 +239,8 @@ Asset sounding_rest(Use use, const Asset& asset) {
            rest.acoustics.pattern_scales, rest.tail.axes, rest.tail.levels, rest.tail.patterns,
            rest.air.patterns, rest.air.mouth_patterns, rest.air.wall_shares);
     if (!can_be_soft(use)) forget(rest.air.pressures);
+    if (!can_be_soft(use) && rest.efficiency_curves.empty())
+        rest.efficiency_curves = solve_efficiency_curves(asset);
     rest.modes.solved.size = 0;  // so that no cook rescales these modes
     return rest;
 }
