@@ -2,6 +2,7 @@
 // Hertz's exact curve.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "runtime/sound/dsp/block.hpp"
@@ -13,18 +14,13 @@ namespace tetrachord::sound {
 /// that it touched.
 int add_pulse(double start, double duration, float impulse, Block& out) noexcept;
 
-/// The share of its impulse with which a pulse drives a mode that makes `cycles` during the contact: the
-/// smooth outline of the pulse's spectrum, without the notches.
+/// The share of its impulse with which a pulse drives a mode that makes `cycles` during the contact: the main
+/// lobe of the pulse's spectrum, and then the crests of its side lobes.
 [[nodiscard]] inline float pulse_outline(float cycles) noexcept {
     const float x = cycles * cycles;
-    return 1 / (1 + x * (0.8F + 1.3F * x));
-}
-
-/// The most that this share can be, side lobes and all.
-[[nodiscard]] inline float pulse_ceiling(float cycles) noexcept {
-    const float x = cycles * cycles;
-    const float main_lobe = 1 / (1 + x * (0.76F + x * (0.3F + 0.26F * x)));
-    return cycles < 1.75F ? main_lobe : 0.33F / (x * std::sqrt(cycles));
+    const float main_lobe = 1 + x * (0.76F + x * (0.3F + 0.26F * x));
+    const float side_lobes = x * std::sqrt(cycles) * (1 / 0.33F);
+    return 1 / std::min(main_lobe, std::max(side_lobes, 12.3F));  // the two meet at 1.75 cycles
 }
 
 }  // namespace tetrachord::sound

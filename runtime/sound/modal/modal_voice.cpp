@@ -252,38 +252,41 @@ void ModalVoice::make_virtual() noexcept {
     if (!virtual_) std::fill_n(bank_.modes().wanted, bank_.size(), 0.0F);
 }
 
-/// The velocity that a pulse gives a resonator, by an outline of its spectrum. `inputs_` are the pulse's.
-float ModalVoice::kick(const ContactPulse& pulse, std::size_t resonator,
-                       float (*outline)(float)) const noexcept {
-    const auto reach = [&](double frames) {
-        return outline(cycles_[resonator] * static_cast<float>(frames));
+/// The velocity that a pulse gives each resonator, by an outline of its spectrum. `inputs_` are the pulse's.
+std::span<float> ModalVoice::find_kicks(const ContactPulse& pulse, std::span<float> room) const noexcept {
+    const std::span kicks = room.first(model_->resonators().size());
+    std::ranges::fill(kicks, 0.0F);
+    const auto add = [&](float impulse, float frames) {
+        for (std::size_t r = 0; r < kicks.size(); ++r)
+            kicks[r] += impulse * inputs_[r] * pulse_outline(cycles_[r] * frames);
     };
-    float reached = reach(pulse.duration);
-    if (pulse.slow_share > 0) reached += pulse.slow_share * (reach(pulse.slow_duration) - reached);
-    return pulse.impulse * inputs_[resonator] * reached;
+    const float slow = pulse.slow_share * pulse.impulse;
+    add(pulse.impulse - slow, static_cast<float>(pulse.duration));
+    if (slow > 0) add(slow, static_cast<float>(pulse.slow_duration));
+    return kicks;
 }
 
 /// A stated restitution, or a host's impulse, takes no account of how a thin body gives way, and could put
 /// more energy into the modes than there is. A merged resonator radiates for all its members.
-float ModalVoice::share_for_modes(const ContactPulse& pulse) const noexcept {
+float ModalVoice::share_for_modes(const ContactPulse& pulse, std::span<const float> kicks) const noexcept {
     const std::vector<Index>& starts = model_->asset().acoustics.member_starts;
     float energy = 0;
-    for (std::size_t r = 0; r < model_->resonators().size(); ++r)
-        energy += (r + 1 < starts.size() ? starts[r + 1] - starts[r] : 1) *
-                  square(kick(pulse, r, pulse_ceiling)) / 2;
+    for (std::size_t r = 0; r < kicks.size(); ++r)
+        energy += (r + 1 < starts.size() ? starts[r + 1] - starts[r] : 1) * square(kicks[r]) / 2;
     return energy > pulse.energy ? std::max(1e-9F, std::sqrt(pulse.energy / energy)) : 1;
 }
 
 /// For a body whose modes all rest. An impact that would not earn it a place only adds to their energy.
 void ModalVoice::absorb_faint_pulses(const RenderContext& context) noexcept {
-    const std::span kicks = std::span(inputs_).first(model_->resonators().size());
+    std::array<float, Model::max_modes> room;
     for (ContactPulse& pulse : std::span(pulses_).first(pulse_count_)) {
         if (pulse.share != 0 || pulse.start >= static_cast<double>(context.start + block_frames)) continue;
         catch_up(context);
         follow_controls(context);
         model_->excitation(pulse.point, pulse.force_local, inputs_);
-        const float share = share_for_modes(pulse);
-        for (std::size_t r = 0; r < kicks.size(); ++r) kicks[r] = share * kick(pulse, r, pulse_outline);
+        const std::span kicks = find_kicks(pulse, room);
+        const float share = share_for_modes(pulse, kicks);
+        for (float& kick : kicks) kick *= share;
         if (context.budget->earns_place(context, *this, kicks)) break;
 
         for (std::size_t r = 0; r < kicks.size(); ++r) bank_.modes().re[r] += kicks[r];
@@ -309,8 +312,10 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
 
     const std::span resonators = model_->resonators();
     model_->excitation(pulse.point, pulse.force_local, inputs_);
+    std::array<float, Model::max_modes> room;
+    const std::span kicks = begins ? find_kicks(pulse, room) : std::span<float>();
     if (begins) {
-        pulse.share = share_for_modes(pulse);
+        pulse.share = share_for_modes(pulse, kicks);
         start_ringing();
     }
     ringing_ = true;
@@ -319,8 +324,7 @@ void ModalVoice::drive_modes(RenderContext& context, ContactPulse& pulse, const 
         for (std::size_t r = 0; r < resonators.size(); ++r) inputs_[r] *= pulse.share;
         bank_.add_drive({impulses, inputs_}, first, out);
     } else {  // in a flood of impacts, this one starts with the next block, and has no bounces
-        for (std::size_t r = 0; r < resonators.size(); ++r)
-            bank_.modes().re[r] += pulse.share * kick(pulse, r, pulse_outline);
+        for (std::size_t r = 0; r < kicks.size(); ++r) bank_.modes().re[r] += pulse.share * kicks[r];
         pulse.impulse = 0;
     }
 }

@@ -103,9 +103,10 @@ private:
     [[nodiscard]] bool thudding() const noexcept { return thud_ && thud_->ringing(); }
     void start_ringing() noexcept;
     void render_friction(const RenderContext& context, Block& out) noexcept;
-    [[nodiscard]] float kick(const ContactPulse& pulse, std::size_t resonator,
-                             float (*outline)(float)) const noexcept;
-    [[nodiscard]] float share_for_modes(const ContactPulse& pulse) const noexcept;
+    [[nodiscard]] std::span<float> find_kicks(const ContactPulse& pulse,
+                                              std::span<float> room) const noexcept;
+    [[nodiscard]] float share_for_modes(const ContactPulse& pulse,
+                                        std::span<const float> kicks) const noexcept;
     void absorb_faint_pulses(const RenderContext& context) noexcept;
     void drop_ended_pulses() noexcept;
     void render_pulse(RenderContext& context, ContactPulse& pulse, Block& out) noexcept;
