@@ -153,7 +153,7 @@ public:
         store_levels();
         tail_.patterns.assign(square(asset_.acoustics.pattern_side) * tail_.group_count * tail_.band_count(),
                               0);
-        for (std::uint8_t group = 0; group < tail_.group_count; ++group) {
+        for (Index group = 0; group < tail_.group_count; ++group) {
             const TopModes top(asset_, group, from_hz_);
             store_patterns(group, top.pattern());
             for (std::size_t band = old_bands_; top.count > 0 && band < tail_.band_count(); ++band)
@@ -202,7 +202,7 @@ private:
         }
     }
 
-    void draw(std::uint8_t group, std::size_t band, const TopModes& top) {
+    void draw(Index group, std::size_t band, const TopModes& top) {
         const double modes = top.count * growth(band);
         const double most = most_in_a_band / std::sqrt(tail_.group_count);
         const auto count = std::lround(std::min(modes > 1 ? modes : 1, most));
@@ -223,7 +223,7 @@ private:
                  .normal_square = static_cast<float>(top.normal_square / top.count),
                  .wavevector = wavenumber * normalize(heading),
                  .phase = static_cast<float>(2 * pi * uniform()),
-                 .group = group,
+                 .group = static_cast<std::uint8_t>(group),
                  .band = static_cast<std::uint8_t>(band)});
         }
     }

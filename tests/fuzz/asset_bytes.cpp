@@ -123,7 +123,7 @@ std::optional<std::string> with_fields_changed(std::string_view file, std::uint6
         meddler(asset->facts, asset->material, asset->appearance, asset->solid, asset->lattice,
                 asset->springs, asset->surface, asset->modes, asset->acoustics, asset->collision,
                 asset->imperfection, asset->coverage, asset->tail, asset->wall, asset->parts, asset->upright,
-                asset->match, asset->air);
+                asset->match, asset->air, asset->modes.blends, asset->efficiency_curves);
         meddler.change_one();
     }
     const Result<std::vector<std::byte>> bytes = encode_asset(*asset);
