@@ -273,8 +273,8 @@ void Budget::review(const RenderContext& context) noexcept {
     resting_ = audible - std::min(audible, chosen);
 }
 
-/// Between reviews, for a body that an impact has just reached. One that plays makes up for those before it
-/// that did not.
+/// Between reviews, for a body that an impact has just reached. Its modes that play make up for those that
+/// rest, and for the bodies before it that had no place.
 void Budget::judge_onset(const RenderContext& context, ModalVoice& body) noexcept {
     Bands make_up;
     make_up.fill(1);
@@ -284,14 +284,19 @@ void Budget::judge_onset(const RenderContext& context, ModalVoice& body) noexcep
         extrapolate(context, before);
         const Survey& now = survey(context, body);
         const bool plays = score(now) >= least_score_;
+        Bands playing{};
+        if (plays) {
+            for_each_level(context, body, body.bank(), [&](float level, float claim, std::size_t band) {
+                playing[band] += claim > thresholds_[band] ? level : 0;
+            });
+        }
         for (std::size_t band = 0; band < band_count; ++band) {
-            const float power = now.to_listener * now.powers[band];
-            if (!plays) {
-                unheard_[band] += power - now.to_listener * before.powers[band];
-            } else if (power > 0 && unheard_[band] > 0) {
-                const float carried = std::min(unheard_[band], (most_make_up - 1) * power);
+            unheard_[band] +=
+                now.to_listener * (now.powers[band] - (plays ? 0 : before.powers[band])) - playing[band];
+            if (playing[band] > 0 && unheard_[band] > 0) {
+                const float carried = std::min(unheard_[band], (most_make_up - 1) * playing[band]);
                 unheard_[band] -= carried;
-                make_up[band] = std::sqrt(1 + carried / power);
+                make_up[band] = std::sqrt(1 + carried / playing[band]);
             }
         }
         if (!plays) return body.make_virtual();
