@@ -10,6 +10,7 @@
 
 #include "formats/support/aabb.hpp"
 #include "formats/support/nearest_point.hpp"
+#include "runtime/sound/dsp/prefetch.hpp"
 
 namespace tetrachord::sound {
 namespace {
@@ -55,6 +56,7 @@ SurfaceGrid::SurfaceGrid(const Surface& surface)
     const Aabb box = Aabb::around(p);
     lower_ = box.lower;
     longest_ = std::max({box.size().x, box.size().y, box.size().z, 1e-20F});
+    slab_widths_ = max(box.size(), longest_ / 8) / float{slabs};
     std::vector<glm::u8vec3> cells(p.size());
     std::ranges::transform(p, cells.begin(), [&](Vec3 at) { return glm::u8vec3(cell_of(at)); });
 
@@ -81,7 +83,7 @@ SurfaceGrid::SurfaceGrid(const Surface& surface)
 }
 
 glm::ivec3 SurfaceGrid::cell_of(Vec3 point) const noexcept {
-    const Vec3 along = (point - lower_) * (slabs / longest_);
+    const Vec3 along = (point - lower_) / slab_widths_;
     const auto slab = [](float x) { return x > 0 ? static_cast<int>(std::min(x, slabs - 1.0F)) : 0; };
     return {slab(along.x), slab(along.y), slab(along.z)};
 }
@@ -98,9 +100,18 @@ void SurfaceGrid::for_each_triangle(glm::ivec3 lowest, glm::ivec3 highest, auto&
         };
     };
     const std::array axes{meeting(0), meeting(1), meeting(2)};
-    for (std::size_t word = 0; word < words_; ++word) {
-        for (std::uint64_t bits = axes[0](word) & axes[1](word) & axes[2](word); bits != 0; bits &= bits - 1)
-            visit(static_cast<Index>(64 * word + std::countr_zero(bits)));
+    // Many are found before any is visited, so that their cache misses overlap.
+    std::array<Index, 192> found;
+    for (std::size_t word = 0; word < words_;) {
+        std::size_t count = 0;
+        for (; word < words_ && count + 64 <= found.size(); ++word) {
+            for (std::uint64_t bits = axes[0](word) & axes[1](word) & axes[2](word); bits != 0;
+                 bits &= bits - 1) {
+                found[count] = static_cast<Index>(64 * word + std::countr_zero(bits));
+                prefetch_front(std::as_bytes(std::span(balls_).subspan(found[count++], 1)), 1);
+            }
+        }
+        std::for_each_n(found.begin(), count, visit);
     }
 }
 
@@ -112,7 +123,8 @@ SurfacePoint SurfaceGrid::nearest(Vec3 point, Vec3 push) const noexcept {
     // A good first guess rules out most of the rest by their bounding spheres.
     std::optional<std::pair<float, Index>> guess;
     const glm::ivec3 cell = cell_of(point);
-    for (int reach = 0; !guess; reach += 1 + reach / 2) {
+    for (int step = 0; !guess; step += 1 + step / 2) {
+        const glm::ivec3 reach(ceil(static_cast<float>(step) * (longest_ / (4 * slabs)) / slab_widths_));
         for_each_triangle(cell - reach, cell + reach, [&](Index triangle) {
             const float squared = squared_to(triangle);
             if (!guess || squared < guess->first) guess.emplace(squared, triangle);

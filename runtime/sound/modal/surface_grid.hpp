@@ -29,7 +29,7 @@ public:
     [[nodiscard]] SurfacePoint nearest_of_all(Vec3 point, Vec3 push) const noexcept;
 
 private:
-    static constexpr int slabs = 32;  // along each axis; one is about as wide as 2,000 vertices are apart
+    static constexpr int slabs = 32;  // along each axis
 
     [[nodiscard]] glm::ivec3 cell_of(Vec3 point) const noexcept;
     [[nodiscard]] std::size_t start_of(int axis, int slab) const noexcept;
@@ -39,7 +39,8 @@ private:
 
     const Surface* surface_;
     Vec3 lower_{0};
-    float longest_ = 1;  // m, the grid's side
+    float longest_ = 1;    // m, the grid's longest side
+    Vec3 slab_widths_{1};  // m
 
     // For each axis and slab, sets of `words_` words, with a bit for each triangle.
     std::size_t words_;
