@@ -101,8 +101,9 @@ public:
     explicit ForceSpectrum(double slow_time) noexcept : slow_time_(slow_time) {}
 
     void add(double omega_squared, double amplitude) noexcept {
-        lines_[count_++] = {static_cast<float>(omega_squared), static_cast<float>(amplitude) + side_lobes,
+        lines_[count_++] = {static_cast<float>(omega_squared), static_cast<float>(amplitude),
                             main_lobe(omega_squared, slow_time_)};
+        floor_ = std::max(floor_, side_lobes * static_cast<float>(amplitude));
     }
 
     /// Gauss and Newton's method, on the logarithm of a share that starts at `most`.
@@ -117,8 +118,8 @@ public:
             float norm = 0;
             found.error = 0;
             for (std::size_t i = 0; i < count_; ++i) {
-                const float per_amplitude = 1 / (lines_[i].slow + found.share * gains[i] + side_lobes);
-                const float shortfall = std::log(lines_[i].amplitude * per_amplitude);
+                const float per_amplitude = 1 / (lines_[i].slow + found.share * gains[i] + floor_);
+                const float shortfall = std::log((lines_[i].amplitude + floor_) * per_amplitude);
                 const float slope = found.share * gains[i] * per_amplitude;
                 along += slope * shortfall;
                 norm += square(slope);
@@ -130,7 +131,7 @@ public:
     }
 
 private:
-    static constexpr float side_lobes = 0.03F;  // the height of the first, under which the model says nothing
+    static constexpr float side_lobes = 0.03F;  // the first one's height, beside the main lobe's
 
     struct Line {
         float omega_squared;
@@ -146,6 +147,7 @@ private:
     double slow_time_;
     std::array<Line, most_oscillators> lines_;
     std::size_t count_ = 0;
+    float floor_ = 1e-6F;  // the amplitude under which a main lobe says nothing
 };
 
 class ImpactMotion {
