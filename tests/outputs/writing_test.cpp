@@ -62,8 +62,10 @@ TEST_CASE("a long render takes no more memory than a short one") {
     const Site site;
     for (const char* line : {"exec tetplay hum.lua --wav a.wav --stems stems --seconds ",
                              "exec tetplay strike bar.tetc --wav a.wav --seconds "}) {
-        const Outcome brief = site.shell(line + std::string("1"));
-        const Outcome lengthy = site.shell(line + std::string("100"));
+        // AddressSanitizer would keep what is freed.
+        const std::string setting = "export ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0; ";
+        const Outcome brief = site.shell(setting + line + "1");
+        const Outcome lengthy = site.shell(setting + line + "100");
         REQUIRE((brief.succeeded() && lengthy.succeeded()));
         const std::uintmax_t bytes = std::filesystem::file_size(site / "a.wav");
         CHECK(bytes == 58 + 100 * 48000 * 8);

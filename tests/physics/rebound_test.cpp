@@ -98,14 +98,16 @@ TEST_CASE("an elastic impact leaves ringing all the energy that the rebound lack
     const auto spread = [&](float least, float most) {
         return least * std::pow(most / least, random.uniform(0, 1));
     };
-    for (int trial = 0; trial < 300; ++trial) {
+    for (int trial = 0; trial < 3000; ++trial) {
         CAPTURE(trial);
         const double mass = spread(1e-4F, 100);
         std::array<PointMobility, 2> sides;
-        for (int mode = 0; mode < trial % 40; ++mode)
-            sides[mode % 2].add(spread(100, 1e6F), spread(1e-3F, 3) / mass);
-        const ElasticImpact impact = follow_impact({spread(1e-11F, 1e-7F), spread(5, 1000)}, sides[0],
-                                                   sides[1], mass, spread(0.02F, 50));
+        for (int mode = 0; mode < trial % 40; ++mode) {
+            const float pitch = spread(100, 1e6F);
+            sides[mode % 2].add(pitch, spread(1e-3F, 3) / mass);
+        }
+        const HertzPair hertz{spread(1e-11F, 1e-7F), spread(5, 1000)};
+        const ElasticImpact impact = follow_impact(hertz, sides[0], sides[1], mass, spread(0.02F, 50));
         CHECK(square(impact.restitution) + impact.ringing[0] + impact.ringing[1] == Approx(1).margin(0.002));
         CHECK(impact.sharp_seconds > 0);
         CHECK(impact.sharp_seconds <= impact.seconds);
