@@ -1,7 +1,7 @@
 tetrachord_test(springgen
     SOURCES accuracy_test.cpp algebra_test.cpp cook_test.cpp description_test.cpp estimate_test.cpp
-            mesh_test.cpp models_test.cpp parallel_test.cpp solver_test.cpp springs_test.cpp
-    PRIVATE tetrachord_springgen tetrachord_materials tetrachord_parallel
+            mesh_test.cpp models_test.cpp solver_test.cpp springs_test.cpp
+    PRIVATE tetrachord_springgen tetrachord_materials
     NEEDS springgen tetconvert)
 
 if(NOT TETRACHORD_SOLVER STREQUAL "eigen")  # the solver that this build does not use must work too

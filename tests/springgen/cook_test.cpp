@@ -158,4 +158,13 @@ TEST_CASE("springgen explains what it cannot do") {
     CHECK_THAT(outcome.err, Catch::Contains(words));
 }
 
+TEST_CASE("one cook gives the same bytes on one thread and on three") {
+    const test::Workspace work;
+    test::must(
+        save_asset(work / "bar.tetc", test::mesh_only_asset(test::box_tets({0.1, 0.02, 0.01}, {8, 2, 1}))));
+    for (const std::string threads : {"1", "3"})
+        work.run_ok({"springgen", "bar.tetc", "--modes", "20", "-j", threads, "-o", threads + ".tetc"});
+    CHECK((work.read("1.tetc") == work.read("3.tetc")));
+}
+
 }  // namespace tetrachord::springgen
