@@ -1,6 +1,7 @@
 // Prints the table of pitch in docs/accuracy.md, from whole cooks. It is slow, so it runs only when named.
 #include <fmt/core.h>
 
+#include <optional>
 #include <random>
 #include <regex>
 
@@ -102,9 +103,8 @@ TriangleMesh cell_surface(const std::array<std::vector<double>, 3>& planes,
 }
 
 // No constant of the estimate was fitted to these bodies.
-TEST_CASE(
-    "the pitch of thin and sharp-cornered bodies is within twice its estimate, and within 1% or warned of",
-    "[.accuracy]") {
+TEST_CASE("the pitch of thin and sharp-cornered bodies is within 1%, and within twice its estimate",
+          "[.accuracy]") {
     const test::Workspace work;
     const auto cook = [&](const TriangleMesh& mesh, std::vector<std::string> words) {
         work.write("body.obj", test::to_obj(mesh));
@@ -112,23 +112,26 @@ TEST_CASE(
         work.run_ok(words);
         return must(load_asset(work / "body.tetc")).modes;
     };
-    fmt::print("| Body | Above a finer solve | Which estimates its own at | Estimate |\n");
+    fmt::print("| Body | Above a finer solve | With that solve's own estimate | Estimate |\n");
     const auto check = [&](const std::vector<std::pair<const char*, TriangleMesh>>& forms) {
-        const Modes fine = cook(forms[0].second, {"--modes=10", "--tolerance=0.002", "--effort=2"});
+        std::optional<Modes> fine;
         for (const auto& [name, mesh] : forms) {
             const Modes found = cook(mesh, {});
+            if (!fine)
+                fine = cook(mesh, {"--modes=10", fmt::format("--tolerance={}", found.error_estimate / 3),
+                                   "--effort=2"});
             double error = 0;
-            for (std::size_t mode = 0; mode < pitch_modes; ++mode)
-                error =
-                    std::max(error, std::abs(found.frequencies_hz.at(mode) / fine.frequencies_hz[mode] - 1));
-            fmt::print("| {} | {:.2f}% | {:.2f}% | {:.2f}% |\n", name, 100 * error, 100 * fine.error_estimate,
+            double most_error = 0;  // if the finer solve is as far out as it says
+            for (std::size_t mode = 0; mode < pitch_modes; ++mode) {
+                const double gap = std::abs(found.frequencies_hz.at(mode) / fine->frequencies_hz[mode] - 1);
+                error = std::max(error, gap);
+                most_error = std::max(most_error, gap + fine->errors[mode]);
+            }
+            fmt::print("| {} | {:.2f}% | {:.2f}% | {:.2f}% |\n", name, 100 * error, 100 * most_error,
                        100 * found.error_estimate);
             CAPTURE(name);
-            // The finer solve cannot judge an estimate of under a twentieth of a percent.
-            const double most_error = error + fine.error_estimate;
-            CHECK(most_error < std::max(0.001, 2.0 * found.error_estimate));
-            if (most_error >= 0.01)
-                CHECK_THAT(found.warnings.at(0), Catch::Contains("stopped at its budget"));
+            CHECK(most_error < 0.01);
+            CHECK(most_error < 2.0 * found.error_estimate);
         }
     };
     const TriangleMesh ring = tube_surface(0.06, 0.0015, 0.004, 64);

@@ -1,5 +1,6 @@
 // Bodies that a first mesh cannot resolve: their pitch, and whether each reported error covers the true one.
 #include "tests/springgen/bodies.hpp"
+#include "tools/springgen/fem/convergence.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -11,6 +12,20 @@ void check_covered(const Vibration& found, const std::vector<double>& true_hz, d
         CAPTURE(mode);
         CHECK(found.spectrum.frequencies_hz[mode] / true_hz[mode] - 1 <= found.errors[mode] + doubt);
     }
+}
+
+Asset thin_box() {
+    constexpr double wall = 0.001;
+    const DVec3 half(0.6, 0.35, 0.25);
+    TetMesh box = box_tets(DVec3(3), glm::ivec3(3));
+    std::erase_if(box.tets, [&](const Tet& tet) {
+        return std::ranges::all_of(box.corners(tet), [](const DVec3& p) { return length(p) < 1; });
+    });
+    for (DVec3& node : box.nodes) node = sign(node) * (half + (abs(node) - 1.0) * wall);
+    Asset asset = mesh_only_asset(box);
+    asset.solid.sheet = test::box_surface(2.0 * half);
+    asset.solid.sheet_thickness = wall;
+    return asset;
 }
 
 }  // namespace
@@ -60,16 +75,7 @@ TEST_CASE("the errors cover a comb whose tines are one cell long") {
 }
 
 TEST_CASE("the errors cover a thin box's modes where the budget ends, and the warning says what to do") {
-    constexpr double wall = 0.001;
-    const DVec3 half(0.6, 0.35, 0.25);
-    TetMesh box = box_tets(DVec3(3), glm::ivec3(3));
-    std::erase_if(box.tets, [&](const Tet& tet) {
-        return std::ranges::all_of(box.corners(tet), [](const DVec3& p) { return length(p) < 1; });
-    });
-    for (DVec3& node : box.nodes) node = sign(node) * (half + (abs(node) - 1.0) * wall);
-    Asset asset = mesh_only_asset(box);
-    asset.solid.sheet = test::box_surface(2.0 * half);
-    asset.solid.sheet_thickness = wall;
+    const Asset asset = thin_box();
     Problem problem = problem_of(asset, 100);
     const std::vector<double> true_hz = must(shell_modes(problem)).spectrum.frequencies_hz;
 
@@ -79,6 +85,22 @@ TEST_CASE("the errors cover a thin box's modes where the budget ends, and the wa
     check_covered(found, true_hz, 0.03);
     REQUIRE(found.warnings.size() == 1);
     CHECK_THAT(found.warnings[0], Catch::Contains("--effort") && Catch::Contains("--model shell"));
+}
+
+TEST_CASE("the errors cover hundreds of a thin box's modes, and are no more than a few times the true ones",
+          "[.accuracy]") {
+    const Asset asset = thin_box();
+    const Problem problem = problem_of(asset, 300);
+    const std::vector<double> true_hz = must(shell_modes(problem)).spectrum.frequencies_hz;
+    const Vibration found = must(fem_modes(problem));
+    check_covered(found, true_hz, 0.03);
+    CHECK(found.spectrum.frequencies_hz.back() / (1 + found.errors.back()) > true_hz.back() / 2);
+}
+
+TEST_CASE("a frequency that halves between two close meshes is not taken to be a hundred times too high") {
+    const std::vector<float> errors = extrapolated_errors({1000, {200}, {0.2F}}, {1300, {100}, {0.2F}});
+    CHECK(errors[0] > 1);
+    CHECK(errors[0] < 2);
 }
 
 }  // namespace tetrachord::springgen

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "tests/springgen/bodies.hpp"
+#include "tools/geometry/topology.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -17,13 +18,14 @@ void check_same_body(const TetMesh& after, const TetMesh& before) {
 }  // namespace
 
 TEST_CASE("refinement keeps the body's shape, whatever it is asked to favour") {
-    std::mt19937 bits(GENERATE(1, 2));
+    const bool along_creases = GENERATE(false, true);
+    std::mt19937 bits(along_creases ? 2 : 1);
     TetMesh notched = box_tets({1, 0.7, 0.3}, {3, 3, 2});
     notched.tets.resize(notched.tets.size() - 24);
     for (const TetMesh& mesh : {notched, ball_tets(1, 4), bowl_tets(1, 0.05, 12, 4)}) {
         std::vector<double> errors(mesh.tets.size());
         for (double& error : errors) error = std::pow(10, bits() % 5);
-        const TetMesh fine = refined(mesh, errors, 1200, {});
+        const TetMesh fine = refined(mesh, errors, 1200, {}, {}, along_creases);
         check_same_body(fine, mesh);
         CHECK(fine.tets.size() == Approx(1200).epsilon(0.25));
     }
@@ -38,6 +40,24 @@ TEST_CASE("a thin wall gains width, not layers") {
     for (const auto& [a, b] : unique_edges(fine))
         longest = std::max(longest, distance(fine.nodes[a], fine.nodes[b]));
     CHECK(longest < 0.15);
+}
+
+TEST_CASE("tets can shrink towards a sharp inner edge and stay long in its direction") {
+    TetMesh angle = box_tets({0.1, 0.1, 1}, {2, 2, 4});
+    std::erase_if(angle.tets, [&](const Tet& tet) {
+        const DVec3 middle = centroid(angle.corners(tet));
+        return middle.x > 0 && middle.y > 0;
+    });
+    angle.nodes = keep_used(std::span<const DVec3>(angle.nodes), angle.tets);
+    const TetMesh fine = refined(angle, std::vector(angle.tets.size(), 1.0), 1500, {}, {}, true);
+    check_same_body(fine, angle);
+    DVec3 extent(0);  // of all the tets at the edge
+    for (const Tet& tet : fine.tets) {
+        const auto corners = fine.corners(tet);
+        if (std::ranges::any_of(corners, [](const DVec3& p) { return std::hypot(p.x, p.y) < 1e-9; }))
+            extent += DAabb::around(corners).size();
+    }
+    CHECK(extent.z > 2 * std::max(extent.x, extent.y));
 }
 
 TEST_CASE("a clamped region is cut out along its own edge") {

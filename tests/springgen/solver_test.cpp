@@ -25,11 +25,30 @@ TEST_CASE("no mode of a symmetric body is skipped") {
 }
 
 TEST_CASE("cubic elements bend a slender bar as a beam does, with one cell across it") {
-    const Elements cubic(box_tets({0.5, 0.012, 0.008}, {16, 1, 1}), Order::cubic);
+    const TetMesh bar = box_tets({0.5, 0.012, 0.008}, {16, 1, 1});
+    const Elements cubic(bar, {}, std::vector(bar.tets.size(), true));
     const System system = cubic.assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
     std::vector<double> bending_hz = slender_bar_hz();
     bending_hz.pop_back();  // torsion, whose warping needs more cells
     check_frequencies(solve_spectrum(system, Wanted::lowest(9)).frequencies_hz, bending_hz, 0.01);
+}
+
+TEST_CASE("cubic and quadratic tets fit together, and ring between the two") {
+    const TetMesh block = box_tets({0.3, 0.1, 0.05}, {3, 2, 1});
+    const auto hz_with_every = [&](std::size_t nth) {
+        std::vector<bool> cubic(block.tets.size());
+        for (std::size_t tet = 0; tet < cubic.size(); tet += nth) cubic[tet] = true;
+        const System system = Elements(block, {}, cubic)
+                                  .assemble({{{Elasticity(plain_steel(), DVec3(0)), plain_steel().density}}});
+        return solve_spectrum(system, Wanted::lowest(10)).frequencies_hz;
+    };
+    const std::vector<double> quadratic = lowest_hz(block, 10);
+    const std::vector<double> mixed = hz_with_every(5);
+    const std::vector<double> cubic = hz_with_every(1);
+    for (std::size_t mode = 0; mode < 10; ++mode) {
+        CHECK(mixed[mode] < quadratic[mode]);
+        CHECK(mixed[mode] > cubic[mode]);
+    }
 }
 
 TEST_CASE("shapes are orthonormal under the mass, and carry no momentum") {

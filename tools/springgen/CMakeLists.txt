@@ -39,8 +39,8 @@ endif()
 tetrachord_library(springgen
     SOURCES description.cpp elasticity.cpp medium.cpp regions.cpp rescale.cpp springgen.cpp stencil.cpp stored_modes.cpp
             air/air.cpp air/column.cpp air/grid.cpp air/helmholtz.cpp air/survey.cpp air/volumes.cpp air/wave_field.cpp
-            fem/adaptive.cpp fem/convergence.cpp fem/cut.cpp fem/adaptive_mesh.cpp fem/error_estimate.cpp
-            fem/elements.cpp fem/improve.cpp fem/lagrange.cpp fem/refine.cpp
+            fem/adaptive.cpp fem/adaptive_mesh.cpp fem/basis.cpp fem/convergence.cpp fem/creases.cpp fem/cut.cpp
+            fem/elements.cpp fem/error_estimate.cpp fem/improve.cpp fem/orders.cpp fem/refine.cpp
             models/fem.cpp models/model.cpp models/particles.cpp models/shell.cpp models/springs.cpp
             solver/lanczos.cpp solver/spectrum.cpp solver/system.cpp
             springs/compliance_fit.cpp springs/linkage.cpp springs/load_cases.cpp springs/network.cpp springs/node_order.cpp

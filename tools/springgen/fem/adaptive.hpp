@@ -1,5 +1,5 @@
 // The modes of one connected part: solve, estimate the error, refine where it is, and solve again. The
-// elements are quadratic at first, and cubic from when that pays.
+// elements are quadratic at first, and cubic from when that pays, as far as can be afforded.
 #pragma once
 
 #include <limits>
@@ -37,7 +37,7 @@ struct Portion {
 
 struct Refinement {
     TetMesh mesh;
-    Order order = Order::quadratic;
+    Elements elements;
     Spectrum spectrum;
     std::vector<float> errors;  // of each frequency, with the margin
     std::vector<float> strain_shares;

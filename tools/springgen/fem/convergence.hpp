@@ -6,11 +6,19 @@
 
 namespace tetrachord::springgen {
 
+/// An estimate above this may be far too low.
+inline constexpr double believable_error = 0.03;
+
 /// What one mesh gave.
 struct Trial {
     std::size_t unknowns = 0;
     std::vector<double> frequencies_hz;  // ascending
     std::vector<float> estimates;        // of each one's error, from its shape alone
+    bool cubic = false;                  // in every tet
+
+    /// Whether cubic tets have come near enough to a mode to converge steadily. Further out, a thin wall
+    /// still locks, and its estimates level off at 4 to 10%.
+    [[nodiscard]] bool settled(std::size_t mode) const { return cubic && estimates[mode] < believable_error; }
 };
 
 /// The error left in each frequency of `fine`, from how far it moved since `coarse`; never below its own

@@ -7,57 +7,62 @@
 namespace tetrachord::springgen {
 namespace {
 
-void add_edge_nodes(const TetMesh& mesh, Elements& elements) {
-    const auto order = static_cast<Index>(elements.order);
-    const std::vector<Edge> edges = unique_edges(mesh);
-    for (const auto& [a, b] : edges) {
-        for (Index step = 1; step < order; ++step)
-            elements.nodes.push_back(mix(mesh.nodes[a], mesh.nodes[b], static_cast<double>(step) / order));
-    }
-    for (std::vector<Index>& tet : elements.tets) {
-        for (const auto& [from, to] : tet_edges) {
-            const Edge edge{std::min(tet[from], tet[to]), std::max(tet[from], tet[to])};
-            const Index first =
-                mesh.nodes.size() + (order - 1) * (std::ranges::lower_bound(edges, edge) - edges.begin());
-            for (Index step = 0; step + 1 < order; ++step)
-                tet.push_back(first + (tet[from] < tet[to] ? step : order - 2 - step));
-        }
-    }
+template <std::size_t N>
+std::array<Index, N> sorted_nodes(const Tet& tet, std::array<Index, N> corners) {
+    for (Index& corner : corners) corner = tet[corner];
+    std::ranges::sort(corners);
+    return corners;
 }
 
-void add_face_nodes(const TetMesh& mesh, Elements& elements) {
-    std::vector<std::pair<Triangle, Index>> sides;  // each with the place of its node among all the tets'
-    for (const Tet& tet : mesh.tets) {
-        for (const auto& [a, b, c] : tet_faces) {
-            sides.emplace_back(Triangle{tet[a], tet[b], tet[c]}, sides.size());
-            std::ranges::sort(sides.back().first);
+/// Puts a node in the middle of each of the `cells`, edges or faces, of the tets that are `chosen`. Every tet
+/// that has the cell gets the node, with `function_of` the tet and the cell's number in it.
+template <std::size_t N, std::size_t Count>
+void add_cell_nodes(const TetMesh& mesh, const std::array<std::array<Index, N>, Count>& cells,
+                    const std::vector<bool>& chosen, Elements& elements, auto function_of) {
+    std::vector<std::array<Index, N>> all;
+    for (std::size_t t = 0; t < chosen.size(); ++t) {
+        for (std::size_t i = 0; chosen[t] && i < Count; ++i)
+            all.push_back(sorted_nodes(mesh.tets[t], cells[i]));
+    }
+    std::ranges::sort(all);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+    const std::size_t first = elements.nodes.size();
+    for (const std::array<Index, N>& cell : all) {
+        DVec3& middle = elements.nodes.emplace_back(0);
+        for (const Index node : cell) middle += mesh.nodes[node] / static_cast<double>(N);
+    }
+    for (std::size_t t = 0; t < mesh.tets.size(); ++t) {
+        for (std::size_t i = 0; i < Count; ++i) {
+            const auto found = std::ranges::equal_range(all, sorted_nodes(mesh.tets[t], cells[i]));
+            if (found.empty()) continue;
+            elements.tets[t].push_back(first + (found.begin() - all.begin()));
+            elements.functions[t].push_back(function_of(mesh.tets[t], i));
         }
     }
-    std::ranges::sort(sides);
-    std::vector<Index> middles(sides.size());
-    for (std::size_t i = 0; i < sides.size(); ++i) {
-        const auto& [face, place] = sides[i];
-        if (i == 0 || face != sides[i - 1].first)
-            elements.nodes.push_back((mesh.nodes[face[0]] + mesh.nodes[face[1]] + mesh.nodes[face[2]]) / 3.0);
-        middles[place] = elements.nodes.size() - 1;
-    }
-    for (std::size_t place = 0; place < middles.size(); ++place)
-        elements.tets[place / 4].push_back(middles[place]);
 }
 
 }  // namespace
 
-Elements::Elements(const TetMesh& mesh, Order element_order, std::vector<Parts::Number> tet_parts)
-    : order(element_order), nodes(mesh.nodes), parts(std::move(tet_parts)) {
+Elements::Elements(const TetMesh& mesh, std::vector<Parts::Number> tet_parts, const std::vector<bool>& cubic)
+    : nodes(mesh.nodes), functions(mesh.tets.size(), {0, 1, 2, 3}), parts(std::move(tet_parts)) {
     parts.resize(mesh.tets.size());
     for (const Tet& tet : mesh.tets) tets.emplace_back(tet.begin(), tet.end());
-    add_edge_nodes(mesh, *this);
-    if (order == Order::cubic) add_face_nodes(mesh, *this);
+    add_cell_nodes(mesh, tet_edges, std::vector(mesh.tets.size(), true), *this,
+                   [](const Tet&, std::size_t edge) { return Basis::first_middle + edge; });
+    first_bubble = nodes.size();
+    // An edge's bubble is odd, so all tets must see it from the same end.
+    add_cell_nodes(mesh, tet_edges, cubic, *this, [](const Tet& tet, std::size_t edge) {
+        return Basis::first_edge_bubble + 2 * edge +
+               (tet[tet_edges[edge][0]] < tet[tet_edges[edge][1]] ? 0 : 1);
+    });
+    add_cell_nodes(mesh, tet_faces, cubic, *this,
+                   [](const Tet&, std::size_t face) { return Basis::first_face_bubble + face; });
 }
 
 System Elements::assemble(std::span<const Substance> substances) const {
-    const std::vector<Lagrange::Pair>& pairs = Lagrange::of(order).pairs;
+    const Basis& basis = Basis::of(Order::cubic);
     System system(nodes, spans_of(tets));
+    system.bubbles = nodes.size() - first_bubble;
     // Each task fills its own rows.
     constexpr std::size_t tasks = 4;
     parallel::for_each(tasks, [&](std::size_t task) {
@@ -74,7 +79,8 @@ System Elements::assemble(std::span<const Substance> substances) const {
             for (std::size_t row = 0; row < tet.size(); ++row) {
                 for (std::size_t column = 0; is_own(tet[row]) && column < tet.size(); ++column) {
                     if (tet[column] > tet[row]) continue;
-                    const Lagrange::Pair& pair = pairs[row * tet.size() + column];
+                    const Basis::Pair& pair =
+                        basis.pairs[functions[t][row] * basis.size() + functions[t][column]];
                     const Index at = system.find(tet[row], tet[column]);
                     system.masses[at] += density * volume * pair.mass;
                     DMat3 sum(0);
@@ -90,7 +96,8 @@ System Elements::assemble(std::span<const Substance> substances) const {
 Stencil Elements::stencil(const TetFinder::Place& place) const {
     Stencil terms;
     for (const Index node : tets[place.tet]) {
-        const Lagrange::Shape shape = Lagrange::of(order).shape(terms.size(), place.weights);
+        const Basis::Shape shape =
+            Basis::of(Order::cubic).shape(functions[place.tet][terms.size()], place.weights);
         DVec3 gradient(0);
         for (int p = 0; p < 4; ++p) gradient += shape.slopes[p] * place.gradients[p];
         terms.push_back(carried_term(node, shape.value, gradient, place.offset));

@@ -35,7 +35,7 @@ private:
     [[nodiscard]] const DVec3& at(Index node) const { return mesh_.nodes[node]; }
 
     [[nodiscard]] double cost(const Tet& tet) const {
-        const TetForm form(mesh_.corners(tet));
+        const TetForm form(mesh_.shape(tet));
         return tet_weight(mesh_, tet) * form.size * form.badness + price_;
     }
 
@@ -176,8 +176,8 @@ TetForm::TetForm(const std::array<DVec3, 4>& corners) {
 }
 
 double tet_weight(const AdaptiveMesh& mesh, const Tet& tet) {
-    return mesh.marks[tet[0]].weight * mesh.marks[tet[1]].weight * mesh.marks[tet[2]].weight *
-           mesh.marks[tet[3]].weight;
+    return mesh.singularity(tet) * mesh.marks[tet[0]].weight * mesh.marks[tet[1]].weight *
+           mesh.marks[tet[2]].weight * mesh.marks[tet[3]].weight;
 }
 
 void improve(AdaptiveMesh& mesh, double price) {

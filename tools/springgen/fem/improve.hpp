@@ -15,7 +15,7 @@ struct TetForm {
     explicit TetForm(const std::array<DVec3, 4>& corners);
 };
 
-/// The product of the weights of a tet's nodes.
+/// The product of the weights of a tet's nodes, and its singularity.
 [[nodiscard]] double tet_weight(const AdaptiveMesh& mesh, const Tet& tet);
 
 /// Makes each change around the stale nodes that lowers the sum over tets of weight size badness + `price`.

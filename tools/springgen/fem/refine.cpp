@@ -36,8 +36,9 @@ double plain_error(const std::array<DVec3, 4>& corners) {
 
 void set_weights(AdaptiveMesh& editable, const TetMesh& mesh, const std::vector<double>& errors) {
     std::vector<double> plain(mesh.tets.size());
-    std::ranges::transform(mesh.tets, plain.begin(),
-                           [&](const Tet& tet) { return plain_error(mesh.corners(tet)); });
+    std::ranges::transform(mesh.tets, plain.begin(), [&](const Tet& tet) {
+        return editable.singularity(tet) * plain_error(editable.shape(tet));
+    });
     const double even = even_share * std::accumulate(errors.begin(), errors.end(), 0.0) /
                         std::accumulate(plain.begin(), plain.end(), 0.0);
     if (!(even > 0)) return;
@@ -56,7 +57,7 @@ void set_weights(AdaptiveMesh& editable, const TetMesh& mesh, const std::vector<
 std::vector<std::pair<double, Index>> ranked_tets(const AdaptiveMesh& mesh) {
     std::vector<std::pair<double, Index>> ranked;
     for (const Index index : mesh.live_tets()) {
-        ranked.emplace_back(tet_weight(mesh, mesh[index]) * plain_error(mesh.corners(mesh[index])), index);
+        ranked.emplace_back(tet_weight(mesh, mesh[index]) * plain_error(mesh.shape(mesh[index])), index);
     }
     std::ranges::sort(ranked, std::greater<>());
     return ranked;
@@ -112,7 +113,7 @@ void bisect_worst(AdaptiveMesh& mesh, std::size_t tet_target) {
 }  // namespace
 
 TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                const Clamping& clamping, std::span<const Parts::Number> parts) {
+                const Clamping& clamping, std::span<const Parts::Number> parts, bool along_creases) {
     AdaptiveMesh editable(mesh);
     for (Index node = 0; node < mesh.nodes.size(); ++node) {
         const std::vector<Index>& around = editable.around(node);
@@ -122,13 +123,16 @@ TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::siz
         editable.marks[node].pinned =
             clamping.holds(mesh.nodes[node]) || std::ranges::any_of(around, in_another_part);
     }
+    if (along_creases) editable.follow_creases(mesh);
     set_weights(editable, mesh, errors);
     // More tets make each one's error smaller, so the price is that of the mesh to come.
     const double growth =
         std::max(1.0, static_cast<double>(tet_target) / static_cast<double>(mesh.tets.size()));
     improve(editable, fair_price(editable) / (growth * growth * growth));
+    const std::size_t missing = tet_target - std::min(tet_target, editable.size());
+    const std::size_t near_enough = tet_target - std::min(tet_target / 20, missing / 4);
     double discount = 1;
-    for (int pass = 0; pass < max_passes && editable.size() < tet_target * 19 / 20; ++pass) {
+    for (int pass = 0; pass < max_passes && editable.size() < near_enough; ++pass) {
         const std::size_t before = editable.size();
         const double price = fair_price(editable);
         bisect_worst(editable, tet_target);

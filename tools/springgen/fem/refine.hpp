@@ -20,9 +20,10 @@ struct Clamping {
 
 /// Returns a mesh of about `tet_target` tets. `errors` has one entry for each tet; if it is empty, the error
 /// is taken to be alike everywhere. So has `parts`, if it is given, and no tet comes to lie across two of
-/// them.
+/// them. `along_creases` draws tets out along the sharp inner edges, which suits only cubic ones.
 [[nodiscard]] TetMesh refined(const TetMesh& mesh, const std::vector<double>& errors, std::size_t tet_target,
-                              const Clamping& clamping, std::span<const Parts::Number> parts = {});
+                              const Clamping& clamping, std::span<const Parts::Number> parts = {},
+                              bool along_creases = false);
 
 /// Cuts the mesh along the edges of the regions, and removes what lies inside them.
 [[nodiscard]] TetMesh cut_free(const TetMesh& mesh, const Clamping& clamping);

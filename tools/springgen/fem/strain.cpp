@@ -22,17 +22,21 @@ HWY_INLINE V times(float scale, V value) {
 
 }  // namespace
 
-void sample_strains(const StrainRule& rule, const Index* tet, const glm::mat4x3& gradients, const Lanes* u,
-                    Strains* strains) {
-    for (const std::vector<StrainRule::Term>& terms : rule.points) {
+void sample_strains(const StrainRule& rule, std::span<const Index> tet, const Basis::Function* functions,
+                    const glm::mat4x3& gradients, const Lanes* u, Strains* strains) {
+    static constexpr std::array<Lanes, 3> still{};
+    for (const std::vector<Vec4>& point : rule.points) {
         for (std::size_t at = 0; at < lane_count; at += hn::Lanes(d)) {
             std::array<V, 6> e;
             e.fill(hn::Zero(d));
-            for (const auto& [node, slopes] : terms) {
-                // The slopes sum to nothing, so movement is taken from the first corner's, which spares
-                // rounding.
+            for (std::size_t node = 1; node < tet.size(); ++node) {
+                const Vec4& slopes = point[functions[node]];
+                if (slopes == Vec4(0)) continue;
+                // The gradients of Lagrange's functions sum to nothing, so their movement is taken from the
+                // first corner's, which spares rounding.
                 const Lanes* moved = u + 3 * std::size_t{tet[node]};
-                const Lanes* origin = u + 3 * std::size_t{tet[0]};
+                const Lanes* origin =
+                    node < Basis::first_edge_bubble ? u + 3 * std::size_t{tet[0]} : still.data();
                 const V x = hn::Load(d, &moved[0][at]) - hn::Load(d, &origin[0][at]);
                 const V y = hn::Load(d, &moved[1][at]) - hn::Load(d, &origin[1][at]);
                 const V z = hn::Load(d, &moved[2][at]) - hn::Load(d, &origin[2][at]);
@@ -87,21 +91,17 @@ HWY_EXPORT(sample_strains);  // NOLINT(readability-identifier-naming): Highway n
 HWY_EXPORT(strain_energy);   // NOLINT(readability-identifier-naming)
 
 StrainRule::StrainRule(Order order) {
-    const int lower = static_cast<int>(order) - 1;
-    const Lagrange& displacement = Lagrange::of(order);
-    const Lagrange& strain = Lagrange::of(static_cast<Order>(lower));
-    for (const glm::ivec4& point : strain.nodes) {
-        std::vector<Term>& terms = points.emplace_back();
-        for (Index node = 1; node < displacement.nodes.size(); ++node) {
-            const glm::dvec4 slopes =
-                displacement.shape(node, glm::dvec4(point) / static_cast<double>(lower)).slopes;
-            if (slopes != glm::dvec4(0)) terms.push_back({node, slopes});
-        }
+    const Basis& displacement = Basis::of(order);
+    const Basis& strain = Basis::of(order == Order::cubic ? Order::quadratic : Order::linear);
+    for (const glm::dvec4& point : strain.points) {
+        std::vector<Vec4>& slopes = points.emplace_back();
+        for (std::size_t function = 0; function < displacement.size(); ++function)
+            slopes.emplace_back(displacement.shape(function, point).slopes);
     }
     // The mass matrix, factorised from its last row up.
     std::vector<double> rest;
     rest.reserve(strain.pairs.size());
-    for (const Lagrange::Pair& pair : strain.pairs) rest.push_back(pair.mass);
+    for (const Basis::Pair& pair : strain.pairs) rest.push_back(pair.mass);
     const std::size_t size = points.size();
     for (std::size_t last = size; last-- > 0;) {
         const double* row = &rest[last * size];
@@ -113,11 +113,12 @@ StrainRule::StrainRule(Order order) {
     }
 }
 
-void StrainRule::sample(std::span<const Index> tet, const std::array<DVec3, 4>& weight_gradients,
-                        const Lanes* u, Strains* strains) const {
+void StrainRule::sample(std::span<const Index> tet, std::span<const Basis::Function> functions,
+                        const std::array<DVec3, 4>& weight_gradients, const Lanes* u,
+                        Strains* strains) const {
     const glm::mat4x3 gradients(weight_gradients[0], weight_gradients[1], weight_gradients[2],
                                 weight_gradients[3]);
-    HWY_DYNAMIC_DISPATCH(sample_strains)(*this, tet.data(), gradients, u, strains);
+    HWY_DYNAMIC_DISPATCH(sample_strains)(*this, tet, functions.data(), gradients, u, strains);
 }
 
 Lanes StrainRule::energy(const Elasticity& law, const Strains* strains) const {

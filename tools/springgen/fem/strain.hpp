@@ -5,7 +5,7 @@
 #include <span>
 
 #include "tools/springgen/elasticity.hpp"
-#include "tools/springgen/fem/lagrange.hpp"
+#include "tools/springgen/fem/basis.hpp"
 
 namespace tetrachord::springgen {
 
@@ -18,19 +18,15 @@ using Strains = std::array<Lanes, 6>;  // xx, yy, zz, yz, zx, xy
 struct StrainRule {
     explicit StrainRule(Order order);
 
-    /// A shape function that has a slope at a point.
-    struct Term {
-        Index node;
-        Vec4 slopes;
-    };
-    std::vector<std::vector<Term>> points;
+    /// At each point, the slopes of each shape function.
+    std::vector<std::vector<Vec4>> points;
 
     /// The mean of a function's square is the sum of the squares of these combinations of its values.
     std::vector<std::vector<float>> roots;
 
     /// Fills in the strain at each point of a tet, for the shapes `u[3 node + axis]`.
-    void sample(std::span<const Index> tet, const std::array<DVec3, 4>& weight_gradients, const Lanes* u,
-                Strains* strains) const;
+    void sample(std::span<const Index> tet, std::span<const Basis::Function> functions,
+                const std::array<DVec3, 4>& weight_gradients, const Lanes* u, Strains* strains) const;
 
     /// The mean of e : C : e over the tet, in units of mu.
     [[nodiscard]] Lanes energy(const Elasticity& law, const Strains* strains) const;

@@ -32,35 +32,43 @@ Status check_clamping(const TetMesh& free, const Clamping& clamping) {
     return {};
 }
 
+/// A face that spans more than this share of a bending wave may hide it. Thin tets lock long before they span
+/// half a wave.
+constexpr double widest_face_waves = 1.0 / 8;
+
 /// From the first unresolved mode up, the meshes say little of how far there is to go. Those modes are taken
-/// to follow as closely as a shell's of the body's area, mean wall and curvature can, by Weyl's count.
-void cover_unresolved(const Asset& asset, Vibration& vibration) {
+/// to follow as closely as a shell's can, by Weyl's count. It has the body's mean wall, and the area and
+/// curvature of those faces of the last mesh that are too wide for its waves.
+void cover_unresolved(const Asset& asset, const TetMesh& solved, Vibration& vibration) {
     std::vector<float>& errors = vibration.errors;
     const auto lost = std::ranges::find_if(errors, [](float error) { return error > unresolved_error; });
     if (lost == errors.end()) return;
     constexpr double free_edges = 0.7;  // a free square plate's 25th mode is at 0.78 of Weyl's
     const double speed = std::sqrt(asset.material.young / asset.material.density);
     const double wall = 2 * asset.facts.volume / asset.facts.area;
-    const double flat_spacing_hz = free_edges * wall * speed / std::numbers::sqrt3 / (asset.facts.area / 2);
 
     // Below its ring frequency, a cylinder's modal density is a plate's times the root of their ratio, and a
     // dome's is less (Szechenyi 1971).
-    const TriangleMesh boundary = boundary_mesh(asset.solid.mesh);
+    const TriangleMesh boundary = boundary_mesh(solved);
     const std::vector<double> curvatures = facet_curvatures(boundary);
     const auto spacing_at = [&](double hz) {
-        double flat_area = 0;
+        const double widest = widest_face_waves * std::sqrt(pi * wall * speed / (std::numbers::sqrt3 * hz));
+        double flat_area = 0;  // of both sides
         for (std::size_t face = 0; face < curvatures.size(); ++face) {
+            const auto& [a, b, c] = boundary.triangles[face];
+            const std::vector<DVec3>& at = boundary.vertices;
+            if (std::max({distance(at[a], at[b]), distance(at[b], at[c]), distance(at[c], at[a])}) < widest)
+                continue;
             const double ring_hz = speed * std::abs(curvatures[face]) / pi;
-            flat_area += length(vector_area(boundary.vertices, boundary.triangles[face])) *
-                         std::sqrt(hz / std::max(hz, ring_hz));
+            flat_area += length(vector_area(at, {a, b, c})) * std::sqrt(hz / std::max(hz, ring_hz));
         }
-        return flat_spacing_hz * asset.facts.area / flat_area;
+        return free_edges * wall * speed / std::numbers::sqrt3 / (flat_area / 2);
     };
     const std::vector<double>& hz = vibration.spectrum.frequencies_hz;
     const std::size_t first = lost - errors.begin();
     double lowest_hz = first == 0 ? 0 : hz[first - 1] / (1 + errors[first - 1]);
     for (std::size_t mode = first; mode < errors.size(); ++mode) {
-        lowest_hz += spacing_at(hz[mode]);
+        lowest_hz = std::min(lowest_hz + spacing_at(hz[mode]), hz[mode]);
         errors[mode] = std::max(errors[mode], static_cast<float>(hz[mode] / lowest_hz - 1));
     }
 }
@@ -103,7 +111,7 @@ struct Part {
     TetMesh mesh;
     std::vector<double> frequencies_hz;  // its lowest, as far as they are known; none is flat
     Vibration vibration;
-    std::size_t tets = 0;  // of the mesh that it was solved on
+    TetMesh solved;  // its last mesh
 };
 
 std::vector<Part> split_parts(const TetMesh& mesh, const std::vector<std::vector<Index>>& members) {
@@ -114,6 +122,13 @@ std::vector<Part> split_parts(const TetMesh& mesh, const std::vector<std::vector
         own.nodes = keep_used(std::span<const DVec3>(mesh.nodes), own.tets);
     }
     return parts;
+}
+
+void append_part(TetMesh& all, const TetMesh& part) {
+    const auto first = static_cast<Index>(all.nodes.size());
+    for (const auto& [a, b, c, d] : part.tets)
+        all.tets.push_back({first + a, first + b, first + c, first + d});
+    all.nodes.insert(all.nodes.end(), part.nodes.begin(), part.nodes.end());
 }
 
 /// One coarse solve of all the parts together, to learn which of them have the wanted modes.
@@ -127,13 +142,10 @@ void survey(const Problem& problem, std::vector<Part>& parts) {
         const Wanted own =
             Wanted::lowest(static_cast<std::size_t>(share * static_cast<double>(problem.wanted.least)));
         const TetMesh mesh = refined_for(problem, parts[part].mesh, {}, first_tet_count(own, share));
-        const auto first = static_cast<Index>(all.nodes.size());
-        for (const auto& [a, b, c, d] : mesh.tets)
-            all.tets.push_back({first + a, first + b, first + c, first + d});
-        all.nodes.insert(all.nodes.end(), mesh.nodes.begin(), mesh.nodes.end());
+        append_part(all, mesh);
         owners.resize(all.nodes.size(), part);
     }
-    const Elements elements(all, Order::quadratic, problem.medium->parts_of(all));
+    const Elements elements(all, problem.medium->parts_of(all));
     const Spectrum spectrum = solve_elements(problem, elements);
     for (std::size_t mode = 0; mode < spectrum.count(); ++mode) {
         const auto moves = [&](Index node) { return spectrum.shape(mode, node) != DVec3(0); };
@@ -157,8 +169,7 @@ double highest_wanted_hz(const std::vector<Part>& parts, const Wanted& wanted) {
 
 Vibration vibration_of(Refinement refinement) {
     return {.spectrum = std::move(refinement.spectrum),
-            .stencil_at = [elements = Elements(refinement.mesh, refinement.order),
-                           finder = TetFinder(refinement.mesh)](
+            .stencil_at = [elements = std::move(refinement.elements), finder = TetFinder(refinement.mesh)](
                               const DVec3& point) { return elements.stencil(finder.find(point)); },
             .errors = std::move(refinement.errors),
             .strain_shares = std::move(refinement.strain_shares)};
@@ -196,7 +207,7 @@ void solve_part(const Problem& problem, const Wanted& wanted, const Portion& por
     own.progress = [](std::string_view, double) {};
     own.wanted = wanted;
     Refinement refinement = refine_part(own, part.mesh, portion);
-    part.tets = refinement.mesh.tets.size();
+    part.solved = refinement.mesh;
     part.frequencies_hz = refinement.spectrum.frequencies_hz;
     part.vibration = vibration_of(std::move(refinement));
 }
@@ -256,7 +267,7 @@ void solve_shares(const Problem& problem, std::vector<Part>& parts) {
     }
 }
 
-Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size_t& tets) {
+Vibration solve_parts(const Problem& problem, std::vector<Part> parts, TetMesh& solved) {
     problem.progress(fmt::format("surveying {} parts", parts.size()), 0);
     survey(problem, parts);
     Wanted wanted = problem.wanted;
@@ -269,7 +280,7 @@ Vibration solve_parts(const Problem& problem, std::vector<Part> parts, std::size
         solve_lowest(problem, parts);
     }
     for (Part& part : parts) {
-        tets += part.tets;
+        append_part(solved, part.solved);
         body.parts.push_back(std::move(part.vibration));
     }
     merge_parts(body, wanted);
@@ -282,15 +293,15 @@ Result<Vibration> fem_modes(const Problem& problem) {
     const TetMesh mesh = separated(cut_free(problem.asset.solid.mesh, problem.clamping));
     TETRACHORD_TRY(check_clamping(mesh, problem.clamping));
     const std::vector<std::vector<Index>> members = tet_parts(mesh);
-    std::size_t tets = 0;
+    TetMesh solved;
     Vibration vibration;
     if (members.size() == 1) {
         Refinement refinement = refine_part(problem, mesh, {});
-        tets = refinement.mesh.tets.size();
+        solved = refinement.mesh;
         vibration = vibration_of(std::move(refinement));
         cover_reordering(vibration.spectrum.frequencies_hz, vibration.errors);
     } else {
-        vibration = solve_parts(problem, split_parts(mesh, members), tets);
+        vibration = solve_parts(problem, split_parts(mesh, members), solved);
         std::vector<std::size_t> owners(mesh.tets.size());
         for (std::size_t part = 0; part < members.size(); ++part) {
             for (const Index tet : members[part]) owners[tet] = part;
@@ -299,8 +310,8 @@ Result<Vibration> fem_modes(const Problem& problem) {
             return owners[finder.find(point).tet];
         };
     }
-    cover_unresolved(problem.asset, vibration);
-    vibration.made_of = fmt::format("{} tets", tets);
+    cover_unresolved(problem.asset, solved, vibration);
+    vibration.made_of = fmt::format("{} tets", solved.tets.size());
     vibration.warnings = budget_warnings(problem, vibration);
     return vibration;
 }

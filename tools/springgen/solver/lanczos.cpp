@@ -80,7 +80,7 @@ RigidMotions::RigidMotions(const System& body) : motions(3 * body.positions.size
     for (const DVec3& position : body.positions) centre += position / double(body.positions.size());
     for (const DVec3& position : body.positions) reach = std::max(reach, distance(position, centre));
     Matrix plain(6, 3 * body.positions.size());
-    for (std::size_t node = 0; node < body.positions.size(); ++node) {
+    for (std::size_t node = 0; node < body.positions.size() - body.bubbles; ++node) {
         for (int axis = 0; axis < 3; ++axis) {
             const DVec3 turned =
                 cross(DMat3(1)[axis], body.positions[node] - centre) / std::max(reach, 1e-300);
@@ -255,12 +255,15 @@ Matrix Lanczos::shapes(std::size_t first, std::size_t count) const {
 }
 
 Work Lanczos::work() const {
-    // The rates are those of one core with AVX2.
+    // The rates are those of one core with AVX2. The bytes allow for fronts and copies, and are 5 to 25%
+    // over.
     const auto rows = static_cast<double>(unknowns());
     const auto cols = static_cast<double>(vectors());
     return {.factorising = factor_->plan().flops() / 40e9 + rows * 5e-6,
             .iterating = cols * (static_cast<double>(factor_->plan().entries()) * 4 / 20e9 +
-                                 rows * (cols * 2.6 / 24e9 + 3e-8))};
+                                 rows * (cols * 2.6 / 24e9 + 3e-8)),
+            .matrix_bytes = 10 * static_cast<double>(factor_->plan().entries()) + 1500 * rows,
+            .vector_bytes = 10 * rows * cols};
 }
 
 }  // namespace tetrachord::springgen

@@ -11,12 +11,22 @@
 
 namespace tetrachord::springgen {
 
-/// Roughly the processor seconds of a solve, counted from its operations and so the same on every run.
+/// Roughly the processor seconds and the memory of a solve, counted from its operations and so the same on
+/// every run.
 struct Work {
     double factorising = 0;
     double iterating = 0;
+    double matrix_bytes = 0;  // the memory that it holds for the system and its factor
+    double vector_bytes = 0;  // and for the basis and the shapes
 
     [[nodiscard]] double total() const { return factorising + iterating; }
+
+    void operator+=(const Work& other) {
+        factorising += other.factorising;
+        iterating += other.iterating;
+        matrix_bytes += other.matrix_bytes;
+        vector_bytes += other.vector_bytes;
+    }
 };
 
 /// The rigid motions of a free body, as columns that are orthonormal under M.

@@ -118,8 +118,7 @@ Spectrum solve_spectrum(System system, const Wanted& wanted) {
         store_shapes(solvers[part], parts[part], slots[part], spectrum);
         spectrum.complete_to_hz = std::min(spectrum.complete_to_hz, to_hz(solvers[part].complete_to()));
         spectrum.unknowns += 3 * parts[part].size();
-        spectrum.work.factorising += solvers[part].work().factorising;
-        spectrum.work.iterating += solvers[part].work().iterating;
+        spectrum.work += solvers[part].work();
     }
     return spectrum;
 }

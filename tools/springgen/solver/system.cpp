@@ -89,6 +89,7 @@ System System::part(const std::vector<Index>& nodes) const {
     for (const Index node : nodes) {
         renamed[node] = out.positions.size();
         out.positions.push_back(positions[node]);
+        if (node >= positions.size() - bubbles) ++out.bubbles;
     }
     out.held.resize(nodes.size());
     for (Index row = 0; row < positions.size(); ++row) {

@@ -11,6 +11,8 @@ struct System {
     std::vector<double> masses;  // for each block of the stiffness, a multiple of the identity
     std::vector<bool> held;      // for each node
     bool anchored = false;       // of a part: it is joined to a node that is held
+    std::size_t bubbles =
+        0;  // the last so many nodes only add to the others' motion, and no rigid one has them
 
     System() = default;
 
