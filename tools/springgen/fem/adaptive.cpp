@@ -18,11 +18,12 @@ constexpr std::size_t first_part_tets = 100;
 constexpr std::size_t tets_per_mode = 3;
 
 /// The Work of all solves of a part that has every mode. One with a share of them gets the root of that
-/// share. It stretches by as many times as the pitch is over its tolerance, and less far if that is too low
+/// share. It stretches further the more the pitch is over its tolerance, and less far if that is too low
 /// to be kept.
 constexpr double plain_budget = 1.3;
-constexpr double shortest_stretch = 2;
+constexpr double shortest_stretch = 1.8;
 constexpr double longest_stretch = 16;
+constexpr double unresolved_stretch = 2;  // while some upper mode is not resolved at all
 
 /// A pitch that is this many times its tolerance after the plain budget leaves the upper modes unresolved.
 /// The tail stands for those better, so unless they were asked for, half are given up.
@@ -194,7 +195,7 @@ Step pitch_step(const Problem& problem, const Portion& portion, const Round& rou
     const std::vector<double>& hz = round.spectrum.frequencies_hz;
     const bool heard = hz.empty() || hz[std::min(pitch_modes, hz.size()) - 1] >= problem.wanted.min_hz;
     const double stretch =
-        std::clamp(std::pow(round.pitch_excess, 0.85), shortest_stretch, longest_stretch / (heard ? 1 : 1.5));
+        std::clamp(std::pow(round.pitch_excess, 0.7), shortest_stretch, longest_stretch / (heard ? 1 : 1.5));
     return step_within(problem, portion, round, round.pitch_excess * error_margin,
                        std::max(stretch, least_stretch), spent);
 }
@@ -208,7 +209,7 @@ Step next_step(const Problem& problem, const Portion& portion, const Round& roun
         return plain;
     if (round.pitch_excess > hopeless_excess) return pitch_step(problem, portion, round, spent);
     const bool resolved = std::ranges::max(round.errors) * error_margin <= unresolved_error;
-    return resolved ? Step() : step_within(problem, portion, round, round.excess, shortest_stretch, spent);
+    return resolved ? Step() : step_within(problem, portion, round, round.excess, unresolved_stretch, spent);
 }
 
 /// A round as if it had solved only the low modes, without their shapes.
@@ -237,8 +238,9 @@ void tune_pitch(const Problem& asked, const Portion& portion, double spent, Roun
     Problem problem = asked;
     problem.wanted = Wanted::lowest(low_modes);
     Round low = low_part(asked, portion, round);
-    // The pitch may always have as much as the other modes took.
-    const double least_stretch = std::min(2 * spent / plain_work(asked, portion), longest_stretch);
+    // Where the other modes have overrun the plain budget, the pitch still has its share.
+    const double least_stretch =
+        std::min(shortest_stretch * spent / plain_work(asked, portion), longest_stretch);
     for (int index = 0; index < max_rounds; ++index) {
         const Step step = pitch_step(asked, portion, low, spent, least_stretch);
         if (step.growth == 0) break;
