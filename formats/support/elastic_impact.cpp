@@ -1,5 +1,5 @@
 // The oscillators follow the implicit midpoint rule, and the spring its discrete gradient, so energy is kept
-// exactly at any step. The step doubles as the contact goes on, which can be for a thousand of Hertz's times.
+// exactly at any step. The step doubles as the contact goes on, which can be for a million of Hertz's times.
 #include "formats/support/elastic_impact.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace {
 constexpr double hertz_depth = 1 / 2.9433;  // the greatest, between bodies that do not flex
 constexpr double mean_of_pulse = 0.5564;    // of sin^1.5
 constexpr int steps_before_doubling = 24;
-constexpr int most_doublings = 10;
+constexpr int most_doublings = 16;
 constexpr std::size_t most_oscillators = 2 * std::tuple_size_v<decltype(PointMobility::bands)>;
 
 struct Oscillator {
@@ -184,8 +184,10 @@ public:
         peak_.add(time_ + step_ / 2, force);
         time_ += step_;
         if (force > greatest_force_) share_strain(force);
-        // A plate that carries the energy away never lets go, and the force only fades.
-        return speed_ < 0.02 && force < 1e-3 * greatest_force_ && (speed_ < 0 || spring_.touches());
+        // A plate that carries the energy away never lets go, and the force only fades. A floppy body's
+        // is faint too, beside its first tick, but lasts long enough to matter.
+        const bool faded = force < 1e-3 * greatest_force_ && force * time_ < 0.02;
+        return speed_ < 0.02 && faded && (speed_ < 0 || spring_.touches());
     }
 
     [[nodiscard]] ElasticImpact result(double unit_seconds) const noexcept {
