@@ -169,6 +169,14 @@ void density(const PairLists& lists, const Vec4* points, Column& out) noexcept {
 
 // The forces take the processor's quick reciprocal root. Its error is the same for both particles of a pair,
 // so momentum is kept.
+HWY_INLINE V reciprocal_root(V value) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128 && HWY_TARGET != HWY_SCALAR
+    return hn::ApproximateReciprocalSqrt(value);
+#else  // where it has fewer than 12 good bits
+    return hn::Set(hn::DFromV<V>(), 1) / hn::Sqrt(value);
+#endif
+}
+
 void pressure(const PairLists& lists, const Vec4* points, const Bonds& bonds, Columns& out) noexcept {
     const V cohesion = all(bonds.cohesion / (3 * spline_scale));
     const V core = all(bonds.core / (3 * spline_scale));
@@ -181,7 +189,7 @@ void pressure(const PairLists& lists, const Vec4* points, const Bonds& bonds, Co
         offset.w = all(1);
         V pressures = all(0);
         const auto add = [&]() HWY_ATTR {
-            const V per_r = hn::ApproximateReciprocalSqrt(offset.w);
+            const V per_r = reciprocal_root(offset.w);
             const V outer = positive(hn::NegMulAdd(offset.w, per_r, all(support)));
             const V parting = hn::MulAdd(pressures, unscaled_fall(outer), core * positive(outer - core_edge));
             accumulate(sum, offset, hn::MulSub(parting, per_r, cohesion * (outer * outer)));
@@ -217,7 +225,7 @@ void slow(const PairLists& lists, const Vec4* points, const Vec4* velocities, co
         for (std::ptrdiff_t k = 0; k < at.end - at.begin; k += group_size) {
             const Rows offset = offset_between(own, load_rows(points, at.begin + k));
             const Rows closing = offset_between(load_rows(velocities, at.begin + k), moving);
-            const V per_r = hn::ApproximateReciprocalSqrt(offset.w);
+            const V per_r = reciprocal_root(offset.w);
             const V outer = positive(hn::NegMulAdd(offset.w, per_r, all(support)));
             const V fall = per_r * unscaled_fall(outer);
             const V approach =
@@ -249,7 +257,7 @@ void divergence(const PairLists& lists, const Vec4* points, const Stress* stress
         Rows slope = sum;
         for (std::ptrdiff_t k = 0; k < at.end - at.begin; k += group_size) {
             const Rows offset = offset_between(own, load_rows(points, at.begin + k));
-            const V per_r = hn::ApproximateReciprocalSqrt(offset.w);
+            const V per_r = reciprocal_root(offset.w);
             const V fall = per_r * unscaled_fall(positive(hn::NegMulAdd(offset.w, per_r, all(support))));
             const Rows gradient{offset.x * fall, offset.y * fall, offset.z * fall, fall};
             slope = {slope.x + gradient.x, slope.y + gradient.y, slope.z + gradient.z, fall};
