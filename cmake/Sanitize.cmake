@@ -19,6 +19,13 @@ function(tetrachord_sanitize target)
     if(target MATCHES "^(test_.*|tetplay|tetview|tetrachord_(inspect|materials|player|render|scene|script|viewer|window))$")
         target_compile_options(${target} PRIVATE -O0)
     endif()
+    # Mesa's driver keeps a few bytes until exit, which seem leaked if it is unloaded first.
+    if(target MATCHES "^(tetplay|tetview)$")
+        set(source ${CMAKE_CURRENT_BINARY_DIR}/keep_loaded.cpp)
+        file(CONFIGURE OUTPUT ${source} CONTENT
+             "extern \"C\" [[gnu::visibility(\"default\")]] int dlclose(void*) noexcept { return 0; }\n")
+        target_sources(${target} PRIVATE ${source})
+    endif()
     # Coverage goes only where the fuzzer does. Tracing comparisons helps it to guess a parser's keywords, and
     # triples the time of a numerical loop.
     set(fuzzed "author|c|field|formats|geometry|import|match|physics|scene|soft|soft_voice|softbody_c|sound_core|water|wav")
