@@ -62,7 +62,7 @@ void accelerate(const SpringMatrix& matrix, const Vec4* nodes, float scale, bool
 
 HWY_INLINE V advance_axis(float* position, float* velocity, float keep, float step, float lead) {
     const V speed = hn::LoadU(d, velocity) * all(keep);
-    const V place = hn::MulAdd(all(step), speed, hn::LoadU(d, position));
+    const V place = hn::MulAdd(all(step), speed, hn::LoadU(d, position) * all(keep));
     hn::StoreU(speed, d, velocity);
     hn::StoreU(place, d, position);
     return hn::MulAdd(all(lead), speed, place);

@@ -32,7 +32,7 @@ struct SoftKernels {
     void (*accelerate)(const SpringMatrix& matrix, const Vec4* nodes, float scale, bool backwards,
                        float* velocity) noexcept;
 
-    /// velocity *= keep;  position += step velocity;  nodes = position + lead velocity.
+    /// velocity *= keep;  position = keep position + step velocity;  nodes = position + lead velocity.
     void (*advance)(std::span<float> position, float* velocity, float keep, float step, float lead,
                     Vec4* nodes) noexcept;
 

@@ -190,7 +190,7 @@ SoftTuning SoftModel::tune(std::span<const float> tensions) const {
     for (std::size_t mode = 0; mode < soft_mode_count; ++mode) {
         std::vector<float> shape(&modes[mode * field_size()], &modes[mode * field_size()] + field_size());
         std::vector<float> force(field_size());
-        kernels_.advance(shape, force.data(), 0, 0, 0, nodes.data());
+        kernels_.advance(shape, force.data(), 1, 0, 0, nodes.data());
         kernels_.accelerate(tuning.matrix, nodes.data(), -1, mode % 2 == 1, force.data());
         tuning.omegas[mode] = std::sqrt(std::max(0.0, product(shape, force)));
     }

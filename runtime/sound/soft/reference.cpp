@@ -23,7 +23,7 @@ void plain_advance(std::span<float> position, float* velocity, float keep, float
                    Vec4* nodes) noexcept {
     for (std::size_t i = 0; i < position.size(); ++i) {
         velocity[i] *= keep;
-        position[i] += step * velocity[i];
+        position[i] = keep * position[i] + step * velocity[i];
         const auto axis = static_cast<int>(i % slice_floats / slice_nodes);
         nodes[i / slice_floats * slice_nodes + i % slice_nodes][axis] = position[i] + lead * velocity[i];
     }

@@ -12,9 +12,11 @@ SpringOscillator::SpringOscillator(const SoftModel& model)
       forces_{position_, position_},
       nodes_(model.field_size() / 3, Vec4(0)) {}
 
+/// Alpha shrinks position and velocity alike. On the velocity alone it would leave a slack motion displaced
+/// for good, and the rounding of that displacement would hiss.
 void SpringOscillator::set_step(double step, double alpha, double beta) noexcept {
     step_ = static_cast<float>(step);
-    keep_ = static_cast<float>(std::exp(-alpha * step));
+    keep_ = static_cast<float>(std::exp(-alpha * step / 2));
     lead_ = static_cast<float>(beta);
 }
 

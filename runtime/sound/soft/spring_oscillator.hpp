@@ -45,7 +45,7 @@ private:
     std::vector<Vec4> nodes_;  // the position, led by the dampers' share of the velocity
     bool backwards_ = false;   // the way in which the last step read the springs
     float step_ = 0;           // s
-    float keep_ = 1;           // of the velocity in each step
+    float keep_ = 1;           // of the state in each step
     float lead_ = 0;           // s
 };
 

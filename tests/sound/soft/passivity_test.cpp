@@ -2,6 +2,7 @@
 #include <Eigen/Cholesky>
 
 #include "runtime/base/random.hpp"
+#include "runtime/sound/soft/spring_oscillator.hpp"
 #include "tests/sound/soft/hearing.hpp"
 #include "tests/support/catch.hpp"
 
@@ -56,6 +57,28 @@ TEST_CASE("no motion of any network has a negative stiffness, slack or under ten
     }
 }
 
+TEST_CASE("a loose part is not left displaced, where its rounding would hiss") {
+    const SoftNetwork pairs = must(soft::make_model(soft::HandDef{
+                                       .positions = {{0, 0, 0}, {0.1F, 0, 0}, {0, 0.1F, 0}, {0, 0.1F, 0.1F}},
+                                       .masses = {1, 1, 1, 1},
+                                       .springs = {{{0, 1}, 0.1F, 1e5F}, {{2, 3}, 0.1F, 1e5F}}}))
+                                  ->network;
+    const std::shared_ptr<const sound::SoftModel> model = must(sound::SoftModel::create(pairs));
+    sound::SpringOscillator springs(*model);
+    springs.set_step(1e-3, 20, 0);
+    std::vector<float> sideways(model->field_size());
+    sideways[model->field_index(0, 2)] = 1;
+    springs.kick(1, sideways);
+    // A slack spring does not feel that displacement, and a taut one does.
+    const sound::SoftTuning taut = model->tune(std::array{1e3F, 1e3F});
+    const auto energy_after = [&](int steps) {
+        for (int i = 0; i < steps; ++i) springs.step(model->resting);
+        return springs.energy(taut);
+    };
+    const double early = energy_after(100);
+    CHECK(energy_after(2000) < 1e-12 * early);
+}
+
 TEST_CASE("a change of stiffness or damping never makes a ringing body louder") {
     const sound::SoftSound path = GENERATE(sound::SoftSound::automatic, sound::SoftSound::modes);
     const auto [stiffness, damping] =
@@ -103,7 +126,7 @@ TEST_CASE("a voice that grows with no input is faded and counted while it is sti
     const std::vector<float> heard = hearing.strike().listen(4);
     CAPTURE(negative);
     CHECK(hearing.engine.statistics().voices_reset == 1);
-    CHECK(to_db(peak(heard) / healthy) < 15);  // for one that impacts up as it is struck
+    CHECK(to_db(peak(heard) / healthy) < 15);  // for one that blows up as it is struck
     CHECK(peak(between(heard, 3.5, 4)) == 0);
 }
 
