@@ -13,8 +13,8 @@ std::optional<double> EfficiencyCurves::at(const Modes& modes, std::size_t mode,
     const std::size_t count = modes.count();
     const std::size_t last_gap = levels.size() / count - 2;
     const auto above = static_cast<std::size_t>(std::min(place, static_cast<double>(last_gap)));
-    const double level = std::lerp<double, double>(
-        levels[above * count + mode], levels[(above + 1) * count + mode], place - static_cast<double>(above));
+    const double level = std::lerp(levels[above * count + mode], levels[(above + 1) * count + mode],
+                                   place - static_cast<double>(above));
     return std::pow(10, (level - unit_level) * level_db / 10);
 }
 

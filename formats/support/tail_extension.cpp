@@ -208,8 +208,8 @@ private:
         const auto count = std::lround(std::min(modes > 1 ? modes : 1, most));
         const double share = 1 / static_cast<double>(count);
         for (long i = 0; i < count; ++i) {
-            const double hz = std::lerp<double, double>(tail_.edges_hz[band], tail_.edges_hz[band + 1],
-                                                        (static_cast<double>(i) + uniform()) * share);
+            const double hz = std::lerp(double{tail_.edges_hz[band]}, double{tail_.edges_hz[band + 1]},
+                                        (static_cast<double>(i) + uniform()) * share);
             const double to_air = top.radiation_rate_at(hz);
             // That of a plate with so many modes, on one side of the surface.
             const double wavenumber = std::sqrt(8 * pi * count_.below(hz) / asset_.facts.area);
