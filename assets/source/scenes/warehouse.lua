@@ -25,7 +25,8 @@ prop("door", { material = painted "#56707c", origin = { -1.2, 0.02, -1.2 }, fixe
 scenery({ 1.6, 2.6, 0.2 }, { -2.47, 1.3, -1.25 }, "concrete")
 scenery({ 4, 2.6, 0.2 }, { 1.27, 1.3, -1.25 }, "concrete")
 scenery({ 0.94, 0.56, 0.2 }, { -1.2, 2.32, -1.25 }, "concrete")
-prop("drum", { mesh = "oil_drum", material = painted "#a8382a", origin = { -0.1, 0, -0.5 }, fixed = true, gain = 8 })
+prop("drum", { mesh = "oil_drum", material = painted "#a8382a", origin = { -0.1, 0, -0.5 }, fixed = true, gain = 8,
+               tolerance = 0.03 })
 prop("barrel", { material = "wood", origin = { 0.75, 0, -0.5 }, fixed = true, tolerance = 0.1 })
 
 local bench = 0.6
