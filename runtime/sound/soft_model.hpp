@@ -17,6 +17,7 @@ namespace tetrachord::sound {
 struct Stiffness;
 
 inline constexpr std::size_t soft_mode_count = 96;  // a ball's loudest mode, its breathing, is about the 50th
+static_assert(soft_mode_count % slice_floats == 0, "SoftKernels::project takes them");
 using SoftModes = std::array<float, soft_mode_count>;
 
 /// The springs under one set of tensions.
@@ -29,7 +30,7 @@ struct SoftTuning {
 
 /// A soft network made ready to sound. It never changes, so bodies and engines share it.
 ///
-/// Its fields are laid out as soft_kernels.hpp says, and scaled by the root of each node's mass.
+/// Its fields are laid out as soft/kernels.hpp says, and scaled by the root of each node's mass.
 class SoftModel {
 public:
     /// The springs are stepped at this multiple of their top frequency. Symplectic Euler needs pi; the rest

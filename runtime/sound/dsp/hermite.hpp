@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "formats/math.hpp"
@@ -36,8 +37,12 @@ public:
         span_ = {s[2], s[3], std::exchange(slope_, slope), slope};
     }
 
-    /// `phase` runs from 0 to 1 between pushes.
-    [[nodiscard]] float at(float phase) const noexcept { return span_.at(phase); }
+    /// `phase` is the first frame's, and runs from 0 to 1 between pushes.
+    void fill(std::span<float> out, float phase, float stride) const noexcept {
+        const HermiteSpan cubic = span_;
+        for (int i = 0; i < static_cast<int>(out.size()); ++i)
+            out[i] = cubic.at(phase + static_cast<float>(i) * stride);
+    }
 
 private:
     std::array<float, 6> past_{};

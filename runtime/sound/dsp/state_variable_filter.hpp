@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 #include "formats/math.hpp"
 
@@ -19,12 +20,14 @@ struct StateVariableFilter {
         feedback = gain + damping;
         scale = 1 / (1 + gain * feedback);
     }
+
+    /// Both integrators step from the old state, so neither waits for the other.
     Outputs process(double sample) noexcept {
-        const double high = scale * (sample - low - feedback * band);
-        const double rise = gain * (band + gain * high);
-        band += 2 * gain * high;
-        low += 2 * rise;
-        return {low - rise, high};
+        const double turn = 2 * gain * scale;
+        const double lead = sample - low;
+        const double old_band = std::exchange(band, (2 * scale - 1) * band + turn * lead);
+        const double old_low = std::exchange(low, (low + turn * old_band) + gain * turn * lead);
+        return {(old_low + low) / 2, scale * (lead - feedback * old_band)};
     }
 
     double gain = 0;

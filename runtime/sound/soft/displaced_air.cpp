@@ -15,12 +15,11 @@ constexpr double highest_turn = 0.9 * pi;  // of a cavity mode in one frame
 
 }  // namespace
 
-// The depth is that of a damped spring, and a body that is squashed flat can lose no more than its half.
-double DisplacedAir::Flattening::volume(double progress) const noexcept {
-    if (progress <= 0 || progress >= 1) return 0;
-    const double depth = patch.speed * seconds / pi * std::exp(-decay * progress) * std::sin(pi * progress);
-    const double cap = depth / std::sqrt(1 + square(depth / patch.radius));
-    return patch.flattening * pi * square(cap) * (patch.radius / 2 - cap / 6);
+// A body that is squashed flat can lose no more than its half.
+double DisplacedAir::Flattening::volume(double depth) const noexcept {
+    const double radius = patch.radius;
+    const double cap = depth * radius / std::sqrt(square(radius) + square(depth));
+    return patch.flattening * (pi / 6) * square(cap) * (3 * radius - cap);
 }
 
 bool DisplacedAir::strike(const NodeForce& force, Frame when) noexcept {
@@ -106,25 +105,31 @@ void DisplacedAir::add_patch(Flattening& each, Frame start, const Controls& cont
             tune(controls);
         }
     }
-    const auto volume = [&](Frame frame) {
-        return each.volume(static_cast<double>(start + frame - each.start) / each.frames);
+    // The frames from `first` to `last` lie within the impact. They count from two before the block.
+    const auto since = static_cast<double>(start - 2 - each.start);
+    std::array<double, block_frames + 2> volumes{};
+    const auto frame_at = [&](double place) {
+        return static_cast<int>(std::clamp<double>(std::ceil(place), 0, volumes.size()));
     };
+    const int first = frame_at(-since);
+    const int last = frame_at(each.frames - since);
+    const std::complex<double> exponent = std::complex(-each.decay, pi) / each.frames;
+    const std::complex<double> turn = std::exp(exponent);
+    std::complex<double> depth = each.patch.speed * each.seconds / pi * std::exp(exponent * (since + first));
+    for (int i = first; i < last; ++i, depth *= turn) volumes[i] = depth.imag();
+    for (int i = first; i < last; ++i) volumes[i] = each.volume(volumes[i]);
+
     const double gain = air_density / (2 * pi * full_scale_pa) * square(each.frames / each.seconds);
-    std::array<float, block_frames> flows;
-    double before = volume(-1);
-    double flow = before - volume(-2);
-    for (int frame = 0; frame < block_frames; ++frame) {
-        const double next = volume(frame) - before;
-        out[frame] += static_cast<float>(gain * (next - flow));
-        flow = next;
-        before += next;
-        // The flattened cavity is out of tune, so the release has no set phase against the ring. It is left
-        // out.
-        const double progress = static_cast<double>(start + frame - each.start) / each.frames;
-        const double inner = before * (1 - square(square(square(progress))));
-        flows[frame] = static_cast<float>(inner - std::exchange(each.inner, inner));
-    }
+    for (int frame = 0; frame < block_frames; ++frame)
+        out[frame] +=
+            static_cast<float>(gain * (volumes[frame + 2] - 2 * volumes[frame + 1] + volumes[frame]));
     if (model_.cavity_modes.empty()) return;
+
+    // The flattened cavity is out of tune, so the release has no set phase against the ring. It is left out.
+    for (int i = first; i < last; ++i) volumes[i] *= 1 - square(square(square((since + i) / each.frames)));
+    std::array<float, block_frames> flows;
+    for (int frame = 0; frame < block_frames; ++frame)
+        flows[frame] = static_cast<float>(volumes[frame + 2] - volumes[frame + 1]);
     Modes real{};
     Modes imaginary{};
     ring(flows, each.shapes, real, imaginary, out);

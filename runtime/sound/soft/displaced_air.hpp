@@ -30,15 +30,14 @@ private:
     using Modes = std::array<float, max_cavity_modes>;
 
     struct Flattening {
-        /// m^3 that the body has lost, at a share of the impact's time.
-        [[nodiscard]] double volume(double progress) const noexcept;
+        /// m^3 that the body has lost, where a damped spring would be `depth` m in.
+        [[nodiscard]] double volume(double depth) const noexcept;
 
         ContactPatch patch;
         Frame start = 0;
         double seconds = 0;
         double frames = 0;  // 0 until it has begun
         double decay = 0;   // nepers of speed that it loses
-        double inner = 0;   // m^3, as the cavity last felt it
         Modes shapes{};
     };
 

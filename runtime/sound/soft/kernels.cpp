@@ -1,4 +1,4 @@
-// A soft body's springs on Highway, compiled once for each instruction set. soft_reference.cpp defines the
+// A soft body's springs on Highway, compiled once for each instruction set. reference.cpp defines the
 // result.
 #include "runtime/sound/soft/kernels.hpp"
 
@@ -82,25 +82,53 @@ void advance(std::span<float> position, float* velocity, float keep, float step,
     }
 }
 
-template <std::size_t Count>
-HWY_INLINE void project_rows(const float* rows, std::span<const float> x, float* out) {
-    std::array<V, Count> sums;
+/// So many rows times so many vectors, whose sums all stay in registers. A few sums would each wait for its
+/// last addition, so they are kept in three parts.
+template <std::size_t RowCount, std::size_t VectorCount>
+HWY_INLINE void project_tile(const float* rows, const float* xs, std::size_t size, float* out,
+                             std::size_t out_stride) {
+    constexpr std::size_t count = RowCount * VectorCount;
+    constexpr std::size_t parts = count <= 4 ? 3 : 1;
+    std::array<V, parts * count> sums;
     for (V& sum : sums) sum = hn::Zero(d);
-    for (std::size_t i = 0; i < x.size(); i += lanes) {
-        const V values = hn::LoadU(d, &x[i]);
-        HWY_UNROLL(8)
-        for (std::size_t row = 0; row < Count; ++row)
-            sums[row] = hn::MulAdd(hn::LoadU(d, rows + row * x.size() + i), values, sums[row]);
+    for (std::size_t at = 0; at < size; at += parts * lanes) {
+        HWY_UNROLL(12)
+        for (std::size_t k = 0; k < sums.size(); ++k) {
+            const std::size_t i = at + k / count * lanes;
+            sums[k] = hn::MulAdd(hn::LoadU(d, rows + k % RowCount * size + i),
+                                 hn::LoadU(d, xs + k % count / RowCount * size + i), sums[k]);
+        }
     }
-    for (std::size_t row = 0; row < Count; ++row) out[row] = hn::GetLane(hn::SumOfLanes(d, sums[row]));
+    HWY_UNROLL(12)
+    for (std::size_t k = 0; k < count; ++k) {
+        V sum = sums[k];
+        for (std::size_t part = 1; part < parts; ++part) sum = sum + sums[part * count + k];
+        out[k / RowCount * out_stride + k % RowCount] = hn::GetLane(hn::SumOfLanes(d, sum));
+    }
+}
+
+template <std::size_t RowCount>
+HWY_INLINE void project_rows(const float* rows, std::span<const float> xs, std::size_t size, float* out,
+                             std::size_t out_stride) {
+    constexpr std::size_t at_once = 3;
+    std::size_t at = 0;
+    for (; at + at_once * size <= xs.size(); at += at_once * size, out += at_once * out_stride)
+        project_tile<RowCount, at_once>(rows, &xs[at], size, out, out_stride);
+    for (; at < xs.size(); at += size, out += out_stride)
+        project_tile<RowCount, 1>(rows, &xs[at], size, out, out_stride);
+}
+
+void project_each(const float* rows, std::size_t row_count, std::span<const float> xs, std::size_t size,
+                  float* out) noexcept {
+    constexpr std::size_t at_once = 4;
+    std::size_t row = 0;
+    for (; row + at_once <= row_count; row += at_once)
+        project_rows<at_once>(rows + row * size, xs, size, out + row, row_count);
+    for (; row < row_count; ++row) project_rows<1>(rows + row * size, xs, size, out + row, row_count);
 }
 
 void project(const float* rows, std::span<const float> x, std::span<float> out) noexcept {
-    constexpr std::size_t at_once = 5;
-    std::size_t row = 0;
-    for (; row + at_once <= out.size(); row += at_once)
-        project_rows<at_once>(rows + row * x.size(), x, &out[row]);
-    for (; row < out.size(); ++row) project_rows<1>(rows + row * x.size(), x, &out[row]);
+    project_each(rows, out.size(), x, x.size(), out.data());
 }
 
 #if HWY_HAVE_FLOAT64
@@ -135,14 +163,14 @@ void add_multiple(std::span<double> to, double factor, const double* from) noexc
 }
 
 SoftKernels target_soft_kernels() {
-    return {accelerate, advance, project, inner, add_multiple};
+    return {accelerate, advance, project, project_each, inner, add_multiple};
 }
 
 #else  // 32-bit Arm and WebAssembly
 
 SoftKernels target_soft_kernels() {
     const SoftKernels plain = reference_soft_kernels();
-    return {accelerate, advance, project, plain.inner, plain.add_multiple};
+    return {accelerate, advance, project, project_each, plain.inner, plain.add_multiple};
 }
 
 #endif

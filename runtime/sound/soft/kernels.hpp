@@ -36,8 +36,12 @@ struct SoftKernels {
     void (*advance)(std::span<float> position, float* velocity, float keep, float step, float lead,
                     Vec4* nodes) noexcept;
 
-    /// A dense matrix, row by row, times `x`, whose size is a multiple of slice_nodes.
+    /// A dense matrix, row by row, times `x`, whose size is a multiple of slice_floats.
     void (*project)(const float* rows, std::span<const float> x, std::span<float> out) noexcept;
+
+    /// The same for several vectors of `size` in `xs`. `out` takes `row_count` products for each in turn.
+    void (*project_each)(const float* rows, std::size_t row_count, std::span<const float> xs,
+                         std::size_t size, float* out) noexcept;
 
     /// These two find the modes.
     double (*inner)(std::span<const double> a, const double* b) noexcept;

@@ -34,6 +34,12 @@ void plain_project(const float* rows, std::span<const float> x, std::span<float>
         out[row] = std::inner_product(x.begin(), x.end(), rows + row * x.size(), 0.0F);
 }
 
+void plain_project_each(const float* rows, std::size_t row_count, std::span<const float> xs, std::size_t size,
+                        float* out) noexcept {
+    for (std::size_t i = 0; i < xs.size() / size; ++i)
+        plain_project(rows, xs.subspan(i * size, size), {out + i * row_count, row_count});
+}
+
 double plain_inner(std::span<const double> a, const double* b) noexcept {
     return std::inner_product(a.begin(), a.end(), b, 0.0);
 }
@@ -45,7 +51,8 @@ void plain_add_multiple(std::span<double> to, double factor, const double* from)
 }  // namespace
 
 SoftKernels reference_soft_kernels() {
-    return {plain_accelerate, plain_advance, plain_project, plain_inner, plain_add_multiple};
+    return {plain_accelerate,   plain_advance, plain_project,
+            plain_project_each, plain_inner,   plain_add_multiple};
 }
 
 }  // namespace tetrachord::sound

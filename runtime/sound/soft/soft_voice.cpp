@@ -183,6 +183,7 @@ void SoftVoice::wake(const RenderContext& context) noexcept {
     step_ = step_for(root_, pitch_, top_omega());
     facing_.fill(solid_harmonics(listener_direction(context)));
     settled_ = false;
+    phase_ = steps_per_frame();
     ringing_ = true;
 }
 
@@ -341,41 +342,86 @@ float SoftVoice::step_springs(float before) noexcept {
     return factor * guard_.restrain(square(factor) * springs_.kinetic_energy());
 }
 
-/// The radiation's memory is scaled with the rest, so that this is heard as a change of gain alone.
 void SoftVoice::rescale(float factor) noexcept {
     if (on_springs()) springs_.scale(factor);
     modes_.scale(factor);
-    radiation_.scale(factor);
     drift_ *= factor;
 }
 
-/// Returns pressure times distance, in units of full scale.
-float SoftVoice::step(double frame) noexcept {
+void SoftVoice::step(double frame, Step& taken) noexcept {
     const float before = retune_steps_ > 0 ? share_ : 0;
     if (!settled_) glide();
     const bool retuning = from_.serial != to_.serial && share_ > before;
-    float factor = retuning ? ease_radiation(before) : 1;
+    taken.length = step_ * sound_speed / (root_ * model_->radius);
+    taken.factor = retuning ? ease_radiation(before) : 1;
     drive(frame);
     if (on_modes_) modes_.step();
-    if (on_springs()) factor *= step_springs(before);
-    if (factor < 1) rescale(factor);
+    if (on_springs()) taken.factor *= step_springs(before);
+    if (taken.factor < 1) rescale(taken.factor);
 
-    Multipoles velocities = on_modes_ ? modes_.multipoles() : springs_.multipoles();
-    if (handover_steps_ > 0) {
-        const Multipoles fading = springs_.multipoles();
-        const float share = faded(--handover_steps_, fade_steps);
-        for (std::size_t i = 0; i < multipole_count; ++i)
-            velocities[i] = glm::mix(fading[i], velocities[i], share);
+    taken.springs_share = on_modes_ ? 0 : 1;
+    if (handover_steps_ > 0) taken.springs_share = 1 - faded(--handover_steps_, fade_steps);
+    if (taken.springs_share > 0) springs_.record();
+    if (on_modes_) {
+        taken.velocities = modes_.multipoles();
+        for (float& velocity : taken.velocities) velocity *= 1 - taken.springs_share;
     }
     const Vec3 dipoles = model_->dipoles * drift_;
-    for (int i = 0; i < 3; ++i) velocities[1 + i] += dipoles[i];
-    for (std::size_t i = 0; i < multipole_count; ++i) {
-        facing_[1][i] += facing_share_ * (facing_[0][i] - facing_[1][i]);
-        facing_[2][i] += facing_share_ * (facing_[1][i] - facing_[2][i]);
+    for (int i = 0; i < 3; ++i) taken.velocities[1 + i] += dipoles[i];
+}
+
+/// Fills the steps' frames with pressure times distance, in units of full scale.
+void SoftVoice::radiate(std::span<Step> steps) noexcept {
+    SpringOscillator::Batch batch;
+    springs_.take_multipoles(batch);
+    const float* recorded = batch.data();
+    const float gain = model_->radius * static_cast<float>(air_density * sound_speed / full_scale_pa);
+    for (Step& each : steps) {
+        if (each.springs_share > 0)
+            add_scaled(each.velocities, each.springs_share,
+                       std::exchange(recorded, recorded + multipole_count));
+        // The radiation's memory is scaled with the rest, so that this is heard as a change of gain alone.
+        if (each.factor < 1) radiation_.scale(each.factor);
+        for (std::size_t i = 0; i < multipole_count; ++i) {
+            facing_[1][i] += facing_share_ * (facing_[0][i] - facing_[1][i]);
+            facing_[2][i] += facing_share_ * (facing_[1][i] - facing_[2][i]);
+        }
+        upsampler_.push(
+            band_.above_lowest(gain * radiation_.process(each.velocities, facing_[2], each.length)));
+        upsampler_.fill(each.out, each.phase, each.stride);
     }
-    const float pressure =
-        radiation_.process(velocities, facing_[2], step_ * sound_speed / (root_ * model_->radius));
-    return pressure * model_->radius * static_cast<float>(air_density * sound_speed / full_scale_pa);
+}
+
+double SoftVoice::steps_per_frame() const noexcept {
+    return std::min(1.0, root_ * pitch_ / (step_ * sample_rate_));
+}
+
+void SoftVoice::oscillate(Frame start, std::span<float> out) noexcept {
+    std::size_t frame = 0;
+    double stride = steps_per_frame();
+    const auto until_next_step = [&] {
+        const auto left = static_cast<double>(out.size() - frame);
+        const double count = std::clamp(std::ceil((1 - phase_) / stride), 0.0, left);
+        phase_ += count * stride;
+        return out.subspan(std::exchange(frame, frame + static_cast<std::size_t>(count)),
+                           static_cast<std::size_t>(count));
+    };
+    const auto first_phase = static_cast<float>(phase_);
+    upsampler_.fill(until_next_step(), first_phase, static_cast<float>(stride));
+    while (frame < out.size()) {
+        std::array<Step, SpringOscillator::batch_steps> steps;
+        std::size_t count = 0;
+        for (; count < steps.size() && frame < out.size(); ++count) {
+            phase_ -= 1;
+            Step& taken = steps[count];
+            step(static_cast<double>(start + static_cast<Frame>(frame)) - phase_ / stride, taken);
+            stride = steps_per_frame();
+            taken.phase = static_cast<float>(phase_);
+            taken.stride = static_cast<float>(stride);
+            taken.out = until_next_step();
+        }
+        radiate(std::span(steps).first(count));
+    }
 }
 
 Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
@@ -387,21 +433,11 @@ Channels SoftVoice::render(RenderContext& context, StereoBlock& out) noexcept {
     if (std::exchange(heard_, controls()) != controls()) settled_ = false;
     ++(on_modes_ ? context.statistics.soft_on_modes : context.statistics.soft_on_springs);
 
-    const auto steps_per_frame = [&] { return std::min(1.0, root_ * pitch_ / (step_ * sample_rate_)); };
-    double stride = steps_per_frame();
+    const double stride = steps_per_frame();
     facing_[0] = solid_harmonics(listener_direction(context));
     facing_share_ = static_cast<float>(1 / (1 + facing_seconds * stride * sample_rate_));
     band_.tune(lowest_audible_hz / (stride * sample_rate_), passband_share * stride);
-    for (int frame = 0; frame < block_frames; ++frame) {
-        phase_ += stride;
-        if (phase_ >= 1) {
-            phase_ -= 1;
-            upsampler_.push(
-                band_.above_lowest(step(static_cast<double>(context.start + frame) - phase_ / stride)));
-            stride = steps_per_frame();
-        }
-        out.left[frame] = upsampler_.at(static_cast<float>(phase_));
-    }
+    oscillate(context.start, out.left);
     band_.below_highest(out.left);
     air_.render(context.start, sample_rate_, controls(), out.right);
 
@@ -427,7 +463,6 @@ void SoftVoice::reset() noexcept {
     upsampler_ = {};
     band_ = {};
     pulse_count_ = 0;
-    phase_ = 0;
     quiet_frames_ = retune_steps_ = handover_steps_ = 0;
     ringing_ = false;
     retune(latest_);

@@ -40,6 +40,16 @@ private:
         std::vector<float> field;  // the change in velocity that the whole of it gives
         float size = 0;            // the norm of that
     };
+    /// A step that is yet to be radiated.
+    struct Step {
+        Multipoles velocities{};  // all but the springs'
+        float springs_share = 0;  // 0 unless they recorded it
+        float factor = 1;         // by which the state was scaled
+        double length = 0;        // in times that sound takes to travel the radius
+        std::span<float> out;     // the frames until the next step
+        float phase = 0;          // of the first of those
+        float stride = 0;
+    };
     struct Owned {
         std::uint64_t serial;
         std::unique_ptr<const SoftTuning> tuning;
@@ -68,7 +78,10 @@ private:
     [[nodiscard]] float ease_radiation(float before) noexcept;
     [[nodiscard]] float step_springs(float before) noexcept;
     void rescale(float factor) noexcept;
-    float step(double frame) noexcept;
+    void step(double frame, Step& taken) noexcept;
+    void radiate(std::span<Step> steps) noexcept;
+    [[nodiscard]] double steps_per_frame() const noexcept;
+    void oscillate(Frame start, std::span<float> out) noexcept;
 
     std::shared_ptr<const SoftModel> model_;
     SoftKernels kernels_ = vector_soft_kernels();
@@ -95,7 +108,7 @@ private:
     double step_ = 0;   // s on the network's clock
     double root_ = 1;   // of the stiffness factor: the body's seconds run so much faster than the network's
     double pitch_ = 1;  // and the listener's so much faster again
-    double phase_ = 0;  // of the output, between two steps
+    double phase_ = 0;  // of the next frame, in steps since the last
     bool settled_ = false;  // whether those three have reached their aims, and the dampers been set for them
 
     SpringOscillator springs_;

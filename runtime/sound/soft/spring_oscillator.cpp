@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tetrachord::sound {
 
@@ -10,6 +11,7 @@ SpringOscillator::SpringOscillator(const SoftModel& model)
       position_(model.field_size()),
       velocity_(model.field_size()),
       forces_{position_, position_},
+      record_(batch_steps * model.field_size()),
       nodes_(model.field_size() / 3, Vec4(0)) {}
 
 /// Alpha shrinks position and velocity alike. On the velocity alone it would leave a slack motion displaced
@@ -76,10 +78,15 @@ void SpringOscillator::clear() noexcept {
     std::ranges::fill(nodes_, Vec4(0));
 }
 
-Multipoles SpringOscillator::multipoles() const noexcept {
-    Multipoles velocities;
-    kernels_.project(model_.multipoles.data(), velocity_, velocities);
-    return velocities;
+void SpringOscillator::record() noexcept {
+    std::ranges::copy(velocity_, &record_[recorded_]);
+    recorded_ += velocity_.size();
+}
+
+void SpringOscillator::take_multipoles(Batch& out) noexcept {
+    kernels_.project_each(model_.multipoles.data(), multipole_count,
+                          std::span(record_).first(std::exchange(recorded_, 0)), velocity_.size(),
+                          out.data());
 }
 
 void SpringOscillator::project(const SoftModes& omegas, SoftModes& velocities,

@@ -23,7 +23,14 @@ public:
     void scale(float factor) noexcept;
     void clear() noexcept;
 
-    [[nodiscard]] Multipoles multipoles() const noexcept;
+    /// The multipoles' matrix is nearly as large as the springs', and would push it out of the cache. So it
+    /// is read once for a batch of steps, whose velocities are recorded until then.
+    static constexpr std::size_t batch_steps = 12;
+    using Batch = std::array<float, batch_steps * multipole_count>;
+    void record() noexcept;
+
+    /// Those of each step that was recorded, in turn. The record is then empty.
+    void take_multipoles(Batch& out) noexcept;
 
     /// Each mode's velocity, and its displacement at the same instant times its omega.
     void project(const SoftModes& omegas, SoftModes& velocities, SoftModes& quadratures) const noexcept;
@@ -42,11 +49,13 @@ private:
     std::vector<float> position_;
     std::vector<float> velocity_;  // half a step behind
     std::array<std::vector<float>, 2> forces_;
-    std::vector<Vec4> nodes_;  // the position, led by the dampers' share of the velocity
-    bool backwards_ = false;   // the way in which the last step read the springs
-    float step_ = 0;           // s
-    float keep_ = 1;           // of the state in each step
-    float lead_ = 0;           // s
+    std::vector<float> record_;
+    std::size_t recorded_ = 0;  // floats
+    std::vector<Vec4> nodes_;   // the position, led by the dampers' share of the velocity
+    bool backwards_ = false;    // the way in which the last step read the springs
+    float step_ = 0;            // s
+    float keep_ = 1;            // of the state in each step
+    float lead_ = 0;            // s
 };
 
 }  // namespace tetrachord::sound

@@ -52,13 +52,17 @@ TEST_CASE("the vector kernels of sound give what the plain loops do") {
         std::vector<float> velocity(model.field_size());
         for (float& value : velocity) value = random.uniform(-1, 1);
         std::vector<Vec4> nodes(model.field_size() / 3, Vec4(0));
+        std::vector<float> steps;
         for (int step = 0; step < 5; ++step) {
             kernels.advance(position, velocity.data(), 0.99F, 1 / model.step_rate(), 1e-5F, nodes.data());
             kernels.accelerate(model.resting.matrix, nodes.data(), 1 / model.step_rate(), step % 2 == 1,
                                velocity.data());
+            steps.insert(steps.end(), velocity.begin(), velocity.end());
         }
-        std::vector<float> out(sound::soft_mode_count);
-        kernels.project(model.modes.data(), velocity, out);
+        constexpr std::size_t rows = 11;  // neither these nor the steps fill their tiles
+        std::vector<float> out(sound::soft_mode_count + 5 * rows);
+        kernels.project(model.modes.data(), velocity, std::span(out).first(sound::soft_mode_count));
+        kernels.project_each(model.modes.data(), rows, steps, velocity.size(), &out[sound::soft_mode_count]);
         return out;
     };
     const std::vector<float> plain = run(sound::reference_soft_kernels());
