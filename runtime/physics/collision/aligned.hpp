@@ -2,6 +2,7 @@
 // types of formats/math.hpp, round as those do, and take about half the instructions.
 #pragma once
 
+#include <bit>
 #include <cmath>
 
 #include "runtime/physics/shapes.hpp"
@@ -15,6 +16,10 @@ public:
     Vec3A(float x, float y, float z) noexcept : lanes_{x, y, z, 0} {}
     Vec3A(const Vec3& v) noexcept : Vec3A(v.x, v.y, v.z) {}
     operator Vec3() const noexcept { return {lanes_[0], lanes_[1], lanes_[2]}; }
+
+    /// Each is one move of all four floats. A fourth that came as 0 stays so, unless a constant is added.
+    [[nodiscard]] static Vec3A load(const Vec4& v) noexcept { return Vec3A(std::bit_cast<Lanes>(v)); }
+    [[nodiscard]] Vec4 padded() const noexcept { return std::bit_cast<Vec4>(lanes_); }
 
     [[nodiscard]] float operator[](int axis) const noexcept { return lanes_[axis]; }
 
@@ -65,7 +70,7 @@ private:
         return Vec3A(Lanes{lanes_[1], lanes_[2], lanes_[0], lanes_[3]});
     }
 
-    Lanes lanes_;  // the fourth is never read
+    Lanes lanes_;
 };
 
 /// By columns, like Mat3.
@@ -100,6 +105,10 @@ public:
 private:
     std::array<Vec3A, 3> columns_;
 };
+
+[[nodiscard]] inline Mat3A outer_product(Vec3A column, Vec3A row) noexcept {
+    return {column * row[0], column * row[1], column * row[2]};
+}
 
 struct BoundsA {
     Vec3A lower{0};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace tetrachord::physics::soft {
 
@@ -65,33 +66,35 @@ SoftBody::SoftBody(SoftId given, const BodyDef& def)
 
 SoftBody::RigidMotion SoftBody::rigid_motion(bool before) const {
     const std::vector<float>& masses = model->network.masses;
-    Vec3 moment(0);
-    Vec3 momentum(0);
-    Vec3 angular(0);
-    Mat3 spread(0);
+    Vec3A moment(0);
+    Vec3A momentum(0);
+    Vec3A angular(0);
+    Mat3A spread(0);
     for (std::size_t i = 0; i < size(); ++i) {
-        const Vec3 at = before ? x[i] - x_trend[i] : x[i];
-        const Vec3 velocity = before ? v[i] - v_trend[i] : v[i];
+        const Vec3A at = Vec3A::load(x[i]) - (before ? Vec3A::load(x_trend[i]) : Vec3A(0));
+        const Vec3A velocity = Vec3A::load(v[i]) - (before ? Vec3A::load(v_trend[i]) : Vec3A(0));
         moment += masses[i] * at;
         momentum += masses[i] * velocity;
         angular += cross(masses[i] * at, velocity);
-        spread += outerProduct(masses[i] * at, at);
+        spread = spread + outer_product(masses[i] * at, at);
     }
     RigidMotion whole{.centre = moment / model->mass};
-    whole.angular_momentum = angular - cross(whole.centre, momentum);
-    spread -= outerProduct(moment, whole.centre);
-    whole.inertia = inertia_of(spread, *model);
+    whole.angular_momentum = angular - cross(Vec3A(whole.centre), momentum);
+    whole.inertia = inertia_of(spread - outer_product(moment, whole.centre), *model);
     whole.inverse_inertia = inverse(DMat3(whole.inertia));
     whole.velocity = {momentum / model->mass, whole.inverse_inertia * whole.angular_momentum};
     return whole;
 }
 
 void SoftBody::add_velocity(const Velocity& change, Vec3 centre) {
+    const Vec3A linear = change.linear;
+    const Vec3A angular = change.angular;
+    const Vec3A pivot = centre;
     for (std::size_t i = 0; i < size(); ++i) {
         if (pinned[i]) continue;
-        const Vec4 added(change.linear + cross(change.angular, Vec3(x[i]) - centre), 0);
-        v[i] += added;
-        x_trend[i] += added * step;
+        const Vec3A added = linear + cross(angular, Vec3A::load(x[i]) - pivot);
+        v[i] = (Vec3A::load(v[i]) + added).padded();
+        x_trend[i] = (Vec3A::load(x_trend[i]) + added * step).padded();
     }
 }
 
@@ -141,19 +144,21 @@ void SoftBody::follow_nodes() {
     if (!std::exchange(shell_lags, false)) return;
     const Shell& shell = model->shell;
     points.resize(shell.points.size());
-    Vec4 lower(max_distance);
-    Vec4 upper(-max_distance);
-    const Vec4 base(origin, 0);
+    Vec3A lower(max_distance);
+    Vec3A upper(-max_distance);
+    const Vec3A base = Vec3(origin);
+    const NodeValues nodes{x.data()};
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const Vec4 point = shell.points[i].of(x) + base;
+        const Vec3A point = shell.points[i].of(nodes) + base;
         points[i] = point;
         lower = min(lower, point);
         upper = max(upper, point);
     }
     bounds = {Vec3(lower) - shell.radius, Vec3(upper) + shell.radius};
     const Vec3 middle = (lower + upper) / 2.0F;
-    float farthest = 0;
-    for (const Vec3 point : points) farthest = std::max(farthest, dot(point - middle, point - middle));
+    const float farthest = std::transform_reduce(
+        points.begin(), points.end(), 0.0F, [](float a, float b) { return std::max(a, b); },
+        [&](const Vec3& point) { return dot(point - middle, point - middle); });
     ball = Vec4(middle, std::sqrt(farthest) + shell.radius);
 }
 
@@ -167,12 +172,13 @@ void SoftBody::refresh() {
     motion = rigid_motion();
     const Vec4 shift(std::exchange(motion.centre, Vec3(0)), 0);
     origin += DVec3(shift);
-    Mat3 covariance(0);
+    Mat3A covariance(0);
     for (std::size_t i = 0; i < size(); ++i) {
         x[i] -= shift;
-        covariance += outerProduct(Vec3(x[i]) * model->network.masses[i], model->network.positions[i]);
+        covariance = covariance +
+                     outer_product(Vec3A::load(x[i]) * model->network.masses[i], model->network.positions[i]);
     }
-    fit_rotation(covariance / (model->mass * square(model->radius)), rotation, 8);
+    fit_rotation(Mat3(covariance) / (model->mass * square(model->radius)), rotation, 8);
     const Mat3 turn = mat3_cast(rotation);
     float farthest = 0;
     for (std::size_t i = 0; i < size(); ++i) {
@@ -184,7 +190,8 @@ void SoftBody::refresh() {
     follow_nodes();
     measure_speed();
     point_velocities.resize(points.size());
-    for (std::size_t i = 0; i < points.size(); ++i) point_velocities[i] = model->shell.points[i].of(v);
+    for (std::size_t i = 0; i < points.size(); ++i)
+        point_velocities[i] = model->shell.points[i].of(NodeValues{v.data()});
     normals.clear();
 }
 

@@ -1,9 +1,17 @@
 // One soft body's state, and the forces within it.
 #pragma once
 
+#include "runtime/physics/collision/aligned.hpp"
 #include "runtime/physics/soft/world.hpp"
 
 namespace tetrachord::physics::soft {
+
+/// A value at each node, read into whole registers.
+struct NodeValues {
+    [[nodiscard]] Vec3A operator[](std::size_t node) const noexcept { return Vec3A::load(first[node]); }
+
+    const Vec4* first;
+};
 
 /// Every integrator here solves the same problem in a sub-step: from a base position and velocity, one step
 /// of implicit Euler that lasts `beta_h`. They differ in the base, and in how far they carry the result.

@@ -2,6 +2,8 @@
 // result.
 #include "runtime/physics/soft/kernels.hpp"
 
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/physics/soft/kernels.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -339,84 +341,21 @@ void sheet_multiply(const SheetTerms& given, const Vec4* p, Vec4* out) noexcept 
     }
 }
 
-constexpr std::size_t nodes_at_once = lanes / node_floats;
-
-HWY_INLINE V load(const Vec4& nodes) {
-    return hn::LoadU(d, &nodes.x);
-}
-HWY_INLINE void store(V value, Vec4& nodes) {
-    hn::StoreU(value, d, &nodes.x);
-}
-
-float inner(std::span<const Vec4> a, const Vec4* b) noexcept {
-    V sum = hn::Zero(d);
-    for (std::size_t i = 0; i < a.size(); i += nodes_at_once) sum = sum + load(a[i]) * load(b[i]);
-    return hn::GetLane(hn::SumOfLanes(d, sum));
-}
-
-Vec2 update_solution(const CgVectors& given, float alpha) noexcept {
-    const CgVectors cg = given;
-    V scaled_sum = hn::Zero(d);
-    V mobile_sum = hn::Zero(d);
-    for (std::size_t i = 0; i < cg.count; i += nodes_at_once) {
-        const V residual = hn::NegMulAdd(all(alpha), load(cg.product[i]), load(cg.residual[i]));
-        store(hn::MulAdd(all(alpha), load(cg.direction[i]), load(cg.change[i])), cg.change[i]);
-        store(residual, cg.residual[i]);
-        scaled_sum = hn::MulAdd(residual * residual, load(cg.preconditioner[i]), scaled_sum);
-        mobile_sum = hn::MulAdd(residual * residual, load(cg.inverse_inertias[i]), mobile_sum);
-    }
-    return {hn::GetLane(hn::SumOfLanes(d, scaled_sum)), hn::GetLane(hn::SumOfLanes(d, mobile_sum))};
-}
-
-void update_direction(const CgVectors& given, float beta) noexcept {
-    const CgVectors cg = given;
-    for (std::size_t i = 0; i < cg.count; i += nodes_at_once) {
-        const V direction = hn::MulAdd(load(cg.residual[i]), load(cg.preconditioner[i]),
-                                       hn::MulAdd(all(beta), load(cg.direction[i]), load(cg.correction[i])));
-        store(direction, cg.direction[i]);
-        store(direction * load(cg.inertias[i]), cg.product[i]);
-    }
-}
-
-HWY_INLINE V3 broadcast(const Vec3& value) {
-    return {all(value.x), all(value.y), all(value.z)};
-}
-
-void subtract_product(std::span<const Tile> tiles, const Mat3& factor, Tile* out) noexcept {
-    const Sides by{broadcast(factor[0]), broadcast(factor[1]), broadcast(factor[2])};
-    for (const Tile& tile : tiles) {
-        for (std::size_t i = 0; i < pack_size; i += lanes) {
-            const V3 rows = load(tile.columns, i);
-            const V3 old = load(out->columns, i);
-            store(V3{old.x - dot3(rows, by.a), old.y - dot3(rows, by.b), old.z - dot3(rows, by.c)},
-                  out->columns, i);
-        }
-        ++out;
-    }
-}
-
-void subtract_columns(std::span<const Tile> tiles, const Vec3& amounts, float* x) noexcept {
-    const V3 by = broadcast(amounts);
-    for (const Tile& tile : tiles) {
-        for (std::size_t i = 0; i < pack_size; i += lanes, x += lanes)
-            hn::StoreU(hn::LoadU(d, x) - dot3(load(tile.columns, i), by), d, x);
-    }
-}
-
-// From the far end, since the nearest values have only just been stored.
-Vec3 dot_columns(std::span<const Tile> tiles, const float* x) noexcept {
-    V3 sums = broadcast(Vec3(0));
-    for (std::size_t tile = tiles.size(); tile-- > 0;) {
-        for (std::size_t i = 0; i < pack_size; i += lanes)
-            sums = add(sums, scaled(load(tiles[tile].columns, i), hn::LoadU(d, x + tile * pack_size + i)));
-    }
-    return {hn::GetLane(hn::SumOfLanes(d, sums.x)), hn::GetLane(hn::SumOfLanes(d, sums.y)),
-            hn::GetLane(hn::SumOfLanes(d, sums.z))};
-}
+#include "runtime/physics/soft/linear-inl.hpp"
 
 Kernels target_kernels() {
-    return {forces,          multiply,         sheet_forces,     sheet_multiply,   inner,
-            update_solution, update_direction, subtract_product, subtract_columns, dot_columns};
+    return {forces,
+            multiply,
+            sheet_forces,
+            sheet_multiply,
+            inner,
+            outer,
+            add_transformed,
+            update_solution,
+            update_direction,
+            subtract_product,
+            subtract_columns,
+            dot_columns};
 }
 
 #else

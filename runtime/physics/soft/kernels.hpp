@@ -179,6 +179,12 @@ struct Kernels {
 
     float (*inner)(std::span<const Vec4> a, const Vec4* b) noexcept;
 
+    /// The sum of the outer products of `a` and `b`. Here and in the next, the count is even.
+    Mat4 (*outer)(std::span<const Vec4> a, const Vec4* b) noexcept;
+
+    /// out += matrix x
+    void (*add_transformed)(const Mat4& matrix, std::span<const Vec4> x, Vec4* out) noexcept;
+
     /// Takes a step of alpha along the direction. Returns the squared residual, weighted by the
     /// preconditioner and by the inverse_inertias.
     Vec2 (*update_solution)(const CgVectors& cg, float alpha) noexcept;

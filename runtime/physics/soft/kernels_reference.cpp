@@ -209,6 +209,16 @@ float plain_inner(std::span<const Vec4> a, const Vec4* b) noexcept {
     return sum;
 }
 
+Mat4 plain_outer(std::span<const Vec4> a, const Vec4* b) noexcept {
+    Mat4 sum(0);
+    for (std::size_t i = 0; i < a.size(); ++i) sum += outerProduct(a[i], b[i]);
+    return sum;
+}
+
+void plain_add_transformed(const Mat4& matrix, std::span<const Vec4> x, Vec4* out) noexcept {
+    for (std::size_t i = 0; i < x.size(); ++i) out[i] += matrix * x[i];
+}
+
 Vec2 plain_update_solution(const CgVectors& cg, float alpha) noexcept {
     Vec2 sums(0);
     for (std::size_t i = 0; i < cg.count; ++i) {
@@ -255,6 +265,8 @@ Kernels reference_kernels() {
             plain_sheet_forces,
             plain_sheet_multiply,
             plain_inner,
+            plain_outer,
+            plain_add_transformed,
             plain_update_solution,
             plain_update_direction,
             plain_subtract_product,

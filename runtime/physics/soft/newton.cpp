@@ -25,10 +25,6 @@ constexpr float far_out = 0.3F;  // of the forces
 constexpr int most_iterations = 150;
 constexpr int most_halvings = 8;
 
-float sum(Vec4 lanes) {
-    return lanes.x + lanes.y + lanes.z;
-}
-
 /// Sets a row's stiffnesses for one round. Friction that slips is a spring just soft enough to give Coulomb's
 /// force.
 void linearise(Row& row, bool first) {
@@ -77,10 +73,23 @@ void Solver::for_each_unknown(auto&& use) const {
     }
 }
 
+float Solver::weighed(const Member& member, const std::vector<Vec4>& values,
+                      const std::vector<Vec4>& weights) {
+    const NodeValues each{&values[member.first]};
+    const NodeValues by{&weights[member.first]};
+    Vec3A even(0);
+    Vec3A odd(0);
+    for (std::size_t i = 0; i < member.count; i += 2) {
+        even += each[i] * each[i] * by[i];
+        odd += each[i + 1] * each[i + 1] * by[i + 1];
+    }
+    return sum(even + odd);
+}
+
 float Solver::weighed(const std::vector<Vec4>& values, const std::vector<Vec4>& weights) const {
-    Vec4 total(0);
-    for_each_unknown([&](std::size_t i) { total += values[i] * values[i] * weights[i]; });
-    return sum(total);
+    float total = 0;
+    for (const Member* member : group_) total += weighed(*member, values, weights);
+    return total;
 }
 
 /// Returns the energy of all but the rows.
@@ -145,14 +154,8 @@ double Solver::set_rows(bool first) {
 float Solver::residual_error(bool after_a_step) {
     float error = 0;
     for (const Member* member : group_) {
-        if (member->factored && after_a_step && !member->body->model->network.bonded) {
-            error += solve_factor(*member);
-            continue;
-        }
-        Vec4 total(0);
-        for (std::size_t i = member->first; i < member->first + member->count; ++i)
-            total += residual_[i] * residual_[i] * inverse_inertias_[i];
-        error += sum(total);
+        const bool by_factor = member->factored && after_a_step && !member->body->model->network.bonded;
+        error += by_factor ? solve_factor(*member) : weighed(*member, residual_, inverse_inertias_);
     }
     return error;
 }

@@ -80,13 +80,15 @@ void Solver::find_rigid_motions() {
         }
         const Model& model = *member.body->model;
         const std::vector<float>& masses = model.network.masses;
-        Vec4 moment(0);
-        for (std::size_t i = 0; i < masses.size(); ++i) moment += masses[i] * trial_[member.first + i];
-        const Vec4 centre = moment / model.mass;
-        Mat4 spread(0);
+        const NodeValues places{&trial_[member.first]};
+        Vec3A moment(0);
+        for (std::size_t i = 0; i < masses.size(); ++i) moment += masses[i] * places[i];
+        const Vec3A centre = Vec3A::load(Vec4(Vec3(moment) / model.mass, -1));
+        Mat3A spread(0);
         for (std::size_t i = 0; i < masses.size(); ++i) {
-            const Vec4 arm = arms_[member.first + i] = trial_[member.first + i] - centre;
-            for (int axis = 0; axis < 3; ++axis) spread[axis] += arm * (masses[i] * arm[axis]);
+            const Vec3A arm = places[i] - centre;
+            arms_[member.first + i] = arm.padded();
+            spread = spread + outer_product(arm, masses[i] * arm);
         }
         member.mass = member.body->pin_count > 0 ? 0 : model.mass / square(scheme_.beta_h);
         member.inertia = inertia_of(spread, model) / square(scheme_.beta_h);
@@ -186,11 +188,7 @@ float Solver::add_coarse(const std::vector<Vec4>& forces, std::vector<Vec4>& out
         const Index first = member->first;
         member->net = member->proxy != nullptr ? Wrench{forces[first], forces[first + 1]} : Wrench{};
         if (member->body != nullptr && member->mass > 0) {
-            Mat4 sums(0);
-            for (std::size_t i = first, end = first + member->body->size(); i < end; ++i) {
-                for (int axis = 0; axis < 3; ++axis) sums[axis] += forces[i] * arms_[i][axis];
-                sums[3] += forces[i];
-            }
+            const Mat4 sums = kernels_.outer({&forces[first], member->count}, &arms_[first]);
             member->net = {sums[3], {sums[1].z - sums[2].y, sums[2].x - sums[0].z, sums[0].y - sums[1].x}};
         }
         coarse_.set(2 * member->slot, member->net.force);
@@ -208,9 +206,7 @@ float Solver::add_coarse(const std::vector<Vec4>& forces, std::vector<Vec4>& out
         } else if (member->mass > 0) {
             Mat4 motion(cross_matrix(turn));
             motion[3] = lift(shift);
-            for (std::size_t i = member->first, end = i + member->body->size(); i < end; ++i)
-                out[i] +=
-                    motion[3] + motion[0] * arms_[i].x + motion[1] * arms_[i].y + motion[2] * arms_[i].z;
+            kernels_.add_transformed(motion, {&arms_[member->first], member->count}, &out[member->first]);
         }
     }
     return work;

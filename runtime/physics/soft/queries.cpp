@@ -10,19 +10,18 @@ namespace tetrachord::physics::soft {
 namespace {
 
 /// Each node's deformation, as the matrix that carries a normal: the cofactors of its cells, by volume.
-std::vector<Mat3> normal_matrices(const SoftBody& body) {
+std::vector<Mat3A> normal_matrices(const SoftBody& body) {
     const SoftNetwork& network = body.model->network;
-    std::vector<Mat3> matrices(body.size(), Mat3(0));
+    std::vector matrices(body.size(), Mat3A(0));
     for (std::size_t i = 0; i < network.cells.size(); ++i) {
         const Tet& tet = network.cells[i].nodes;
-        Mat3 cofactors(0);
+        Mat3A cofactors(0);
         for (int k = 0; k < 3; ++k) {
-            const std::array<Pack<float>, 3>& gradient = body.cell_states[i / pack_size].gradients[k];
-            const Vec3 area(gradient[0][i % pack_size], gradient[1][i % pack_size],
-                            gradient[2][i % pack_size]);
-            cofactors += outerProduct(area, network.positions[tet[k + 1]] - network.positions[tet[0]]);
+            const Vec3A area = Vec3(body.cell_states[i / pack_size].gradient(k, i % pack_size));
+            cofactors =
+                cofactors + outer_product(area, network.positions[tet[k + 1]] - network.positions[tet[0]]);
         }
-        for (const Index node : tet) matrices[node] += cofactors;
+        for (const Index node : tet) matrices[node] = matrices[node] + cofactors;
     }
     for (const Sheet::Facet& facet : body.model->sheet.facets) {
         const auto frame = [&](const auto& at) {
@@ -31,10 +30,11 @@ std::vector<Mat3> normal_matrices(const SoftBody& body) {
             return Mat3(first, second, cross(first, second) / body.model->shell.spacing);
         };
         const Mat3 deformation = frame(body.x) * inverse(frame(network.positions));
-        for (const Index node : facet.nodes) matrices[node] += deformation;  // it is nearly a rotation
+        for (const Index node : facet.nodes)
+            matrices[node] = matrices[node] + deformation;  // it is nearly a rotation
     }
-    for (Mat3& matrix : matrices)
-        matrix /= length(matrix[0]) + length(matrix[1]) + length(matrix[2]) + 1e-30F;
+    for (Mat3A& matrix : matrices)
+        matrix = matrix * (1 / (length(matrix[0]) + length(matrix[1]) + length(matrix[2]) + 1e-30F));
     return matrices;
 }
 
@@ -55,19 +55,20 @@ void World::read_vertices(SoftId id, std::vector<Vec3>& positions, std::vector<V
     normals.resize(positions.size());
     if (positions.empty()) return;
     // A normal depends only on where its vertex is and on its normal at rest, so both sides of a seam agree.
-    const std::vector<Mat3> matrices = normal_matrices(*body);
+    const std::vector<Mat3A> matrices = normal_matrices(*body);
     const std::vector<float>& offsets = body->model->sheet.offsets;
     std::vector<Vec3> outward;
     if (!offsets.empty()) vector_areas(body->points, body->model->shell.faces, outward);
     for (Vec3& normal : outward) normal /= length(normal) + 1e-30F;
+    const Vec3A origin = Vec3(body->origin);
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const Embedded& vertex = body->model->vertices[i];
-        positions[i] = body->world(vertex.of(body->x));
+        positions[i] = origin + vertex.of(NodeValues{body->x.data()});
         if (!offsets.empty()) positions[i] += offsets[i] * vertex.of(outward);
-        const Vec3 normal =
-            Embedded{vertex.nodes, max(vertex.weights, 0.0F)}.of(matrices) * body->model->normals[i];
+        const Vec3A normal =
+            Embedded{vertex.nodes, max(vertex.weights, 0.0F)}.of(matrices) * Vec3A(body->model->normals[i]);
         normals[i] =
-            dot(normal, normal) > 1e-12F ? normalize(normal) : body->rotation * body->model->normals[i];
+            dot(normal, normal) > 1e-12F ? Vec3(normalize(normal)) : body->rotation * body->model->normals[i];
     }
 }
 

@@ -112,20 +112,22 @@ void Solver::invent_past(SoftBody& body) const {
 void Solver::guess_rigidly(const SoftBody& body, std::size_t first, float within) {
     const std::vector<float>& masses = body.model->network.masses;
     const SoftBody::RigidMotion whole = body.rigid_motion();
-    Vec4 moment(0);
-    for (std::size_t i = 0; i < body.size(); ++i)
-        moment += (travel_[first + i] + shift_[first + i]) * masses[i];
-    const Mat3 turn =
+    const NodeValues travels{&travel_[first]};
+    const NodeValues shifts{&shift_[first]};
+    Vec3A moment(0);
+    for (std::size_t i = 0; i < body.size(); ++i) moment += (travels[i] + shifts[i]) * masses[i];
+    const Mat3A turn =
         mat3_cast(normalize(Quat(1, whole.velocity.angular * (scheme_.step / scheme_.extrapolation / 2)))) -
         Mat3(1);
-    const Vec4 mean = moment / body.model->mass;
-    float departure = 0;
-    for (std::size_t i = 0, at = first; i < body.size(); ++i, ++at) {
-        const Vec4 travel = mean + lift(turn * (Vec3(body.x[i]) - whole.centre));
-        trial_[at] = travel - travel_[at];
-        departure += masses[i] * dot(trial_[at] - shift_[at], trial_[at] - shift_[at]);
+    const Vec3A mean = moment / body.model->mass;
+    const Vec3A centre = whole.centre;
+    Vec3A departure(0);
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        const Vec3A trial = mean + turn * (Vec3A::load(body.x[i]) - centre) - travels[i];
+        departure += masses[i] * (trial - shifts[i]) * (trial - shifts[i]);
+        trial_[first + i] = trial.padded();
     }
-    if (departure < body.model->mass * square(within))
+    if (sum(departure) < body.model->mass * square(within))
         std::copy_n(&trial_[first], body.size(), &shift_[first]);
 }
 
@@ -137,24 +139,27 @@ void Solver::predict_body(Member& member) {
     body.change_step(scheme_.step, gravity_);
     body.open_terms(scheme_);
     // The forces within a body that flies free turn with it.
-    const Mat3 turn =
+    const Mat3A turn =
         mat3_cast(normalize(Quat(1, body.motion.velocity.angular * (body.touched ? 0 : scheme_.step / 2))));
     const bool flying = !body.touched && model.first_omega > 0;
     body.touched = body.pin_count > 0 || !body.applied.empty();
     const float stiffness = body.parameters.stiffness + body.damper_factor() * model.damping_time / beta_h;
-    const Vec3 holding = body.motion.inverse_inertia * body.rolling_torque;
-    const Vec3 centre = holding == Vec3(0) ? Vec3(0) : body.rigid_motion().centre;
+    const Vec3A holding = body.motion.inverse_inertia * body.rolling_torque;
+    const Vec3A centre = holding == Vec3A(0) ? Vec3(0) : body.rigid_motion().centre;
+    const Vec3A gravity = gravity_;
+    const float history = scheme_.history;
     float rounding = 0;
     float diagonal_sum = 0;
     for (std::size_t i = 0, at = member.first; i < body.size(); ++i, ++at) {
         const float mass = model.network.masses[i];
-        const Vec4 push = lift(gravity_ + cross(holding, Vec3(body.x[i]) - centre)) +
-                          (body.applied.empty() ? Vec4(0) : body.applied[i] / mass);
+        const Vec3A push = gravity + cross(holding, Vec3A::load(body.x[i]) - centre) +
+                           (body.applied.empty() ? Vec3A(0) : Vec3A::load(body.applied[i]) / mass);
         const float loose = body.pin_count > 0 && body.pinned[i] ? 0 : 1;
         const float inertia = mass / square(beta_h);
-        travel_[at] = loose * (scheme_.history * (body.x_trend[i] + beta_h * body.v_trend[i]) +
-                               beta_h * (body.v[i] + beta_h * push));
-        shift_[at] = lift(turn * Vec3(body.pulls[i])) * (loose * square(beta_h));
+        const Vec3A trend = Vec3A::load(body.x_trend[i]) + beta_h * Vec3A::load(body.v_trend[i]);
+        travel_[at] =
+            (loose * (history * trend + beta_h * (Vec3A::load(body.v[i]) + beta_h * push))).padded();
+        shift_[at] = (turn * Vec3A::load(body.pulls[i]) * (loose * square(beta_h))).padded();
         inertias_[at] = Vec4(inertia);
         inverse_inertias_[at] = Vec4(loose / inertia);
         diagonal_[at] = inertia + stiffness * model.node_stiffnesses[i];

@@ -171,6 +171,8 @@ private:
 
     // These work on one group of members, and are in newton.cpp.
     void for_each_unknown(auto&& use) const;
+    [[nodiscard]] static float weighed(const Member& member, const std::vector<Vec4>& values,
+                                       const std::vector<Vec4>& weights);
     [[nodiscard]] float weighed(const std::vector<Vec4>& values, const std::vector<Vec4>& weights) const;
     double find_forces();
     [[nodiscard]] double row_energy() const;
@@ -229,7 +231,7 @@ private:
     std::vector<Vec4> trial_;
     std::vector<Vec4> forces_;  // all but the rows'
     std::vector<Vec4> residual_;
-    std::vector<Vec4> arms_;           // from the centre of mass
+    std::vector<Vec4> arms_;           // from the centre of mass; w is 1, or 0 in padding
     std::vector<Vec4> normals_;        // of a sheet, with the diagonal along each in w
     std::vector<float> normal_gives_;  // what the preconditioner gains along it
     std::vector<Vec4> preconditioner_;

@@ -60,6 +60,27 @@ TEST_CASE("a band matrix's factor solves it, with either set of kernels") {
     }
 }
 
+TEST_CASE("the vector kernels sum over nodes as the plain loops do") {
+    const std::size_t count = GENERATE(2, 12, 14);
+    Random random(2);
+    const auto any = [&] {
+        return Vec4(random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1),
+                    random.uniform(-1, 1));
+    };
+    std::vector<Vec4> a(count);
+    std::vector<Vec4> b(count);
+    std::ranges::generate(a, any);
+    std::ranges::generate(b, any);
+    const auto run = [&](const soft::Kernels& kernels) {
+        std::vector out(count, Vec4(kernels.inner(a, b.data())));
+        kernels.add_transformed(kernels.outer(a, b.data()), a, out.data());
+        return out;
+    };
+    const std::vector<Vec4> plain = run(soft::reference_kernels());
+    const std::vector<Vec4> fast = run(soft::vector_kernels());
+    for (std::size_t i = 0; i < count; ++i) CHECK(distance(fast[i], plain[i]) < 1e-5F);
+}
+
 TEST_CASE("a stiff rod on a hinge swings down in a compound pendulum's time") {
     const float young = GENERATE(1e9F, 1e11F);
     CAPTURE(young);
