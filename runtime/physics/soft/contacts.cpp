@@ -6,11 +6,12 @@
 namespace tetrachord::physics::soft {
 namespace {
 
-constexpr float near_share = 0.05F;     // of the shell's spacing: a gap this small always gets a row
-constexpr float small_spacings = 4;     // a rigid body less wide than this could slip between the points
-constexpr float parting_rate = 3;       // radii a second at which bodies that start within each other part
-constexpr float same_normal = 0.9995F;  // the cosine within which a rigid surface counts as flat
-constexpr float hysteresis = 0.03F;     // of the spacing, by which a new place must be the deeper
+constexpr float near_share = 0.05F;      // of the shell's spacing: a gap this small always gets a row
+constexpr float near_edge_share = 0.7F;  // and an edge can touch only what is this near to one of its ends
+constexpr float small_spacings = 4;      // a rigid body less wide than this could slip between the points
+constexpr float parting_rate = 3;        // radii a second at which bodies that start within each other part
+constexpr float same_normal = 0.9995F;   // the cosine within which a rigid surface counts as flat
+constexpr float hysteresis = 0.03F;      // of the spacing, by which a new place must be the deeper
 constexpr float facing = 0.3F;  // the cosine above which two shells face the same way, and cannot meet
 
 Vec3 velocity_of(const SoftBody& body, const ShellPlace& place) {
@@ -74,10 +75,25 @@ public:
         near_ = near_share * a_.model->shell.spacing;
         friction_ = std::sqrt(a_.finish.friction *
                               (pair.b != nullptr ? pair.b->finish : pair.proxy->view.finish).friction);
+        of_sheets_ = pair.b == pair.a
+                         ? !a_.model->sheet.empty()
+                         : pair.b != nullptr && a_.model->sheet.open && pair.b->model->sheet.open;
         pair.travel += 1.25F * closing_ + near_ / 2;
     }
 
-    void run() {
+    void meet_edges() {
+        if (!of_sheets_) return;
+        const EdgeSet own = near_edges(a_, 0);
+        const float reach = a_.model->shell.radius + pair_.b->model->shell.radius + near_;
+        if (pair_.b == &a_) {
+            find_edge_pairs(own, own, reach, step_, pair_.edge_pairs);
+        } else {
+            find_edge_pairs(own, near_edges(*pair_.b, a_.points.size()), reach, step_, pair_.edge_pairs);
+        }
+        for (EdgePair& each : pair_.edge_pairs) edge_and_edge(each);
+    }
+
+    void meet_points() {
         if (pair_.travel + near_ < pair_.due) return;
         a_.follow_nodes();
         if (pair_.b != nullptr) pair_.b->follow_nodes();
@@ -92,7 +108,8 @@ public:
             Candidate& candidate = pair_.candidates[i];
             if (candidate.due <= pair_.travel + near_) {
                 const float gap = look_at(i, candidate);
-                candidate.due = pair_.travel + gap - 1.25F * closing_ - near_ / 2;
+                const float leeway = of_sheets_ ? leeway_of_edges(i, gap) : gap;
+                candidate.due = pair_.travel + leeway - 1.25F * closing_ - near_ / 2;
                 if (gap > near_ + 1.5F * closing_) candidate.side = Vec3(0);
             }
             pair_.due = std::min(pair_.due, candidate.due);
@@ -254,6 +271,51 @@ private:
         return gap;
     }
 
+    /// Notes whether a point's edges are near. Returns how far it can close before it needs another look.
+    float leeway_of_edges(Index i, float gap) {
+        const float spacing = (i < a_.points.size() ? a_ : *pair_.b).model->shell.spacing;
+        const bool near = pair_.candidates[i].edges_near = gap < near_edge_share * spacing;
+        return near ? gap : gap - spacing / 2;
+    }
+
+    /// `first` is the body's first candidate.
+    [[nodiscard]] EdgeSet near_edges(SoftBody& body, std::size_t first) const {
+        const std::vector<Edge>& edges = body.model->shell.edges;
+        const Candidate* points = &pair_.candidates[first];
+        EdgeSet set{body};
+        for (Index i = 0; i < edges.size(); ++i) {
+            if (points[edges[i][0]].edges_near || points[edges[i][1]].edges_near) set.edges.push_back(i);
+        }
+        if (!set.edges.empty()) body.follow_nodes();
+        return set;
+    }
+
+    void edge_and_edge(EdgePair& each) {
+        const SoftBody& b = *pair_.b;
+        const Edge& first = a_.model->shell.edges[each.edges[0]];
+        const Edge& second = b.model->shell.edges[each.edges[1]];
+        const ContactCache before = std::exchange(each.cache, {});
+        const EdgeGap found = edge_gap(a_, first, b, second);
+        const float range = length(found.offset);
+        const Vec3 side = each.side == Vec3(0) ? found.offset : each.side;
+        // Where an end of either is nearest, that point and its face have a row already.
+        if (found.across == Vec3(0)) {
+            each.side =
+                dot(side, found.offset) > 0 || range > 2 * near_ ? found.offset / (range + 1e-30F) : side;
+            return;
+        }
+        each.side = dot(found.across, side) < 0 ? -found.across : found.across;
+        const auto place = [](const Edge& edge, float along) {
+            return ShellPlace{{edge[0], edge[1], edge[1]}, {1 - along, along, 0}};
+        };
+        ContactPoint contact{
+            .on_a = place(first, found.along.x),
+            .on_b = place(second, found.along.y),
+            .gap = dot(each.side, found.offset) - a_.model->shell.radius - b.model->shell.radius};
+        contact.point = blend(contact.on_a, a_.points);
+        add(contact, each.side, each.cache, before, 0);
+    }
+
     /// Returns the stiffness that the side can take.
     float weigh(Row& row, const SoftBody& body, const ShellPlace& place, float sign) {
         float stiffness = 0;
@@ -266,12 +328,14 @@ private:
         return stiffness;
     }
 
-    void add(ContactPoint contact, Vec3 normal, ContactCache& cache, const ContactCache& before) {
+    /// `doubt` is the share of the pair's closing that may come on top of the contact's own approach.
+    void add(ContactPoint contact, Vec3 normal, ContactCache& cache, const ContactCache& before,
+             float doubt = 0.25F) {
         contact.velocity = velocity_of(a_, contact.on_a) -
                            (pair_.b != nullptr ? velocity_of(*pair_.b, contact.on_b)
                                                : pair_.proxy->view.velocity_at(contact.point));
         const float approach = std::max(0.0F, -dot(contact.velocity, normal));
-        if (contact.gap > near_ + 1.25F * approach * step_ + closing_ / 4) return;
+        if (contact.gap > near_ + 1.25F * approach * step_ + doubt * closing_) return;
         cache = before;
         const float deepest = before.depth + std::max(parting_rate * a_.model->radius, approach) * step_;
         Row& row = solver_.add_row(
@@ -300,12 +364,15 @@ private:
     float closing_ = 0;  // m in this sub-step, at the speeds with which it starts
     float near_ = 0;
     float friction_ = 0;
+    bool of_sheets_ = false;
 };
 
 }  // namespace
 
 void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts) {
-    NarrowPhase(pair, solver, contacts).run();
+    NarrowPhase phase(pair, solver, contacts);
+    phase.meet_points();
+    phase.meet_edges();
 }
 
 float top_speed(const BodyView& view) {

@@ -1,9 +1,11 @@
 // What may touch what is found once a tick. In each sub-step a pair then looks again at those of its points
-// that could have closed their gap, and gives the solver a row for each that is near.
+// that could have closed their gap, and gives the solver a row for each that is near. Between sheets, edges
+// that cross have rows too.
 #pragma once
 
 #include <map>
 
+#include "runtime/physics/soft/edge_pairs.hpp"
 #include "runtime/physics/soft/nearest.hpp"
 #include "runtime/physics/soft/solver.hpp"
 
@@ -15,9 +17,10 @@ struct Candidate {
     Index face = 0;    // of the other shell, where it was last nearest
     int seen = -1000;  // the pair's `clock` then
     ContactCache cache;
-    ShellPlace place;     // on the faces around the point, where a rigid body is nearest
-    ContactCache beside;  // of that place
-    Vec3 side{0};         // of a sheet: the normal towards the point, if it was near in the last sub-step
+    ShellPlace place;         // on the faces around the point, where a rigid body is nearest
+    ContactCache beside;      // of that place
+    Vec3 side{0};             // of a sheet: the normal towards the point, if it was near in the last sub-step
+    bool edges_near = false;  // of a sheet: whether the point's edges could touch
 };
 
 /// A soft body and something near it, which may be itself.
@@ -32,6 +35,8 @@ struct Pair {
     float due = 0;                      // the least of the candidates'
     int clock = 0;                      // ticks
     bool wanted = false;                // in this tick
+
+    std::vector<EdgePair> edge_pairs;  // if both are sheets
 
     float busy_seconds = 0;  // until the impact that is under way ends
     bool bearing = false;    // in the last sub-step

@@ -33,9 +33,11 @@ bool DisplacedAir::strike(const NodeForce& force, Frame when) noexcept {
     if (!room && strength(taken) >= force.patch.speed) return false;
     taken = {force.patch, when, force.duration, 0,
              -std::log(std::max<double>(force.patch.restitution, least_restitution))};
+    const float with_release = std::hypot(1.0F, square(force.patch.restitution));
     for (std::size_t mode = 0; mode < model_.cavity_modes.size(); ++mode) {
         for (std::size_t i = 0; i < force.nodes.size(); ++i)
-            taken.shapes[mode] += force.shares[i] * model_.cavity_modes[mode].shapes[force.nodes[i]];
+            taken.shapes[mode] +=
+                with_release * force.shares[i] * model_.cavity_modes[mode].shapes[force.nodes[i]];
     }
     return room;
 }
@@ -125,7 +127,8 @@ void DisplacedAir::add_patch(Flattening& each, Frame start, const Controls& cont
             static_cast<float>(gain * (volumes[frame + 2] - 2 * volumes[frame + 1] + volumes[frame]));
     if (model_.cavity_modes.empty()) return;
 
-    // The flattened cavity is out of tune, so the release has no set phase against the ring. It is left out.
+    // The flattened cavity is out of tune, so the release has no set phase against the ring. It is faded out,
+    // and its power is added to the first touch's.
     for (int i = first; i < last; ++i) volumes[i] *= 1 - square(square(square((since + i) / each.frames)));
     std::array<float, block_frames> flows;
     for (int frame = 0; frame < block_frames; ++frame)

@@ -86,38 +86,57 @@ TEST_CASE("the same strip sags between two edges as a plate does") {
     CHECK(-rig.position(id).z == Approx(mean_sag).epsilon(0.15));
 }
 
-/// How many edges end up through a face. It also checks that the strip folds, and gains no energy.
-int crossings_after_fall(float lean) {
-    SoftRig rig;
-    const soft::SoftId id = must(rig.world.add({.model = strip_shape(),
-                                                .pose = {{0, 0.2F, 0}, angleAxis(lean, Vec3(1, 0, 0))},
-                                                .tone = {0.1F},
-                                                .finish = {0.9F}}));
-    const double start = rig.world.energy(id);
-    rig.run(1.2, [&] { REQUIRE(rig.world.energy(id) < 1.001 * start); });
-    const soft::ShellView shell = rig.world.shell(id);
-    int crossings = 0;
-    for (const SoftNetwork::Spring& spring : strip_shape()->network.springs) {
-        const Vec3 from = shell.points[spring.ends[0]];
-        const Vec3 edge = shell.points[spring.ends[1]] - from;
-        for (const auto& [a, b, c] : shell.faces) {
-            const Vec3 at =
-                inverse(Mat3(shell.points[b] - shell.points[a], shell.points[c] - shell.points[a], -edge)) *
-                (from - shell.points[a]);
-            crossings += std::min({at.x, at.y, 1 - at.x - at.y, at.z, 1 - at.z}) > 0.02F ? 1 : 0;
+/// How many of one strip's edges pass through another's faces, or through its own.
+int crossings(const SoftRig& rig, soft::SoftId of_edges, soft::SoftId of_faces) {
+    const std::span<const Vec3> ends = rig.world.shell(of_edges).points;
+    const soft::ShellView shell = rig.world.shell(of_faces);
+    int count = 0;
+    for (const Edge& edge : strip_shape()->shell.edges) {
+        for (const Triangle& face : shell.faces) {
+            if (of_edges == of_faces && std::ranges::find_first_of(edge, face) != edge.end()) continue;
+            const Vec3 corner = shell.points[face[0]];
+            const Mat3 frame(shell.points[face[1]] - corner, shell.points[face[2]] - corner,
+                             ends[edge[0]] - ends[edge[1]]);
+            const Vec3 at = inverse(frame) * (ends[edge[0]] - corner);
+            count += std::min({at.x, at.y, 1 - at.x - at.y, at.z, 1 - at.z}) > 0.02F ? 1 : 0;
         }
     }
-    CHECK(rig.size(id).z < 0.25F);
-    return crossings;
+    return count;
 }
 
-TEST_CASE("a sheet that falls on its edge folds without passing through itself, and gains no energy") {
-    // Two edges may cross where no point is near. Folding is chaotic, so one fall says little.
-    std::array<int, 15> crossings{};
-    for (std::size_t i = 0; i < crossings.size(); ++i) crossings[i] = crossings_after_fall(0.05F + 1e-4F * i);
-    std::ranges::sort(crossings);
-    CHECK(crossings[crossings.size() / 2] <= 2);
-    CHECK(crossings.back() < 0.03 * strip_shape()->network.springs.size());
+TEST_CASE(
+    "a sheet that falls on its rim or corner folds without passing through itself, and gains no energy") {
+    const float roll = GENERATE(0.0F, 0.6F);
+    // Folding is chaotic, so one fall says little.
+    std::array<int, 7> counts{};
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        SoftRig rig;
+        const Quat lean = angleAxis(0.05F + 1e-3F * i, Vec3(1, 0, 0)) * angleAxis(roll, Vec3(0, 0, 1));
+        const soft::SoftId id = must(rig.world.add(
+            {.model = strip_shape(), .pose = {{0, 0.2F, 0}, lean}, .tone = {0.1F}, .finish = {0.9F}}));
+        const double start = rig.world.energy(id);
+        rig.run(1.2, [&] { REQUIRE(rig.world.energy(id) < 1.001 * start); });
+        CHECK(rig.size(id).z < 0.25F);
+        counts[i] = crossings(rig, id, id);
+    }
+    CAPTURE(roll, counts);
+    CHECK(std::ranges::count(counts, 0) >= 5);
+    CHECK(std::ranges::max(counts) < 0.02 * strip_shape()->shell.edges.size());
+}
+
+TEST_CASE("two sheets that meet rim across rim do not cut into each other") {
+    const float speed = GENERATE(0.2F, 2.0F);
+    const float aside = GENERATE(0.004F, 0.011F, 0.027F);
+    CAPTURE(speed, aside);
+    SoftRig rig({.gravity = Vec3(0)}, false);
+    const soft::SoftId struck = rig.add(strip_shape(), Vec3(0));
+    const soft::SoftId thrown =
+        must(rig.world.add({.model = strip_shape(),
+                            .pose = {{aside, 0.32F, aside}, angleAxis(1.5F, Vec3(0, 1, 0))},
+                            .velocity = {{0, -speed, 0}}}));
+    rig.run(0.06 / speed + 0.03,
+            [&] { REQUIRE(crossings(rig, struck, thrown) + crossings(rig, thrown, struck) == 0); });
+    CHECK(rig.world.measures(struck).velocity.linear.y < -0.3F * speed);
 }
 
 TEST_CASE("a sheet sleeps on beside one that moves, until they are about to touch") {
