@@ -1,5 +1,6 @@
 // Soft bodies through tetplay, as a user meets them.
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "formats/math.hpp"
 #include "runtime/sound/wav.hpp"
@@ -113,6 +114,19 @@ TEST_CASE("a basketball thumps as the closed form says, rings within, and is qui
             air_density * 0.12 * square(impact["speed_m_s"].get<double>()) / std::hypot(0.48, 0.9);
         CHECK(to_db(loudest * 20 / pascals) == Approx(0).margin(2));
         CHECK(loudest < std::exchange(last, loudest));
+    }
+    // Each octave's share of the first 50 ms, from 63 Hz up, against the range in dB of three recordings.
+    const std::array<Vec2, 8> recorded{
+        {{-13, -4}, {-10, -2}, {-8, -4}, {-13, -11}, {-15, -7}, {-16, -10}, {-21, -13}, {-28, -14}}};
+    const double first = played.stats["impacts"][0]["time_s"];
+    std::vector<float> bounce(played.sound.size());  // long enough that the window leaves it whole
+    std::ranges::copy(between(played.sound, first, first + 0.05), bounce.begin());
+    const std::vector<double> thirds = third_octave_powers(bounce);
+    for (std::size_t octave = 0; octave < recorded.size(); ++octave) {
+        const double power = thirds[4 + 3 * octave] + thirds[5 + 3 * octave] + thirds[6 + 3 * octave];
+        const double share = 10 * std::log10(power / std::reduce(thirds.begin(), thirds.end()));
+        CAPTURE(octave, share);
+        CHECK(std::abs(share - std::clamp<double>(share, recorded[octave].x, recorded[octave].y)) < 6);
     }
     const Signal ring = between(played.sound, 0.47, 0.7);
     for (const double root : {2.082, 3.342}) {

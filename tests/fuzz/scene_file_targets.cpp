@@ -1,7 +1,6 @@
 // These readers run in a child process, which turns an exception into a refusal. Here they run bare.
-#include <minizip/zip.h>
-
 #include "tests/fuzz/targets.hpp"
+#include "tests/support/zip.hpp"
 #include "tools/tetconvert/import/import.hpp"
 
 namespace tetrachord::fuzz {
@@ -23,11 +22,7 @@ bool read_gltf(std::string_view bytes) {
 
 bool read_3mf_model(std::string_view xml) {
     const Path file = scribble("mesh.3mf", "");
-    zipFile zip = zipOpen64(file.c_str(), APPEND_STATUS_CREATE);
-    zipOpenNewFileInZip(zip, "3D/3dmodel.model", nullptr, nullptr, 0, nullptr, 0, nullptr, 0, 0);
-    zipWriteInFileInZip(zip, xml.data(), xml.size());
-    zipCloseFileInZip(zip);
-    zipClose(zip, nullptr);
+    test::write_zip(file, {{"3D/3dmodel.model", std::string(xml)}});
     return is_read(file);
 }
 

@@ -12,7 +12,8 @@
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
-#include <minizip/zip.h>
+
+#include "tests/support/zip.hpp"
 
 namespace tetrachord::test {
 namespace {
@@ -89,16 +90,6 @@ struct GltfFile {
     Json root = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}]})"_json;
     std::string bytes;
 };
-
-void write_zip(const Path& file, const std::map<std::string, std::string>& parts) {
-    zipFile zip = zipOpen64(file.c_str(), APPEND_STATUS_CREATE);
-    for (const auto& [name, bytes] : parts) {
-        zipOpenNewFileInZip(zip, name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, 1);
-        zipWriteInFileInZip(zip, bytes.data(), bytes.size());
-        zipCloseFileInZip(zip);
-    }
-    zipClose(zip, nullptr);
-}
 
 TEST_CASE("a glTF file is cooked as a viewer shows it") {
     Importing work;

@@ -17,11 +17,11 @@ constexpr double term_cost = 1.5;     // in log likelihood: what a further param
 constexpr double longest_room_t60 = 2;
 constexpr double loss_change_cost = 0.7;  // for each factor of e: enough only to decide between near equals
 
-/// Cauchy's, so that outliers count for little.
-double cost_of(const DampingLaw& law, std::span<const MeasuredDecay> decays, const Material& given) {
+/// Cauchy's, so that outliers count for little. `echoes` is whether any decay is blurred.
+double cost_of(const DampingLaw& law, std::span<const MeasuredDecay> decays, bool echoes,
+               const Material& given) {
     const Material& fitted = law.material;
     const bool other_alpha = fitted.alpha != given.alpha;
-    const bool echoes = std::ranges::any_of(decays, &MeasuredDecay::blurred);
     double cost = other_alpha ? term_cost / 4 : 0;
     for (const bool used : {other_alpha && fitted.alpha > 0, fitted.beta > 0 && fitted != given,
                             std::isfinite(law.room) && !echoes, law.radiation_factor != 1})
@@ -57,12 +57,13 @@ DampingLaw fit_damping(std::span<const MeasuredDecay> decays, const Material& gi
                            [](const MeasuredDecay& each) { return each.rate / (pi * each.hz); });
     const auto [least, most] = std::ranges::minmax(losses);
     const double top_beta = 2 * quickest.rate / square(2 * pi * quickest.hz);
+    const bool echoes = std::ranges::any_of(decays, &MeasuredDecay::blurred);
 
     DampingLaw best;
     double least_cost = HUGE_VAL;
     DampingLaw law;
     const auto attempt = [&] {
-        if (const double cost = cost_of(law, decays, given); cost < least_cost)
+        if (const double cost = cost_of(law, decays, echoes, given); cost < least_cost)
             std::tie(best, least_cost) = std::tie(law, cost);
     };
     const std::vector<double> grid = geometric(least / 8, most, 1.15, least / 30);
@@ -77,8 +78,7 @@ DampingLaw fit_damping(std::span<const MeasuredDecay> decays, const Material& gi
     std::vector<double> alphas = geometric(slowest.rate / 4, 2 * slowest.rate, 1.5, 0);
     alphas.push_back(given.alpha);
     // Decays that are all alike may be the object's own, unless a room has left its mark.
-    const double slowest_room =
-        (std::ranges::any_of(decays, &MeasuredDecay::blurred) ? 1 : 1.5) * slowest.rate;
+    const double slowest_room = (echoes ? 1 : 1.5) * slowest.rate;
     for (const double room : geometric(std::max(slowest_room, t60_times_decay / longest_room_t60),
                                        quickest.rate, 1.25, HUGE_VAL)) {
         law = {given, room};

@@ -109,23 +109,34 @@ double misfit_of(std::span<const SpectralLine> partials, std::span<const Spectra
     return cost;
 }
 
-}  // namespace
-
-double fit_pitch(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes) {
-    const double shift = best_shift(partials, modes).second;
+/// The best shift, refined by the pairs that it makes.
+double pitch_about(double shift, std::span<const SpectralLine> partials,
+                   std::span<const SpectralLine> modes) {
     const std::vector<SpectralLine> shifted = moved(modes, shift);
     return std::exp(shift + typical_offset(partials, shifted, pair_lines(partials, shifted, spreads[1])));
 }
 
+}  // namespace
+
+double fit_pitch(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes) {
+    return pitch_about(best_shift(partials, modes).second, partials, modes);
+}
+
 Elastics fit_elastics(std::span<const SpectralLine> partials, std::span<const SpectralLine> modes,
                       std::span<const double> slopes, double poisson, bool in_doubt) {
-    const Elastics plain{fit_pitch(partials, modes)};
+    const auto [plain_score, plain_shift] = best_shift(partials, modes);
+    const Elastics plain{pitch_about(plain_shift, partials, modes)};
     if (slopes.empty()) return plain;
-    std::pair<double, double> likeliest{-HUGE_VAL, 0};
+    struct Guess {
+        double score = -HUGE_VAL;
+        double change = 0;
+        double shift = 0;
+        auto operator<=>(const Guess&) const = default;
+    } likeliest;
     for (int step = 0; least_poisson + step * poisson_step <= most_poisson; ++step) {
         const double change = least_poisson + step * poisson_step - poisson;
-        const double score = best_shift(partials, moved(modes, 0, slopes, change)).first;
-        likeliest = std::max(likeliest, {score - square(change / poisson_spread) / 2, change});
+        const auto [score, shift] = best_shift(partials, moved(modes, 0, slopes, change));
+        likeliest = std::max(likeliest, {score - square(change / poisson_spread) / 2, change, shift});
     }
     const auto solved = [&](const SpectralLine& partial) {
         return partial.hz < modes.back().hz * plain.pitch;
@@ -137,13 +148,11 @@ Elastics fit_elastics(std::span<const SpectralLine> partials, std::span<const Sp
     };
     Elastics best = plain;
     // With the wrong ratio, the partials may have been moved among dense modes, where each is near one.
-    const auto [plain_score, plain_shift] = best_shift(partials, modes);
-    const bool elsewhere = likeliest.first > plain_score + poisson_gain &&
-                           std::abs(best_shift(partials, moved(modes, 0, slopes, likeliest.second)).second -
-                                    plain_shift) > 2 * spreads.back();
+    const bool elsewhere = likeliest.score > plain_score + poisson_gain &&
+                           std::abs(likeliest.shift - plain_shift) > 2 * spreads.back();
     double least = elsewhere ? HUGE_VAL : cost(plain) - (in_doubt ? 0 : poisson_gain);
     for (int step = -6; step <= 6; ++step) {
-        const double change = likeliest.second + step * poisson_step / 6;
+        const double change = likeliest.change + step * poisson_step / 6;
         const Elastics fit{fit_pitch(partials, moved(modes, 0, slopes, change)), change};
         if (const double now = cost(fit); now < least) std::tie(best, least) = std::pair(fit, now);
     }
