@@ -156,14 +156,32 @@ TEST_CASE("a sheet sleeps on beside one that moves, until they are about to touc
     CHECK(dot(rig.position(still), heading) > 0.005F);
 }
 
-TEST_CASE("a thin ball swells as a membrane does, and bounces once for as long as its pressure says") {
-    constexpr double radius = 0.099;
-    TriangleMesh mesh = sphere_surface(radius + 0.001, 3);
-    const TriangleMesh inner = sphere_surface(radius - 0.001, 3);
+TriangleMesh hollow_ball(double radius, double wall) {
+    TriangleMesh mesh = sphere_surface(radius, 3);
+    const TriangleMesh inner = sphere_surface(radius - wall, 3);
     const auto first = static_cast<Index>(mesh.vertices.size());
     mesh.vertices.insert(mesh.vertices.end(), inner.vertices.begin(), inner.vertices.end());
     for (const auto& [a, b, c] : inner.triangles) mesh.triangles.push_back({first + a, first + c, first + b});
-    const SoftShape shape = must(soft::make_model(cook_soft(mesh, 4e7, 500, 4)));
+    return mesh;
+}
+
+TEST_CASE("a ball whose wall is too thick for a sheet swells as Lame says") {
+    const double wall = GENERATE(0.01, 0.02);
+    const SoftShape shape = must(soft::make_model(cook_soft(hollow_ball(0.1, wall), 4e6, 600)));
+    REQUIRE(shape->sheet.empty());
+    const auto pressure = static_cast<float>(8e5 * wall);
+    SoftRig rig({.gravity = Vec3(0)}, false);
+    const soft::SoftId slack = rig.add(shape, {1, 0, 0});
+    const soft::SoftId pumped = must(rig.world.add({.model = shape, .tone = {.pressure = pressure}}));
+    const double hollow = std::pow(1 - wall / 0.1, 3);
+    const double strain = pressure / 4e6 * 1.5 * (1 - 0.3) * hollow / (1 - hollow);
+    CHECK(rig.world.measures(pumped).volume - rig.world.measures(slack).volume ==
+          Approx(4 * pi * 1e-3 * strain).epsilon(0.12));
+}
+
+TEST_CASE("a thin ball swells as a membrane does, and bounces once for as long as its pressure says") {
+    constexpr double radius = 0.099;
+    const SoftShape shape = must(soft::make_model(cook_soft(hollow_ball(0.1, 0.002), 4e7, 500, 4)));
     const soft::Parameters pumped{.pressure = 2e4F};
     SoftRig rig({.sub_steps = 24});
     const soft::SoftId slack = rig.add(shape, {2, 1, 0});

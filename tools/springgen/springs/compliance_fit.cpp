@@ -55,6 +55,7 @@ ComplianceFit::State ComplianceFit::evaluate(const std::vector<LoadSet>& sets) c
     if (!factor.succeeded()) return state;
     Matrix columns(3 * network_.positions.size(), 0);
     for (const LoadSet& set : sets) {
+        if (set.weights.empty()) continue;
         Matrix moved = set.forces;
         factor.forward(moved);
         const Matrix given = product(moved, moved.t());

@@ -191,9 +191,14 @@ std::vector<std::vector<Vec3>> own_shapes(const Candidate& candidate, std::size_
     return shapes;
 }
 
+/// An omega^2 that ties a free body down, and hardly stiffens it.
+double tying_shift(const Vibration& solid) {
+    return 1e-5 * square(2 * pi * solid.spectrum.frequencies_hz.front());
+}
+
 /// The solid's shapes lead the first round. The network's own lead the others, which pins its frequencies
 /// themselves.
-Candidate best_fit(const Candidate& untuned, const Vibration& solid, LoadSet stresses) {
+Candidate best_fit(const Candidate& untuned, const Vibration& solid, LoadSet stresses, const LoadSet& gas) {
     const std::vector<double>& target_hz = solid.spectrum.frequencies_hz;
     Network network = untuned.network;
     // A lattice of a few nodes cannot take twenty shapes.
@@ -206,12 +211,12 @@ Candidate best_fit(const Candidate& untuned, const Vibration& solid, LoadSet str
     for (Term& term : network.terms) term.stiffness /= std::pow(excess, softening_power);
     for (double& weight : stresses.weights) weight = std::min(1.0, square(harmless_excess / excess));
 
-    const double shift = 1e-5 * square(2 * pi * target_hz.front());
+    const double shift = tying_shift(solid);
     double limit = outlier_limit;
     std::optional<Candidate> best;
     for (int round = 0; round < fit_rounds; ++round) {
         ComplianceFit fit(network, stiffness_ranges(untuned.network, excess, limit), shift);
-        fit.run({modal_loads(network.system(), shapes, target_hz), stresses}, round == 0 ? 8 : 4);
+        fit.run({modal_loads(network.system(), shapes, target_hz), stresses, gas}, round == 0 ? 8 : 4);
         Candidate now = judged(network, target_hz);
         now.modulus_error = worst_modulus_error(fit.compliance(stresses));
         if (!best || now.misfit() < best->misfit()) best = now;
@@ -230,7 +235,7 @@ Candidate best_fit(const Candidate& untuned, const Vibration& solid, LoadSet str
     network = best->network;
     std::ranges::fill(stresses.weights, 3);
     ComplianceFit fit(network, stiffness_ranges(untuned.network, excess, limit), shift);
-    fit.run({stresses}, 10);
+    fit.run({stresses, gas}, 10);
     Candidate trimmed = judged(network, target_hz);
     trimmed.modulus_error = worst_modulus_error(fit.compliance(stresses));
     return trimmed.pitch_error < best->pitch_error + 2 * good_pitch_error ? trimmed : *best;
@@ -246,7 +251,8 @@ FitReport make_springs(Asset& asset, const Problem& problem, const Vibration& so
     const std::vector<double> volumes = filled_volumes(asset);
     asset.springs = untuned_springs(asset, volumes, *problem.medium);
     const Candidate before = judged(Network(mesh, asset.springs), solid.spectrum.frequencies_hz);
-    const Candidate after = best_fit(before, solid, uniform_stress_loads(mesh, volumes, law));
+    const Candidate after = best_fit(before, solid, uniform_stress_loads(mesh, volumes, law),
+                                     cavity_loads(asset, *problem.medium, tying_shift(solid)));
 
     after.network.store(mesh, asset.springs);
     std::vector<double>& hz = asset.springs.frequencies_hz = after.spectrum.frequencies_hz;

@@ -1,9 +1,14 @@
 #include "tools/springgen/springs/load_cases.hpp"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
+#include "formats/support/sorted_boundary.hpp"
+#include "tools/geometry/topology.hpp"
+#include "tools/springgen/fem/elements.hpp"
 #include "tools/springgen/models/model.hpp"
+#include "tools/springgen/solver/algebra.hpp"
 
 namespace tetrachord::springgen {
 namespace {
@@ -23,6 +28,35 @@ void remove_rigid_motion(const System& network, Matrix& shapes) {
         RigidMotions(network.part(nodes)).remove_from(own);
         for (std::size_t at = 0; at < own.values.size(); ++at) whole(at) = own.values[at];
     }
+}
+
+constexpr double thinnest_pumped_wall = 0.02;  // of the cube root of the cavities' volume
+
+/// Both sides of a hollow body's wall, wound away from the gas.
+std::vector<Triangle> wall_faces(SortedBoundary boundary) {
+    boundary.outer.insert(boundary.outer.end(), boundary.cavities.begin(), boundary.cavities.end());
+    return std::move(boundary.outer);
+}
+
+/// The work that a unit pressure on them does. It loads a quadratic face at its edges
+/// alone.
+double wall_compliance(const TetMesh& solid, const Medium& medium, double shift) {
+    const Elements elements(solid, medium.parts_of(solid));
+    std::map<Edge, Index> middles;
+    for (const std::vector<Index>& tet : elements.tets) {
+        for (int edge = 0; edge < 6; ++edge)
+            middles[ordered(tet[tet_edges[edge][0]], tet[tet_edges[edge][1]])] =
+                tet[Basis::first_middle + edge];
+    }
+    Matrix forces(1, 3 * elements.nodes.size());
+    for (const Triangle& face : wall_faces(sorted_boundary(solid))) {
+        const DVec3 force = vector_area(solid.nodes, face) / 3.0;
+        for (int i = 0; i < 9; ++i)
+            forces(0, 3 * middles.at(ordered(face[i / 3], face[(i / 3 + 1) % 3])) + i % 3) += force[i % 3];
+    }
+    const Cholesky factor(elements.assemble(medium.substances()).shifted(shift));
+    factor.forward(forces);
+    return factor.succeeded() ? product(forces, forces.t())(0, 0) : 0;
 }
 
 }  // namespace
@@ -89,6 +123,24 @@ LoadSet uniform_stress_loads(const TetMesh& lattice, const std::vector<double>& 
                     set.forces(load, 3 * lattice.tets[t][corner] + axis) += force[axis];
             }
         }
+    }
+    return set;
+}
+
+LoadSet cavity_loads(const Asset& asset, const Medium& medium, double shift) {
+    const TetMesh& lattice = asset.lattice.mesh;
+    const SortedBoundary boundary = sorted_boundary(lattice);
+    double volume = 0;
+    for (const Triangle& face : boundary.cavities)
+        volume += dot(vector_area(lattice.nodes, face), lattice.nodes[face[0]]) / 3;
+    const double wall = 2 * asset.facts.volume / asset.facts.area;
+    if (boundary.cavities.empty() || wall < thinnest_pumped_wall * std::cbrt(volume)) return {};
+    const double compliance = wall_compliance(asset.solid.mesh, medium, shift);
+    if (!(compliance > 0)) return {};
+    LoadSet set{Matrix(1, 3 * lattice.nodes.size()), {1}};
+    for (const Triangle& face : wall_faces(boundary)) {
+        const DVec3 force = vector_area(lattice.nodes, face) / (3 * std::sqrt(compliance));
+        for (int i = 0; i < 9; ++i) set.forces(0, 3 * face[i / 3] + i % 3) += force[i % 3];
     }
     return set;
 }

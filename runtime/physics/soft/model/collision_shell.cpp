@@ -2,8 +2,8 @@
 // lattice's own boundary, which is closed and even, and moves each point onto the true surface.
 #include <map>
 
-#include "formats/support/disjoint_sets.hpp"
 #include "formats/support/nearest_point.hpp"
+#include "formats/support/sorted_boundary.hpp"
 #include "runtime/physics/soft/model/lattice.hpp"
 
 namespace tetrachord::physics::soft {
@@ -11,26 +11,6 @@ namespace {
 
 constexpr std::size_t fewest_undivided_faces = 400;
 constexpr float negligible_weight = 1e-3F;
-constexpr float cavity_share = 0.02F;  // of the body; a smaller void is a flaw, and holds no gas
-
-/// Parts the boundary into what faces the open air and what faces a cavity.
-void sort_boundary(const TetMesh& lattice, std::vector<Triangle>& outer, std::vector<Triangle>& cavities) {
-    const std::vector<Triangle> boundary = boundary_faces(lattice);
-    DisjointSets shells(lattice.nodes.size());
-    for (const auto& [a, b, c] : boundary) {
-        shells.join(a, b);
-        shells.join(a, c);
-    }
-    std::vector<double> volumes(lattice.nodes.size());
-    for (const auto& [a, b, c] : boundary)
-        volumes[shells.find(a)] +=
-            signed_volume({DVec3(0), lattice.nodes[a], lattice.nodes[b], lattice.nodes[c]});
-    const double largest = std::ranges::max(volumes);
-    for (const auto& [a, b, c] : boundary) {
-        if (volumes[shells.find(a)] > 0) outer.push_back({a, b, c});
-        if (volumes[shells.find(a)] < -cavity_share * largest) cavities.push_back({a, c, b});
-    }
-}
 
 class Snapper {
 public:
@@ -100,10 +80,9 @@ void vector_areas(std::span<const Vec3> points, std::span<const Triangle> faces,
 }
 
 void make_shell(const TetMesh& lattice, const SurfaceView& surface, Model& model) {
-    std::vector<Triangle> outer;
-    sort_boundary(lattice, outer, model.walls);
-    model.hollow = !model.walls.empty();
-    if (!model.hollow) model.walls = outer;
+    const auto [outer, cavities] = sorted_boundary(lattice);
+    model.hollow = !cavities.empty();
+    model.walls = model.hollow ? cavities : outer;
 
     const Snapper snapper(lattice, surface);
     Shell& shell = model.shell;
