@@ -80,11 +80,13 @@ public:
     Mat3 dipoles{0};                     // the same, for the three of order 1, over the whole body's velocity
 
     std::vector<CavityMode> cavity_modes;
+    std::vector<float> gas;  // a field, or empty: the cavity's air holds  (gas . displacement)^2 / 2
 
 private:
     void lay_out(const Stiffness& stiffness);
     void append_field(const std::vector<double>& motion, std::vector<float>& fields) const;
     void weigh_elements();
+    void seal_cavity();
     void add_block(SpringMatrix& matrix, Index link, Index node, const DMat3& block, DVec3& rounding) const;
     void cover_rounding(SpringMatrix& matrix, std::span<const DVec3> roundings) const;
 

@@ -43,7 +43,8 @@ bool DisplacedAir::strike(const NodeForce& force, Frame when) noexcept {
 }
 
 /// The wall yields to the pressure at each place by its own impedance, in series with the open air's. What
-/// that takes damps the mode, and the air's share of it is spread evenly over the half space.
+/// that takes damps the mode, and the air's share of it is spread evenly over the half space. The modes
+/// start in step at the patch, but not where they are heard: on the far side, their signs alternate.
 void DisplacedAir::tune(const Controls& controls) noexcept {
     constexpr double air_impedance = air_density * sound_speed;
     const SoftNetwork& network = model_.network;
@@ -65,32 +66,40 @@ void DisplacedAir::tune(const Controls& controls) noexcept {
             turn < highest_turn ? std::exp(-rate / (controls.decay * sample_rate_)) * (1 - 1.2e-7) : 0;
         cosines_[i] = static_cast<float>(kept * std::cos(turn));
         sines_[i] = static_cast<float>(kept * std::sin(turn));
-        gains_[i] = kept > 0 ? static_cast<float>(air_impedance * std::abs(admittance) *
-                                                  std::sqrt(integral / (2 * pi)) * bulk_modulus /
-                                                  (std::sqrt(latest_.swelling) * full_scale_pa))
-                             : 0;
+        const double sign = i % 2 == 0 ? -1 : 1;
+        gains_[i] = kept > 0
+                        ? static_cast<float>(sign / (2 * std::sin(turn / 2)) * air_impedance *
+                                             std::abs(admittance) * std::sqrt(integral / (2 * pi)) *
+                                             bulk_modulus / (std::sqrt(latest_.swelling) * full_scale_pa))
+                        : 0;
     }
     tuned_for_ = controls;
 }
 
-/// Advances phasors through a block in which the cavity loses the `flows`, in m^3 a frame.
+/// Advances phasors through a block in which the cavity loses the `flows`, in m^3 a frame. What is heard is
+/// their change in each frame, since a mode that is squeezed slowly does not radiate.
 void DisplacedAir::ring(std::span<const float> flows, const Modes& shapes, Modes& real, Modes& imaginary,
                         std::span<float> out) const noexcept {
     Modes x = real;
     Modes y = imaginary;
+    const auto pressure = [&] {
+        std::array<float, 4> sums{};
+        for (std::size_t i = 0; i < max_cavity_modes; i += sums.size()) {
+            for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += gains_[i + k] * x[i + k];
+        }
+        return sums[0] + sums[1] + sums[2] + sums[3];
+    };
+    float before = pressure();
     for (std::size_t frame = 0; frame < out.size(); ++frame) {
         const float flow = flows.empty() ? 0 : flows[frame];
-        std::array<float, 4> sums{};
         for (std::size_t i = 0; i < max_cavity_modes; ++i) {
             const float half = shapes[i] * flow / 2;  // the trapezoidal rule
             const float was = x[i] + half;
             x[i] = cosines_[i] * was - sines_[i] * y[i] + half;
             y[i] = sines_[i] * was + cosines_[i] * y[i];
         }
-        for (std::size_t i = 0; i < max_cavity_modes; i += sums.size()) {
-            for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += gains_[i + k] * x[i + k];
-        }
-        out[frame] += sums[0] + sums[1] + sums[2] + sums[3];
+        const float now = pressure();
+        out[frame] += now - std::exchange(before, now);
     }
     real = x;
     imaginary = y;

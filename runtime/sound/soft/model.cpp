@@ -88,6 +88,10 @@ Result<std::shared_ptr<const SoftModel>> SoftModel::create(const SoftNetwork& ne
     const bool solved_alike = cooked != nullptr && cooked->can_sound() && cooked->modes.count() > 0 &&
                               cooked->modes.clamps.empty() && held.empty();
     if (solved_alike) (network.bonded ? borrow_cooked_efficiencies : borrow_cooked_surfaces)(*model, *cooked);
+    if (network.cavity.volume > 0) {
+        model->seal_cavity();  // only now, since the cooked modes are those of an empty body
+        model->resting = model->tune(tensions);
+    }
     return std::shared_ptr<const SoftModel>(model);
 }
 
@@ -183,7 +187,7 @@ SoftTuning SoftModel::tune(std::span<const float> tensions) const {
         for (const Index node : ends) pulls[node] += 2 * tensions[spring] * square(scales[node]);
     }
     cover_rounding(tuning.matrix, roundings);
-    tuning.top_omega = std::sqrt(square(slack_top_omega_) + std::ranges::max(pulls));
+    tuning.top_omega = std::sqrt(square(slack_top_omega_) + std::ranges::max(pulls) + product(gas, gas));
 
     // Each mode keeps its shape, and takes Rayleigh's quotient for its frequency.
     std::vector<Vec4> nodes(field_size() / 3, Vec4(0));
@@ -192,7 +196,7 @@ SoftTuning SoftModel::tune(std::span<const float> tensions) const {
         std::vector<float> force(field_size());
         kernels_.advance(shape, force.data(), 1, 0, 0, nodes.data());
         kernels_.accelerate(tuning.matrix, nodes.data(), -1, mode % 2 == 1, force.data());
-        tuning.omegas[mode] = std::sqrt(std::max(0.0, product(shape, force)));
+        tuning.omegas[mode] = std::sqrt(std::max(0.0, product(shape, force)) + square(product(gas, shape)));
     }
     return tuning;
 }
@@ -230,6 +234,20 @@ void SoftModel::weigh_elements() {
     for (std::size_t pole = 0; pole < multipole_count; ++pole) {
         kernels_.project(modes.data(), {&multipoles[pole * field_size()], field_size()},
                          {&mode_multipoles[pole * soft_mode_count], soft_mode_count});
+    }
+}
+
+/// The air is taken at one atmosphere, and the cavity to swell as the outside does. In a large thin ball it
+/// is several times as stiff as the wall.
+void SoftModel::seal_cavity() {
+    const auto root = static_cast<float>(sound_speed * std::sqrt(air_density / network.cavity.volume));
+    gas.resize(field_size());
+    for (const SoftNetwork::SurfaceElement& element : network.patches) {
+        for (int i = 0; i < 12; ++i) {
+            const Index node = element.at.nodes[i / 3];
+            gas[field_index(node, i % 3)] +=
+                root * element.at.weights[i / 3] * scales[node] * element.area[i % 3];
+        }
     }
 }
 

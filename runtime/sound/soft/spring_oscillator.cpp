@@ -32,11 +32,21 @@ double SpringOscillator::product(std::span<const float> a, std::span<const float
     return sum;
 }
 
+void SpringOscillator::accelerate(const SoftTuning& tuning, float scale,
+                                  std::span<float> velocity) const noexcept {
+    const std::vector<float>& gas = model_.gas;
+    if (!gas.empty()) {
+        const double squeeze = product(gas, position_) + lead_ * product(gas, velocity_);
+        add_scaled(velocity, static_cast<float>(-scale * squeeze), gas.data());
+    }
+    kernels_.accelerate(tuning.matrix, nodes_.data(), scale, backwards_, velocity.data());
+}
+
 /// Fills `force`, and returns the potential energy that the scheme conserves: that which pairs each position
 /// with the one before.
 double SpringOscillator::load(const SoftTuning& tuning, std::span<float> force) const noexcept {
     std::ranges::fill(force, 0.0F);
-    kernels_.accelerate(tuning.matrix, nodes_.data(), 1, backwards_, force.data());
+    accelerate(tuning, 1, force);
     return (step_ * product(velocity_, force) - product(position_, force)) / 2;
 }
 
@@ -49,7 +59,7 @@ void SpringOscillator::advance(bool taut) noexcept {
 }
 
 void SpringOscillator::step(const SoftTuning& tuning) noexcept {
-    kernels_.accelerate(tuning.matrix, nodes_.data(), step_, backwards_, velocity_.data());
+    accelerate(tuning, step_, velocity_);
     advance(tuning.taut);
 }
 

@@ -41,6 +41,7 @@ public:
 
 private:
     [[nodiscard]] double product(std::span<const float> a, std::span<const float> b) const noexcept;
+    void accelerate(const SoftTuning& tuning, float scale, std::span<float> velocity) const noexcept;
     double load(const SoftTuning& tuning, std::span<float> force) const noexcept;
     void advance(bool taut) noexcept;
 

@@ -18,8 +18,9 @@ std::shared_ptr<const sound::SoftModel> bare_model(bool hollow) {
 }
 
 /// In pascals at 1 m, from its first sample.
-std::vector<float> bounce(bool hollow, const ContactPatch& patch, float pitch = 1) {
-    Hearing hearing({.voice = {.controls = {.pitch = pitch}}, .model = bare_model(hollow)}, {0, 0, 1});
+std::vector<float> bounce(const std::shared_ptr<const sound::SoftModel>& model, const ContactPatch& patch,
+                          float pitch = 1) {
+    Hearing hearing({.voice = {.controls = {.pitch = pitch}}, .model = model}, {0, 0, 1});
     std::vector<float> heard =
         hearing.strike({.start = 1000, .duration = 0.012F, .energy = 1, .shares = {1}, .patch = patch})
             .listen(0.5);
@@ -32,21 +33,21 @@ std::vector<float> bounce(bool hollow, const ContactPatch& patch, float pitch = 
 
 TEST_CASE("a flattening ball gives one cycle, which peaks at rho a v^2 / r and leaves no air behind") {
     for (const float speed : {1.0F, 2.0F, 4.4F}) {
-        const std::vector<float> heard = bounce(false, {0.12F, 2, speed, 0.8F});
+        const std::vector<float> heard = bounce(bare_model(false), {0.12F, 2, speed, 0.8F});
         CHECK(peak(heard) == Approx(air_density * 0.12 * square(speed)).epsilon(0.03));
         CHECK(peak(between(heard, 0.0125, 0.4)) == 0);
         CHECK(std::abs(std::accumulate(heard.begin(), heard.end(), 0.0)) < 1e-3 * peak(heard));
         const double middle = heard[std::lround(0.0055 * default_sample_rate)];
         CHECK(middle < -0.6 * peak(heard));
     }
-    const std::vector<float> shifted = bounce(false, {0.12F, 1, 2, 0.8F}, 2);
+    const std::vector<float> shifted = bounce(bare_model(false), {0.12F, 1, 2, 0.8F}, 2);
     CHECK(peak(shifted) == Approx(air_density * 0.12 * square(2) / 2).epsilon(0.03));
     CHECK(peak(between(shifted, 0.0065, 0.4)) == 0);
 }
 
 TEST_CASE("the air within a ball rings at a sphere's modes, and lower once it has swollen") {
     for (const float swelling : {1.0F, 1.3F}) {
-        const std::vector<float> heard = bounce(true, {0.12F, 2, 4.4F, 0.8F, 55000, swelling});
+        const std::vector<float> heard = bounce(bare_model(true), {0.12F, 2, 4.4F, 0.8F, 55000, swelling});
         const Signal ring = between(heard, 0.04, 0.2);
         for (const double root : {2.082, 3.342}) {
             const double hz = root * sound_speed / (2 * pi * cavity_radius * std::cbrt(swelling));
@@ -55,6 +56,38 @@ TEST_CASE("the air within a ball rings at a sphere's modes, and lower once it ha
             CHECK(decay_rate_at(ring, hz) > 5);
         }
     }
+}
+
+TEST_CASE("a light wall lets the air's ring out, but the thump keeps its peak") {
+    SoftNetwork network{.positions = {Vec3(0)}, .masses = {1}, .loss = 0.1F};
+    network.cavity = {static_cast<float>(4 * pi / 3 * std::pow(0.25, 3)), 0.33F, 900};
+    const std::vector<float> heard = bounce(must(sound::SoftModel::create(network)), {0.25F, 2, 4.4F, 0.8F});
+    CHECK(to_db(peak(heard) / (air_density * 0.25 * square(4.4))) == Approx(0).margin(3));
+}
+
+TEST_CASE("the air in a cavity is a spring behind its wall") {
+    const sound::SoftSound path = GENERATE(sound::SoftSound::springs, sound::SoftSound::modes);
+    constexpr float mass = 0.01F;
+    constexpr float stiffness = 1000;
+    constexpr float area = 0.01F;
+    constexpr float volume = 0.005F;
+    const SoftNetwork piston{.positions = {Vec3(0), Vec3(0, 0.1F, 0)},
+                             .masses = {mass, mass},
+                             .springs = {{{0, 1}, 0.1F, stiffness}},
+                             .patches = {{{{1, 1, 1, 1}}, {0, 0.1F, 0}, {0, area, 0}}},
+                             .cavity = {.volume = volume}};
+    const std::array<Index, 1> held{0};
+    const std::vector<float> heard =
+        Hearing({.model = must(sound::SoftModel::create(piston, held)), .sound = path})
+            .strike({.duration = 0.002F,
+                     .energy = 1,
+                     .impulse_local = {0, 1e-3F, 0},
+                     .nodes = {1},
+                     .shares = {1}})
+            .listen(1);
+    const double hz =
+        std::sqrt((stiffness + air_density * square(sound_speed * area) / volume) / mass) / (2 * pi);
+    CHECK(pitch_near(between(heard, 0.1, 1), hz, 0.6) == Approx(hz).epsilon(0.01));
 }
 
 TEST_CASE("what a body lies on adds its loss to the springs'") {
