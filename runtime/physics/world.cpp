@@ -214,7 +214,8 @@ std::optional<BodyView> World::view(BodyId id) const noexcept {
                     body->bounds(),
                     body->asleep(),
                     body->collider.get(),
-                    body->applied};
+                    body->applied,
+                    body->arrived && !body->target};
 }
 
 Status World::set_pose(BodyId id, const Pose& pose) {

@@ -103,7 +103,8 @@ struct BodyView {
     Bounds bounds;
     bool asleep = false;
     const Collider* collider = nullptr;
-    Wrench applied;  // by `apply_force`, so far, for the next tick
+    Wrench applied;        // by `apply_force`, so far, for the next tick
+    bool arrived = false;  // where `move_to` sent it, so that `velocity` was the last tick's and it now stays
 
     /// The signed distance from the surface to a point of the world, and the outward normal there. Where the
     /// distance exceeds `within`, the answer may be just a lower bound above `within`, which is far cheaper.

@@ -81,6 +81,30 @@ public:
         pair.travel += 1.25F * closing_ + near_ / 2;
     }
 
+    /// What lies within the rigid body when it is pinned there, or next to a pin, must be let stay.
+    void mark_held() {
+        const Shell& shell = a_.model->shell;
+        const BodyView& view = pair_.proxy->view;
+        a_.follow_nodes();
+        for (Candidate& candidate : pair_.candidates) candidate = {};
+        if (pair_.anchors == 0) return;
+        pair_.candidates.back().held = true;
+        for (Index point = 0; point < a_.points.size(); ++point) {
+            ContactPoint contact;
+            Distance found = view.distance(a_.points[point]);
+            if (found.distance < shell.spacing) look_around(point, contact, found);
+            if (found.distance < shell.radius - near_) {
+                for (const Index face : shell.fan(point)) {
+                    for (const Index corner : shell.faces[face]) pair_.candidates[corner].held = true;
+                }
+            }
+            pair_.candidates[point].held |= std::ranges::any_of(a_.anchors, [&](const Anchor& anchor) {
+                return anchor.rigid == pair_.rigid &&
+                       distance(a_.world(a_.x[anchor.node]), a_.points[point]) < shell.spacing / 2;
+            });
+        }
+    }
+
     void meet_edges() {
         if (!of_sheets_) return;
         const EdgeSet own = near_edges(a_, 0);
@@ -122,6 +146,7 @@ private:
         const ContactCache before = std::exchange(candidate.cache, {});
         const Vec3 side = std::exchange(candidate.side, Vec3(0));
         const std::size_t own = a_.points.size();
+        if (candidate.held) return max_size;
         if (pair_.b == pair_.a) return point_and_itself(i, candidate, before, side);
         if (pair_.b == nullptr)
             return i < own ? point_and_rigid(i, candidate, before)
@@ -178,7 +203,8 @@ private:
         const auto add_if_near = [&](ContactCache& cache, const ContactCache& old) {
             contact.gap = found.distance - shell.radius;
             contact.point -= found.normal * shell.radius;
-            if (contact.gap < near_ + 1.5F * closing_) add(contact, found.normal, cache, old);
+            if (contact.gap < near_ + 1.5F * closing_ || old.force > 0)
+                add(contact, found.normal, cache, old);
         };
         add_if_near(candidate.cache, before);
         const ContactCache beside = std::exchange(candidate.beside, {});
@@ -335,14 +361,17 @@ private:
                            (pair_.b != nullptr ? velocity_of(*pair_.b, contact.on_b)
                                                : pair_.proxy->view.velocity_at(contact.point));
         const float approach = std::max(0.0F, -dot(contact.velocity, normal));
-        if (contact.gap > near_ + 1.25F * approach * step_ + doubt * closing_) return;
-        cache = before;
+        // A point that was pressed and is suddenly let go springs out faster than any speed foretells.
+        const bool apart = contact.gap > near_ + 1.25F * approach * step_ + doubt * closing_;
+        const bool let_go = apart && before.force > 0 && pair_.b == nullptr;
+        if (apart && !let_go) return;
+        cache = let_go ? ContactCache{} : before;
         const float deepest = before.depth + std::max(parting_rate * a_.model->radius, approach) * step_;
         Row& row = solver_.add_row(
             {.proxy = pair_.proxy,
              .arm = pair_.proxy != nullptr ? contact.point - pair_.proxy->view.pose.position : Vec3(0),
              .normal = normal,
-             .offset = normal * (std::max(contact.gap, -deepest) - dot(normal, before.shear)) + before.shear,
+             .offset = normal * (std::max(contact.gap, -deepest) - dot(normal, cache.shear)) + cache.shear,
              .friction = friction_,
              .cache = &cache,
              .within_body = pair_.b == pair_.a});
@@ -371,6 +400,10 @@ private:
 
 void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts) {
     NarrowPhase phase(pair, solver, contacts);
+    if (pair.b == nullptr) {
+        const std::ptrdiff_t anchors = std::ranges::count(pair.a->anchors, pair.rigid, &Anchor::rigid);
+        if (std::exchange(pair.anchors, anchors) != anchors) phase.mark_held();
+    }
     phase.meet_points();
     phase.meet_edges();
 }

@@ -63,8 +63,10 @@ void Stepper::find_rigid_pairs(SoftBody& body, const physics::World& rigid) {
         if (view->distance(body.ball, reach).distance > reach) continue;
         surroundings += mixed(mixed(2 * id.slot + (view->asleep ? 1 : 2), view->pose.position),
                               view->pose.rotation * Vec3(1, 2, 3));
-        // Particles that are anchored to a body lie on or within it.
-        if (std::ranges::find(body.anchors, id, &Anchor::rigid) == body.anchors.end())
+        // A carried body must wake it before moving, or it would be let go with a jolt.
+        if (view->motion == Motion::kinematic && !view->arrived && travel > 0) ++surroundings;
+        // Hand-placed particles that are anchored to a body lie on or within it.
+        if (!body.model->is_explicit() || std::ranges::count(body.anchors, id, &Anchor::rigid) == 0)
             add_pair(body, nullptr, id);
     }
     for (const Anchor& anchor : body.anchors)

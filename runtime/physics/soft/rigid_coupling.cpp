@@ -111,7 +111,10 @@ void RigidCoupling::gather(std::vector<BodyId> touched, std::span<SoftBody* cons
     std::ranges::sort(touched);
     touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
     proxies_.clear();
-    for (const BodyId id : touched) proxies_.push_back({*rigid.view(id)});
+    for (const BodyId id : touched) {
+        BodyView& view = proxies_.emplace_back(Proxy{*rigid.view(id)}).view;
+        if (view.arrived) view.velocity = {};
+    }
     for (SoftBody* body : bodies) {
         for (Anchor& anchor : body->anchors) {
             Proxy& holder = proxy(anchor.rigid);

@@ -296,7 +296,7 @@ void Solver::move_group() {
     for (const Row* row : active_) {
         if (row->within_body) continue;
         supported = supported || row->members[0] == row->members[1];
-        one_body = one_body && row->is_joint();
+        one_body = one_body && (row->is_joint() || row->moves_proxy());
         for (const Index member : row->members) {
             if (members_[member].body != nullptr) members_[member].body->touched = true;
         }

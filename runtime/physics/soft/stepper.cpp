@@ -229,8 +229,9 @@ void Stepper::sub_step(const Island& island, const Scheme& scheme, float time) {
 
 void Stepper::report_contact(const Pair& pair) {
     if (!(pair.weight > 0) || pair.a == pair.b) return;
+    // A body does not roll on what it is anchored to.
     for (SoftBody* body : {pair.a, pair.b}) {
-        if (body != nullptr) body->contact_impulse += pair.weight;
+        if (body != nullptr && pair.anchors == 0) body->contact_impulse += pair.weight;
     }
     if (!(length(pair.pushed) > 0)) return;
     for (SoftBody* body : {pair.a, pair.b}) {

@@ -1,3 +1,3 @@
 tetrachord_test(soft
-    SOURCES motion_test.cpp sheet_test.cpp solver_test.cpp
+    SOURCES coupling_test.cpp motion_test.cpp sheet_test.cpp solver_test.cpp
     PRIVATE tetrachord_soft)
