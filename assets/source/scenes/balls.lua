@@ -1,10 +1,16 @@
 -- A basketball, a football, a beach ball and a solid rubber ball, from their real sizes and pressures
-gain { db = -9 }
+gain { db = -6 }
 camera { position = { 0, 0.85, 2.15 }, look_at = { 0, 0.5, 0 } }
 ground { material = { base = "wood", colour = "#c9985c" }, size = { 0.9, 0.022, 0.6 }, bedding_loss = 0.1,
          suspended = false } -- parquet on concrete
 room { size = { 14, 5, 9 }, t60 = 0.9, treble = 0.7 }
 light { direction = { -0.35, -0.8, -0.5 } }
+
+-- Unseen walls keep a ball that strays in view.
+for _, side in ipairs { { 1.7, 1, 0 }, { -1.7, 1, 0 }, { 0, 1, 1.2 }, { 0, 1, -1.5 } } do
+    body { name = "bound", shape = "box", size = side[1] ~= 0 and { 1, 2, 3 } or { 3, 2, 1 }, position = side, fixed = true,
+           visible = false, sound = "none" }
+end
 
 -- Each wall's modulus stands for all its layers, and its loss for what they take from a bounce.
 local function skin(young, density, loss, shine)

@@ -1,5 +1,5 @@
 -- A hollow ball is thrown at a wall, and inflated and deflated: pressure changes its size, bounce and pitch
-gain { db = -6 }
+gain { db = -3 }
 listener { position = { 0.35, 0.65, 1.9 }, look_at = { 0.2, 0.38, 0 } }
 ground { material = { base = "stone", colour = "#55585e" } }
 light { direction = { -0.45, -0.75, -0.5 } }
