@@ -66,6 +66,16 @@ bool runs_into(const SoftBody& body, Index point, Vec3 normal) {
     });
 }
 
+/// Brings a rigid pair's list of anchored nodes up to date, and returns whether it changed.
+bool follow_anchors(Pair& pair) {
+    std::vector<Index> nodes;
+    for (const Anchor& anchor : pair.a->anchors) {
+        if (anchor.rigid == pair.rigid) nodes.push_back(anchor.node);
+    }
+    nodes.swap(pair.anchored);
+    return nodes != pair.anchored;
+}
+
 class NarrowPhase {
 public:
     NarrowPhase(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts)
@@ -87,7 +97,7 @@ public:
         const BodyView& view = pair_.proxy->view;
         a_.follow_nodes();
         for (Candidate& candidate : pair_.candidates) candidate = {};
-        if (pair_.anchors == 0) return;
+        if (pair_.anchored.empty()) return;
         pair_.candidates.back().held = true;
         for (Index point = 0; point < a_.points.size(); ++point) {
             ContactPoint contact;
@@ -98,9 +108,8 @@ public:
                     for (const Index corner : shell.faces[face]) pair_.candidates[corner].held = true;
                 }
             }
-            pair_.candidates[point].held |= std::ranges::any_of(a_.anchors, [&](const Anchor& anchor) {
-                return anchor.rigid == pair_.rigid &&
-                       distance(a_.world(a_.x[anchor.node]), a_.points[point]) < shell.spacing / 2;
+            pair_.candidates[point].held |= std::ranges::any_of(pair_.anchored, [&](Index node) {
+                return distance(a_.world(a_.x[node]), a_.points[point]) < shell.spacing / 2;
             });
         }
     }
@@ -400,10 +409,7 @@ private:
 
 void collide(Pair& pair, Solver& solver, std::vector<ContactPoint>& contacts) {
     NarrowPhase phase(pair, solver, contacts);
-    if (pair.b == nullptr) {
-        const std::ptrdiff_t anchors = std::ranges::count(pair.a->anchors, pair.rigid, &Anchor::rigid);
-        if (std::exchange(pair.anchors, anchors) != anchors) phase.mark_held();
-    }
+    if (pair.b == nullptr && follow_anchors(pair)) phase.mark_held();
     phase.meet_points();
     phase.meet_edges();
 }

@@ -21,8 +21,7 @@ struct Candidate {
     ContactCache beside;      // of that place
     Vec3 side{0};             // of a sheet: the normal towards the point, if it was near in the last sub-step
     bool edges_near = false;  // of a sheet: whether the point's edges could touch
-    bool held =
-        false;  // in or on a rigid body that its own is anchored to, and so never in contact with that
+    bool held = false;        // by anchors, in or on the rigid body, which it therefore passes through
 };
 
 /// A soft body and something near it, which may be itself.
@@ -30,8 +29,8 @@ struct Pair {
     SoftBody* a = nullptr;
     SoftBody* b = nullptr;  // null for a rigid body
     BodyId rigid;
-    Proxy* proxy = nullptr;      // during the pair's island
-    std::ptrdiff_t anchors = 0;  // of `a` on the rigid body, when the candidates were last marked as held
+    Proxy* proxy = nullptr;       // during the pair's island
+    std::vector<Index> anchored;  // a's nodes on the rigid body, as the candidates were last marked for them
 
     std::vector<Candidate> candidates;  // a's points; then b's, or the rigid body's centre
     float travel = 0;                   // m; no two points of the pair have closed by more

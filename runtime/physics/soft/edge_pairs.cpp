@@ -25,9 +25,11 @@ void add_edges(const EdgeSet& set, float seconds, Vec3 drift, bool second, std::
     const SoftBody& body = set.body;
     for (const Index edge : set.edges) {
         const auto [from, to] = body.model->shell.edges[edge];
-        swept.push_back({(body.points[from] + body.points[to]) / 2.0F,
-                         (body.points[to] - body.points[from]) * (overhang / 2),
-                         (Vec3(body.v[from] + body.v[to]) / 2.0F - drift) * seconds, edge, second});
+        const SweptEdge each{(body.points[from] + body.points[to]) / 2.0F,
+                             (body.points[to] - body.points[from]) * (overhang / 2),
+                             (Vec3(body.v[from] + body.v[to]) / 2.0F - drift) * seconds, edge, second};
+        // Numbers that have run out of range cannot be sorted. They are put right at the end of the tick.
+        if (std::isfinite(dot(each.middle + each.travel, each.half))) swept.push_back(each);
     }
 }
 

@@ -231,7 +231,7 @@ void Stepper::report_contact(const Pair& pair) {
     if (!(pair.weight > 0) || pair.a == pair.b) return;
     // A body does not roll on what it is anchored to.
     for (SoftBody* body : {pair.a, pair.b}) {
-        if (body != nullptr && pair.anchors == 0) body->contact_impulse += pair.weight;
+        if (body != nullptr && pair.anchored.empty()) body->contact_impulse += pair.weight;
     }
     if (!(length(pair.pushed) > 0)) return;
     for (SoftBody* body : {pair.a, pair.b}) {
