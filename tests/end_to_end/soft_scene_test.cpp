@@ -150,6 +150,22 @@ TEST_CASE("two soft balls both sound when they meet, and a body at rest is silen
     CHECK(to_db(peak(between(settled.sound, 2.5, 3))) < -90);
 }
 
+TEST_CASE("a ball that is retuned or removed as it lands still lands softly") {
+    const auto landing_db = [](const std::string& meddling) {
+        const Played played(
+            "body { shape = 'box', size = { 0.3, 0.02, 0.3 }, material = 'stone', fixed = true, modes = 16, "
+            "tets = 100,"
+            "tolerance = 0.05, position = { 0, 0.2, 0 } } b = ball { position = { 0, 0.523, 0 }, gain = -200 "
+            "} " +
+                meddling,
+            0.35);
+        return to_db(peak(played.sound));
+    };
+    const double stiffest = landing_db("b.stiffness = 4");
+    CHECK(landing_db("on_tick(function() b.stiffness = 5 - b.stiffness end)") < stiffest + 6);
+    CHECK(landing_db("b.stiffness = 4 on_impact(function() b:remove() end)") < stiffest + 6);
+}
+
 TEST_CASE("a block sounds as it slides, and falls silent when it stops") {
     const Played slid(
         "ball { shape = 'box', loss = 0.1, position = { -0.5, 0.1, 0 }, velocity = { 2, 0, 0 }, friction = "

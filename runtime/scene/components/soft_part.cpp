@@ -109,7 +109,12 @@ Status SoftPart::start(Scene& scene, Entity& entity) {
 
 void SoftPart::stop(Scene& scene, Entity& /*entity*/) {
     world().remove(body_);
-    engine_->remove(skin_, scene.clock());
+    remove_skin(scene);
+}
+
+/// It must outlast the impacts of this tick, or what they strike would take it for a hard body.
+void SoftPart::remove_skin(const Scene& scene) {
+    if (skin_) engine_->remove(skin_, scene.heard_at(scene.world().now()));
 }
 
 /// It is made afresh when pressure or stiffness has much changed how long a bounce lasts.
@@ -118,7 +123,7 @@ Status SoftPart::make_skin(Scene& scene, const Entity& entity) {
     skin.young = skin_young_ = world().measures(body_).contact_young;
     const Result<VoiceId> mute = engine_->add(sound::BodyDef{.material = skin});
     TETRACHORD_TRY(mute);
-    if (skin_) engine_->remove(skin_, scene.clock());
+    remove_skin(scene);
     skin_ = *mute;
     return {};
 }

@@ -72,6 +72,7 @@ protected:
 
 private:
     Status make_skin(Scene& scene, const Entity& entity);
+    void remove_skin(const Scene& scene);
     Status apply_pins(Scene& scene);
     Status make_voice(Scene& scene, Entity& entity);
     Status take_voice(Scene& scene, Entity& entity);
