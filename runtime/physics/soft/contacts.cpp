@@ -315,11 +315,11 @@ private:
 
     /// `first` is the body's first candidate.
     [[nodiscard]] EdgeSet near_edges(SoftBody& body, std::size_t first) const {
-        const std::vector<Edge>& edges = body.model->shell.edges;
         const Candidate* points = &pair_.candidates[first];
         EdgeSet set{body};
-        for (Index i = 0; i < edges.size(); ++i) {
-            if (points[edges[i][0]].edges_near || points[edges[i][1]].edges_near) set.edges.push_back(i);
+        for (Index i = 0; i < body.model->network.springs.size(); ++i) {
+            const auto [from, to] = edge_of(body, i);
+            if (points[from].edges_near || points[to].edges_near) set.edges.push_back(i);
         }
         if (!set.edges.empty()) body.follow_nodes();
         return set;
@@ -327,8 +327,8 @@ private:
 
     void edge_and_edge(EdgePair& each) {
         const SoftBody& b = *pair_.b;
-        const Edge& first = a_.model->shell.edges[each.edges[0]];
-        const Edge& second = b.model->shell.edges[each.edges[1]];
+        const Edge& first = edge_of(a_, each.edges[0]);
+        const Edge& second = edge_of(b, each.edges[1]);
         const ContactCache before = std::exchange(each.cache, {});
         const EdgeGap found = edge_gap(a_, first, b, second);
         const float range = length(found.offset);

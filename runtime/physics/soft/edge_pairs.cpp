@@ -24,7 +24,7 @@ struct SweptEdge {
 void add_edges(const EdgeSet& set, float seconds, Vec3 drift, bool second, std::vector<SweptEdge>& swept) {
     const SoftBody& body = set.body;
     for (const Index edge : set.edges) {
-        const auto [from, to] = body.model->shell.edges[edge];
+        const auto [from, to] = edge_of(body, edge);
         const SweptEdge each{(body.points[from] + body.points[to]) / 2.0F,
                              (body.points[to] - body.points[from]) * (overhang / 2),
                              (Vec3(body.v[from] + body.v[to]) / 2.0F - drift) * seconds, edge, second};
@@ -116,7 +116,7 @@ void add_crossing_pairs(const EdgeSet& a, const EdgeSet& b, float reach, float s
         for (std::size_t i = 0; i < count; ++i) {
             const SweptEdge& other = later[i];
             if (!(scores[i] > 0) ||
-                (one_body ? are_neighbours(shell, shell.edges[one.edge], shell.edges[other.edge])
+                (one_body ? are_neighbours(shell, edge_of(a.body, one.edge), edge_of(a.body, other.edge))
                           : one.second == other.second))
                 continue;
             const bool swapped = one_body ? other.edge < one.edge : one.second;

@@ -6,6 +6,11 @@
 
 namespace tetrachord::physics::soft {
 
+/// A sheet's edges are its springs, and its shell's points are its nodes.
+[[nodiscard]] inline const Edge& edge_of(const SoftBody& sheet, Index edge) {
+    return sheet.model->network.springs[edge].ends;
+}
+
 struct EdgePair {
     std::array<Index, 2> edges{};  // of the first shell, and of the second
     Vec3 side{0};                  // the normal towards the first, if they were near in the last sub-step

@@ -38,7 +38,6 @@ struct Shell {
 
     std::vector<Vec3> rest_points;   // m, for telling a point's neighbours from what has folded onto it
     std::vector<Vec3> rest_normals;  // unit, or zero
-    std::vector<Edge> edges;         // of a sheet alone
 
     [[nodiscard]] std::span<const Index> fan(Index point) const {
         return {fans.data() + fan_starts[point], fans.data() + fan_starts[point + 1]};

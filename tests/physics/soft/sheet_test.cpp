@@ -91,7 +91,8 @@ int crossings(const SoftRig& rig, soft::SoftId of_edges, soft::SoftId of_faces) 
     const std::span<const Vec3> ends = rig.world.shell(of_edges).points;
     const soft::ShellView shell = rig.world.shell(of_faces);
     int count = 0;
-    for (const Edge& edge : strip_shape()->shell.edges) {
+    for (const SoftNetwork::Spring& spring : strip_shape()->network.springs) {
+        const Edge& edge = spring.ends;
         for (const Triangle& face : shell.faces) {
             if (of_edges == of_faces && std::ranges::find_first_of(edge, face) != edge.end()) continue;
             const Vec3 corner = shell.points[face[0]];
@@ -121,7 +122,7 @@ TEST_CASE(
     }
     CAPTURE(roll, counts);
     CHECK(std::ranges::count(counts, 0) >= 5);
-    CHECK(std::ranges::max(counts) < 0.02 * strip_shape()->shell.edges.size());
+    CHECK(std::ranges::max(counts) < 0.02 * strip_shape()->network.springs.size());
 }
 
 TEST_CASE("two sheets that meet rim across rim do not cut into each other") {

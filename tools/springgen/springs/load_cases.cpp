@@ -38,8 +38,7 @@ std::vector<Triangle> wall_faces(SortedBoundary boundary) {
     return std::move(boundary.outer);
 }
 
-/// The work that a unit pressure on them does. It loads a quadratic face at its edges
-/// alone.
+/// The work that a unit pressure on them does. It loads a quadratic face at its edges alone.
 double wall_compliance(const TetMesh& solid, const Medium& medium, double shift) {
     const Elements elements(solid, medium.parts_of(solid));
     std::map<Edge, Index> middles;

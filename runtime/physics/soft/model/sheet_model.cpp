@@ -140,7 +140,6 @@ void make_sheet(const MidSurface& middle, const Material& material, std::span<co
     model.shell.radius = sheet.thickness / 2;
     for (Index node = 0; node < network.masses.size(); ++node)
         model.shell.points.push_back({{node, node, node, node}});
-    for (const SoftNetwork::Spring& spring : network.springs) model.shell.edges.push_back(spring.ends);
     finish_shell(model);
     model.hollow = !sheet.open;
     if (model.hollow) model.walls = middle.triangles;
